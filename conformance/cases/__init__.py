@@ -1,0 +1,1 @@
+"""Case files: reading them, and choosing among their cases."""

@@ -1,0 +1,195 @@
+"""Reads YAML into plain data that remembers its lines.
+
+It builds the data from libyaml's events, so no tag can construct an object and no limit is checked late.
+Scalars follow YAML 1.2, and `inf` and `nan` are numbers too.
+"""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from conformance.errors import InputError, suggestion
+from conformance.files import read_bytes
+
+MAX_BYTES = 64 << 20
+MAX_NODES = 10_000_000  # With aliases and matrices expanded.
+MAX_DEPTH = 64
+
+_TEXT_KEYS = frozenset({"name", "why", "revision", "file", "reason", "case"})  # `name: 1.10` stays text.
+_WORDS: dict[str, Any] = {"": None, "~": None, "null": None, "true": True, "false": False}
+_INTEGER = re.compile(r"[-+]?\d{1,30}|[-+]?\d{1,3}(_\d{3}){1,9}", re.ASCII)
+_FLOAT = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf|infinity|nan)", re.ASCII | re.IGNORECASE)
+
+
+class Node:
+    """What mappings and lists know about themselves."""
+
+    path: Path
+    line: int
+    lines: Any  # Of each key or item.
+    size = 1  # Nodes in it, with aliases expanded.
+    depth = 1
+    has_variables = False
+
+    def place(self, key: Any = None) -> str:
+        known = key is not None and (isinstance(self.lines, list) or key in self.lines)
+        return f"{self.path}:{self.lines[key] if known else self.line}"
+
+    def error(self, cause: str, key: Any = None) -> InputError:
+        return InputError(f"{self.place(key)}: {cause}")
+
+
+class Map(Node, dict[str, Any]):
+    def check_keys(self, allowed: Collection[str], required: Collection[str] = ()) -> None:
+        for key in self:
+            if key not in allowed:
+                raise self.error(f"unknown key {key!r}{suggestion(key, allowed)}", key)
+        for key in required:
+            if self.get(key) is None:
+                raise self.error(f"the key {key!r} is missing", key)
+
+    def typed(self, key: str, kind: Any, description: str, default: Any = None) -> Any:
+        """The value under `key`, which must be of `kind`, or `default` if there is none."""
+        value = self.get(key)
+        if value is None:
+            return default
+        if not isinstance(value, kind) or isinstance(value, bool):
+            raise self.error(f"{key} must be {description}", key)
+        return value
+
+    def choice(self, key: str, choices: Collection[str], default: str | None = None) -> Any:
+        value = self.get(key)
+        if value is not None and str(value) not in choices:
+            shown = "that value" if isinstance(value, Node) else repr(value)
+            raise self.error(f"{key} cannot be {shown}{suggestion(shown.strip(chr(39)), choices)}", key)
+        return default if value is None else str(value)
+
+
+class List(Node, list[Any]):
+    pass
+
+
+def _scalar(text: str) -> Any:
+    lower = text.lower()
+    if lower in _WORDS:
+        return _WORDS[lower]
+    if _INTEGER.fullmatch(text):
+        return int(text) if text != "-0" else -0.0
+    number = lower.replace(".", "", 1) if lower.endswith((".inf", ".nan")) else lower
+    return float(number) if _FLOAT.fullmatch(number) else text
+
+
+class _Reader:
+    def __init__(self, path: Path, data: bytes) -> None:
+        self.path = path
+        self.next: Any = yaml.CSafeLoader(data).get_event
+        self.anchors: dict[str, Any] = {}
+
+    def error(self, event: Any, cause: str) -> InputError:
+        return InputError(f"{self.path}:{event.start_mark.line + 1}: {cause}")
+
+    def document(self) -> Any:
+        self.next()
+        if isinstance(self.next(), yaml.StreamEndEvent):
+            return None
+        root = self.value(self.next(), 0)
+        self.next()
+        while not isinstance(event := self.next(), yaml.StreamEndEvent):
+            if self.value(self.next(), 0) is not None:
+                raise self.error(event, "a second YAML document starts here; a file holds one")
+            self.next()
+        return root
+
+    def value(self, event: Any, depth: int, as_text: bool = False) -> Any:
+        kind = type(event)
+        if kind is yaml.AliasEvent:
+            if event.anchor not in self.anchors:
+                raise self.error(event, f"the alias *{event.anchor} has no complete anchor before it")
+            return self.anchors[event.anchor]
+        if event.tag not in (None, "!"):
+            raise self.error(event, f"YAML tags such as {event.tag} are not allowed")
+        if kind is yaml.ScalarEvent:
+            literal = event.style or (as_text and event.value not in ("", "~", "null"))
+            value = event.value if literal else _scalar(event.value)
+        elif depth >= MAX_DEPTH:
+            raise self.error(event, f"nesting is deeper than the limit of {MAX_DEPTH} levels")
+        else:
+            value = self.collection(event, depth + 1)
+        if event.anchor:
+            self.anchors[event.anchor] = value
+        return value
+
+    def collection(self, start: Any, depth: int) -> Map | List:
+        node: Any = Map() if type(start) is yaml.MappingStartEvent else List()
+        node.path, node.line = self.path, start.start_mark.line + 1
+        is_map = isinstance(node, Map)
+        node.lines = {} if is_map else []
+        end = yaml.MappingEndEvent if is_map else yaml.SequenceEndEvent
+        while type(event := self.next()) is not end:
+            if is_map:
+                key = self.value(event, depth, as_text=True)
+                if not isinstance(key, str):
+                    raise self.error(event, "a key must be a word")
+                if key in node:
+                    raise self.error(event, f"the key {key!r} is repeated; it is also on line {node.lines[key]}")
+                item = node[key] = self.value(self.next(), depth, key in _TEXT_KEYS)
+                node.lines[key] = event.start_mark.line + 1
+            else:
+                node.append(item := self.value(event, depth))
+                node.lines.append(event.start_mark.line + 1)
+            node.size += 1
+            if isinstance(item, Node):
+                node.size += item.size
+                node.depth = max(node.depth, item.depth + 1)
+                node.has_variables |= item.has_variables
+            elif isinstance(item, str) and "$" in item:
+                node.has_variables = True
+            if node.size > MAX_NODES or node.depth > MAX_DEPTH:
+                limits = f"{MAX_NODES:,} values or {MAX_DEPTH} levels"
+                raise self.error(event, f"with aliases expanded, this exceeds the limit of {limits}")
+        if is_map and "<<" in node:
+            _merge(node)
+        return node  # type: ignore[no-any-return, unused-ignore]
+
+
+def _merge(node: Map) -> None:
+    sources = node.pop("<<")
+    for source in sources if isinstance(sources, List) else [sources]:
+        if not isinstance(source, Map):
+            raise node.error("<< merges mappings only", "<<")
+        for key in source:
+            if key not in node:
+                node[key], node.lines[key] = source[key], source.lines[key]
+
+
+def read_document(path: Path) -> Any:
+    """The file's one YAML document, or None if it is empty."""
+    data = read_bytes(path, MAX_BYTES)
+    try:
+        return _Reader(path, data).document()
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        opened = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
+        tabs = b"".join(data.splitlines()[line - 1 : line]).lstrip(b" ").startswith(b"\t")
+        hint = "; indent with spaces, not tabs" if tabs else ""
+        raise InputError(f"{path}:{line}: not valid YAML: {error.problem}{opened}{hint}") from None
+    except yaml.reader.ReaderError as error:
+        line = data.count(b"\n", 0, error.position) + 1
+        raise InputError(f"{path}:{line}: not readable as text ({error.reason}); save it as UTF-8") from None
+
+
+def read_list(path: Path, key: str) -> List:
+    """The list of mappings under `key`, which is the only key of the file."""
+    root = read_document(path)
+    if not isinstance(root, Map):
+        found = "the file is empty" if root is None else "the file is not a mapping"
+        raise InputError(f"{path}:1: {found}; it must hold a list under `{key}:`")
+    root.check_keys([key], [key])
+    entries: List = root.typed(key, List, "a list")
+    for index, entry in enumerate(entries):
+        if not isinstance(entry, Map):
+            raise entries.error(f"each entry of {key} must be a mapping", index)
+    return entries

@@ -1,0 +1,134 @@
+"""Finds case files and selects the cases of a run."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from conformance.backend import REVISIONS
+from conformance.cases import matrix
+from conformance.cases.case import KEYS, Case, read_case
+from conformance.cases.document import MAX_NODES, Map, read_list
+from conformance.errors import InputError, Unsupported, suggestion
+from conformance.layers import definition_class
+from conformance.rules import BUNDLED, RULES_FILE
+
+MAX_CASES = 100_000  # In one file, with its matrices expanded.
+NOT_CASES = (RULES_FILE, "expected-failures.yaml")
+
+
+def read_cases(path: Path, wanted: Callable[[str], bool] | None = None) -> Iterator[Case]:
+    """The cases of a file, or only those whose ids are `wanted`.
+
+    Beside a rules file, as the bundled cases are, an id starts with the folder's name.
+    """
+    entries = read_list(path, "cases")
+    if not entries:
+        raise entries.error("the list of cases is empty")
+    count = nodes = 0
+    for entry in entries:
+        entry.check_keys(KEYS, ("name", "layer", "bottoms"))
+        combinations = matrix.size(entry)
+        count += combinations
+        nodes += combinations * _size(entry)
+        if count > MAX_CASES or nodes > MAX_NODES:
+            limits = f"{MAX_CASES:,} cases or {MAX_NODES:,} values"
+            raise entry.error(f"with its matrices expanded, the file exceeds the limit of {limits}", "matrix")
+    prefix = f"{path.resolve().parent.name}/" if path.with_name(RULES_FILE).exists() else ""
+    names: dict[str, int] = {}
+    for entry in entries:
+        name = entry.typed("name", str, "text").strip()
+        if not name:
+            raise entry.error("the name is empty", "name")
+        if name in names:
+            raise entry.error(f"the name {name!r} is repeated; it is also on line {names[name]}", "name")
+        names[name] = entry.lines["name"]
+        for suffix, values in matrix.combinations(entry):
+            if wanted is None or wanted(prefix + name + suffix):
+                yield read_case(matrix.substitute(entry, values), prefix + name + suffix)
+
+
+def _size(entry: Map) -> int:
+    """The nodes in one combination of a case, at the most."""
+    axes = matrix.axes(entry)
+    picked = sum(max(getattr(value, "size", 1) for value in values) for values in axes.values())
+    return entry.size - axes.size + picked
+
+
+def case_files(path: Path) -> list[Path]:
+    """The file itself, or the case files anywhere under a folder."""
+    if not path.is_dir():
+        return [path]
+    found = [
+        Path(folder, name)
+        for folder, _, names in os.walk(path)
+        for name in names
+        if name.lower().endswith((".yaml", ".yml")) and name[0] != "." and name not in NOT_CASES
+    ]
+    if not found:
+        raise InputError(f"{path}: the folder holds no .yaml case files")
+    return sorted(found)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The cases of a run, and the revision that they run under."""
+
+    cases: list[Case]
+    revision: str
+    other_revision: int  # How many were left out because they are for the other revision.
+
+
+def select(
+    paths: Sequence[str | Path] = (), layers: Sequence[str] = (), text: str = "", revision: str | None = None
+) -> Selection:
+    """The cases in `paths`, or the bundled ones, that are of `layers` and whose ids contain `text`.
+
+    A text that is a whole id selects that case alone. Without a revision it is 1.0, unless all the
+    selected cases are for master.
+    """
+    if revision is not None and revision not in REVISIONS:
+        raise InputError(f"unknown revision {revision!r}{suggestion(revision, REVISIONS)}")
+    folders = layer_prefixes(layers)
+    files = _files(paths, folders, text)
+    # A user's file is checked whole. Of the bundled ones, only what will run is built.
+    wanted = None if paths else lambda case_id: text in case_id
+    found = _unique(case for file in files for case in read_cases(file, wanted))
+    cases = [case for case in found.values() if text in case.id and (not layers or case.type in layers)]
+    cases = [case for case in cases if case.id == text] or cases
+    if not cases:
+        source = ", ".join(map(str, paths)) or "the bundled cases"
+        asked = [f"the layer {' or '.join(layers)}"] * bool(layers) + [f"{text!r} in its id"] * bool(text)
+        ids = found or [case.id for file in _files(paths, folders, "") for case in read_cases(file)]
+        hint = suggestion(text, {case_id.partition("[")[0] for case_id in ids}) if text else ""
+        raise InputError(f"{source}: no case matches the selection: none has {' and '.join(asked)}{hint}")
+    revision = revision or ("master" if all(case.revision == "master" for case in cases) else "1.0")
+    kept = [case for case in cases if case.revision in (None, revision)]
+    if not kept:
+        raise cases[0].error(f"no case matches the revision {revision}: all are for {cases[0].revision}")
+    return Selection(kept, revision, len(cases) - len(kept))
+
+
+def layer_prefixes(layers: Sequence[str]) -> list[str]:
+    """The folder names of layer types that a user has named."""
+    try:
+        return [definition_class(layer).prefix() for layer in layers]
+    except Unsupported as error:
+        raise InputError(str(error)) from None
+
+
+def _files(paths: Sequence[str | Path], folders: list[str], text: str) -> list[Path]:
+    roots = [Path(path) for path in paths]
+    if not paths:
+        ending = text.partition("/")[0] if "/" in text else ""
+        names = folders or sorted(os.listdir(BUNDLED))
+        roots = [BUNDLED / name for name in names if name.endswith(ending) and (BUNDLED / name / RULES_FILE).exists()]
+    return list({file.resolve(): file for root in roots for file in case_files(root)}.values())
+
+
+def _unique(cases: Iterator[Case]) -> dict[str, Case]:
+    found: dict[str, Case] = {}
+    for case in cases:
+        if (first := found.setdefault(case.id, case)) is not case:
+            raise case.error(f"the id is repeated; it is also at {first.path}:{first.line}")
+    return found

@@ -1,0 +1,96 @@
+"""Expands a case's `matrix` into one case per combination."""
+
+import hashlib
+import itertools
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from conformance.cases.document import List, Map, Node
+from conformance.errors import suggestion
+
+_VARIABLE = re.compile(r"\$([A-Za-z_]\w*)((?:\.[A-Za-z_]\w*)*)")
+
+
+def axes(case: Map) -> Map:
+    """The case's matrix, checked."""
+    matrix: Map = case.typed("matrix", Map, "a mapping from names to lists of values", Map())
+    for name, values in matrix.items():
+        if not isinstance(values, List) or not values:
+            raise matrix.error(f"the matrix needs a list of one or more values for {name!r}", name)
+    return matrix
+
+
+def size(case: Map) -> int:
+    return math.prod(len(values) for values in axes(case).values())
+
+
+def combinations(case: Map) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each combination, after the suffix of its id. That depends on the values alone, not on their order."""
+    matrix = axes(case)
+    labelled = [[(f"{name}={_label(value)}", value) for value in values] for name, values in matrix.items()]
+    for picks in itertools.product(*labelled):
+        suffix = f"[{','.join(label for label, _ in picks)}]" if picks else ""
+        yield suffix, {name: value for name, (_, value) in zip(matrix, picks)}
+
+
+def _label(value: Any) -> str:
+    if isinstance(value, Map) and "id" in value:
+        return _label(value["id"])
+    text = _spell(value)
+    return text if len(text) <= 48 and "/" not in text else hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def _spell(value: Any) -> str:
+    if isinstance(value, dict):
+        return "(" + ",".join(f"{key}={_spell(item)}" for key, item in value.items()) + ")"
+    if isinstance(value, list):
+        is_shape = len(value) > 1 and all(type(item) is int and item >= 0 for item in value)
+        return "x".join(map(str, value)) if is_shape else "(" + ",".join(map(_spell, value)) + ")"
+    return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def substitute(case: Map, values: dict[str, Any]) -> Map:
+    """The case with every `$name` and `$name.key` replaced."""
+    used: set[str] = set()
+
+    def look_up(found: re.Match[str], owner: Node, key: Any) -> Any:
+        if found[1] not in values:
+            raise owner.error(f"the matrix has no {found[1]!r}{suggestion(found[1], values)}", key)
+        used.add(found[1])
+        value = values[found[1]]
+        for part in found[2].split(".")[1:]:
+            if not isinstance(value, Map):
+                break
+            value = value.get(part)
+            if value is None and not any(part in other for other in case["matrix"][found[1]] if other):
+                raise owner.error(f"no value of {found[1]!r} has the key {part!r}", key)
+        return value
+
+    def in_text(found: re.Match[str], owner: Node, key: Any) -> str:
+        value = look_up(found, owner, key)
+        rest = "" if isinstance(values[found[1]], Map) else found[2]  # As in `file: $name.npy`.
+        return ("" if value is None else str(value) if isinstance(value, list) else _spell(value)) + rest
+
+    def visit(value: Any, owner: Node, key: Any) -> Any:
+        if isinstance(value, str):
+            whole = _VARIABLE.fullmatch(value)
+            if whole and (not whole[2] or isinstance(values.get(whole[1]), Map)):
+                return look_up(whole, owner, key)
+            return _VARIABLE.sub(lambda found: in_text(found, owner, key), value)
+        if not isinstance(value, Node) or not value.has_variables:
+            return value
+        copy: Any
+        if isinstance(value, Map):
+            kept = ("name", "why", "matrix") if value is case else ()
+            copy = Map({k: item if k in kept else visit(item, value, k) for k, item in value.items()})
+        elif isinstance(value, List):
+            copy = List(visit(item, value, i) for i, item in enumerate(value))
+        vars(copy).update(vars(value))
+        return copy
+
+    result: Map = visit(case, case, None) if values else case
+    for name in values.keys() - used:
+        raise case["matrix"].error(f"the case never uses ${name}, so its combinations would not differ", name)
+    return result

@@ -1,0 +1,186 @@
+"""What the harness knows about a layer, apart from its arithmetic."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+from conformance.backend import Array, Call, Outputs, Shape
+from conformance.errors import Rejected, Undefined
+from conformance.schema import Message, enum_name
+from conformance.tolerance import Rounding
+
+MANY = 1 << 30  # As the upper end of a count: no limit.
+MAX_AXES = 32
+
+
+class Definition:
+    """One layer set up for given bottom shapes. The class is named as Caffe names the layer's type.
+
+    A subclass overrides `set_up`, and whatever else differs from a layer that maps one bottom to one
+    top of the same shape. The instance holds no values and is not changed after `set_up`.
+    """
+
+    bottom_range: ClassVar[tuple[int, int]] = (1, 1)
+    top_range: ClassVar[tuple[int, int]] = (1, 1)
+    is_loss: ClassVar[bool] = False  # The first top has loss weight 1 by default.
+    master_only: ClassVar[bool] = False
+    differs_on_master: ClassVar[bool] = False  # A recording of 1.0 then says nothing about master.
+
+    has_backward: bool = True
+    label_bottoms: tuple[int, ...] = ()  # Labels, indices and flags: no gradient, and never rounded.
+    constant_bottoms: tuple[int, ...] = ()  # Other bottoms that get no gradient.
+    blobs_have_gradients: bool = True
+    updates_blobs: bool = False
+    tops_follow_values: bool = False  # The first axis of the tops is known only to `top_shapes_for`.
+
+    def __init__(self, layer: Message, shapes: Sequence[Shape], top_count: int, phase: str, revision: str):
+        self.layer = layer
+        self.shapes = [tuple(shape) for shape in shapes]
+        self.top_count = max(top_count, 1) if self.is_loss else top_count  # Caffe adds a loss's top itself.
+        self.phase = enum_name(layer, "phase") if layer.HasField("phase") else phase
+        self.revision = revision
+        self.top_shapes: list[Shape] = self.shapes[:1]
+        self.blob_shapes: list[Shape] = []
+
+        self._check_counts()
+        if any(0 in shape for shape in self.shapes):
+            raise EmptyBlob("a bottom is empty, on which Caffe aborts or crashes")
+        self.set_up()
+        self._check_set_up()
+
+    # What a layer overrides.
+
+    def set_up(self) -> None:
+        """Resolve the parameters into attributes, and set `top_shapes` and `blob_shapes`.
+
+        Raises `Rejected` (through `require`) or `Undefined` for whatever the shapes alone decide.
+        """
+
+    def check_values(self, call: Call) -> None:
+        """Raise `Rejected` or `Undefined` for what only the values decide, such as a label out of range."""
+
+    def top_shapes_for(self, call: Call) -> list[Shape]:
+        """The shapes of the tops, for a layer where they depend on the values."""
+        return self.top_shapes
+
+    def gradient_is_defined(self, call: Call) -> bool:
+        """False where Caffe's forward pass is defined on these values but its backward pass is not."""
+        return True
+
+    def is_derivative(self, call: Call) -> bool:
+        """False where a rule says that Caffe's backward is not the derivative of its forward."""
+        return True
+
+    def blob_recipes(self) -> list[dict[str, Any]]:
+        """How to draw each blob when none is given, in the notation of case files, without `shape`."""
+        return [{"normal": {"std": math.prod(shape[1:]) ** -0.5}} for shape in self.blob_shapes]
+
+    def rules_in_play(self, call: Call) -> Iterator[str]:
+        """The rules, without the layer's prefix, that a port could break on this call.
+
+        `forward` and `backward` are always in play and are not listed.
+        """
+        return iter(())
+
+    def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
+        """How much rounding a faithful port can add to one tensor of Caffe's answer."""
+        return Rounding()
+
+    # What layers and backends call.
+
+    @classmethod
+    def prefix(cls) -> str:
+        """The name of the layer's files and folder, and the first part of its rules' ids."""
+        return cls.__module__.rpartition(".")[2]
+
+    @classmethod
+    def rule_id(cls, rule: str) -> str:
+        return rule if "." in rule else f"{cls.prefix()}.{rule}"
+
+    @property
+    def gradient_tops(self) -> list[int]:
+        """The indices of the tops whose diffs Caffe's backward reads."""
+        return list(range(self.top_count))
+
+    @property
+    def gradient_bottoms(self) -> list[int]:
+        """The indices of the bottoms that get a gradient."""
+        without = self.label_bottoms + self.constant_bottoms
+        return [i for i in range(len(self.shapes)) if self.has_backward and i not in without]
+
+    @property
+    def gradient_blobs(self) -> list[int]:
+        """The indices of the blobs that get a gradient."""
+        return list(range(len(self.blob_shapes))) if self.has_backward and self.blobs_have_gradients else []
+
+    def outputs(self, values: Sequence[Array], gradients: Sequence[Array] | None = None) -> Outputs:
+        """Sort two flat lists into `Outputs`.
+
+        `values` are the tops, then any updated blobs. `gradients` are those of `gradient_bottoms`, then
+        those of `gradient_blobs`.
+        """
+        tops, blobs = list(values[: self.top_count]), list(values[self.top_count :]) or None
+        if gradients is None:
+            return Outputs(tops, blobs=blobs)
+        owners = self.gradient_bottoms
+        of_bottom = dict(zip(owners, gradients))
+        bottom_diffs = [of_bottom.get(i) for i in range(len(self.shapes))]
+        return Outputs(tops, bottom_diffs, list(gradients[len(owners) :]), blobs)
+
+    def loss_weight(self, top: int) -> float | None:
+        """A top's weight in the net's loss, or None if it is not a loss."""
+        weights = self.layer.loss_weight
+        if self.is_loss and top == 0:
+            return float(weights[0]) if weights else 1.0
+        return float(weights[top]) if weights and weights[top] else None
+
+    def require(self, holds: object, rule: str, message: str) -> None:
+        """Reject the layer as Caffe does unless a condition holds."""
+        if not holds:
+            raise Rejected(f"{self.layer.type}: {message}", self.rule_id(rule))
+
+    def canonical_axis(self, axis: int, shape: Shape) -> int:
+        """A possibly negative axis as an index into `shape`."""
+        rank = len(shape)
+        self.require(-rank <= axis < rank, "layer.axis-range", f"a blob of shape {shape} has no axis {axis}")
+        return axis % rank
+
+    def legacy_shape(self, shape: Shape) -> Shape:
+        """The shape as (num, channels, height, width), which Caffe refuses for more than four axes."""
+        self.require(len(shape) <= 4, "layer.four-axes", f"a blob of shape {shape} has more than four axes")
+        return shape + (1,) * (4 - len(shape))
+
+    def refuse_cudnn(self, param: Message) -> None:
+        self.require(enum_name(param, "engine") != "CUDNN", "layer.engine", "Caffe on the CPU has no CUDNN")
+
+    def check_blob_shapes(self, shapes: Sequence[Shape]) -> None:
+        given = [tuple(shape) for shape in shapes]
+        message = f"the blobs must have the shapes {self.blob_shapes}, not {given}"
+        self.require(given == self.blob_shapes, "layer.blob-shapes", message)
+
+    def _check_counts(self) -> None:
+        exists = self.revision == "master" or not self.master_only
+        self.require(exists, "layer.revision", "this layer exists only in the revision master")
+        for what, count, (low, high) in (
+            ("bottoms", len(self.shapes), self.bottom_range),
+            ("tops", self.top_count, self.top_range),
+        ):
+            wanted = low if low == high else f"at least {low}" if high == MANY else f"{low} to {high}"
+            self.require(low <= count <= high, "layer.blob-counts", f"it takes {wanted} {what}, not {count}")
+        flags = len(self.layer.propagate_down)
+        self.require(flags in (0, len(self.shapes)), "layer.list-lengths", "give one propagate_down per bottom")
+
+    def _check_set_up(self) -> None:
+        weights = len(self.layer.loss_weight) or int(self.is_loss)
+        self.require(weights in (0, self.top_count), "layer.list-lengths", "give one loss_weight per top")
+        specs, blobs = len(self.layer.param), len(self.blob_shapes)
+        self.require(specs <= blobs, "layer.list-lengths", f"{specs} param entries for {blobs} blobs")
+        for shape in self.top_shapes + self.blob_shapes:
+            fits = len(shape) <= MAX_AXES and min(shape, default=0) >= 0 and math.prod(shape) < 1 << 31
+            self.require(fits, "layer.blob-size", f"a blob cannot have the shape {shape}")
+
+
+class EmptyBlob(Undefined):
+    """Caffe aborts on most empty blobs and crashes on the rest."""

@@ -1,0 +1,71 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from conformance.backend import Call, Outputs
+from conformance.layers._classes import Classifier, normalization, softmax_rules, softmax_steps
+from conformance.schema import optional
+from conformance.tolerance import FLT_EPSILON, FLT_MIN, Rounding
+
+
+class SoftmaxWithLoss(Classifier):
+    """The negative log probability of each label, summed and divided as `loss_param` says."""
+
+    top_range = (1, 2)
+    is_loss = True
+
+    def set_up(self) -> None:
+        scores, labels = self.shapes
+        self.refuse_cudnn(self.layer.softmax_param)
+        self.require(self.top_count == 1, "second-top", "the probability top cannot be set up")
+        self.set_up_classes(self.layer.softmax_param.axis, optional(self.layer.loss_param, "ignore_label"))
+        self.require(scores[:1] == labels[:1], "label-batch", "scores and labels differ in their first axis")
+        self.normalization = normalization(self.layer.loss_param)
+        self.top_shapes = [()]
+
+    def divisor(self, counted: int) -> int:
+        """What the summed loss is divided by, when `counted` labels are not ignored."""
+        modes = {"VALID": counted, "FULL": self.positions, "BATCH_SIZE": self.outer, "NONE": 1}
+        return max(modes[self.normalization], 1)
+
+    def is_derivative(self, call: Call) -> bool:
+        return self._worst_gap(call) < 80
+
+    def _worst_gap(self, call: Call) -> float:
+        """How far the score of a label lies below the best score of its position, at the most."""
+        scores = call.bottoms[0].reshape(self.folded)
+        labels, counted = self.labels(call.bottoms[1])
+        gaps = scores.max(1, keepdims=True) - np.take_along_axis(scores, labels, 1)
+        return float(np.fmax.reduce(gaps[counted], initial=0))
+
+    def rules_in_play(self, call: Call) -> Iterator[str]:
+        param, scores = self.layer.loss_param, call.bottoms[0].reshape(self.folded)
+        _, counted = self.labels(call.bottoms[1])
+        yield from self.label_rules(call)
+        yield from softmax_rules(scores, 1)
+        if param.HasField("normalize"):
+            yield "normalization-wins" if param.HasField("normalization") else "normalize"
+        if self.normalization != "VALID" or not counted.all():
+            yield self.normalization.lower().replace("_", "-")
+        if self.normalization == "BATCH_SIZE" and self.axis != 1:
+            yield "batch-is-outer"
+        if self.loss_weight(0) != 1 or (call.top_diffs and call.top_diffs[0] != 1):
+            yield "loss-weight"
+        if self._worst_gap(call) > 9:
+            yield from ("floor", "gradient-past-floor")
+        if not (counted.all() or (np.isfinite(scores) | counted).all()):
+            yield "ignored-non-finite"
+        if self.positions >= 1024:
+            yield "many-positions"
+
+    def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
+        labels, counted = self.labels(call.bottoms[1])
+        count, steps = int(counted.sum()), softmax_steps(call.bottoms[0], self.classes)
+        if call.top_diffs is None or output == "tops":
+            # A probability's relative error is an absolute error in its logarithm.
+            return Rounding(16 + count / 4, count / self.divisor(count), min(steps, 1024))
+        # Only p - 1, at the label, cancels. Elsewhere a p below FLT_MIN may be flushed.
+        size = np.full(self.folded, FLT_MIN / FLT_EPSILON, np.float32)
+        np.put_along_axis(size, labels, counted, 1)
+        size *= abs(float(call.top_diffs[0])) / self.divisor(count)
+        return Rounding(steps, size.reshape(self.shapes[0]), min(steps, 1024))
