@@ -1,0 +1,52 @@
+"""The `conformance` command. Each file here holds the `command` of its name, imported only when used."""
+
+import signal
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from conformance.errors import InputError, Unavailable, suggestion
+from conformance.files import printable
+from conformance.layer_modules import module_names
+
+
+def say(text: str = "", colour: str | None = None, err: bool = False) -> None:
+    """Print text that may hold anything from a user or a backend."""
+    click.secho(printable(text), fg=colour, err=err)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name.replace("_", "-") for name in module_names(__name__).values()]
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command:
+        if name not in self.list_commands(ctx):
+            raise click.UsageError(f"unknown command {name!r}{suggestion(name, self.list_commands(ctx))}", ctx)
+        command: click.Command = import_module(f"{__name__}.{name.replace('-', '_')}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (InputError, Unavailable) as error:
+            say(f"error: {error}", "red", err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            ctx.exit(130)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="caffe-conformance")
+def conformance() -> None:
+    """Check whether a port computes what the original Caffe computes.
+
+    Exit status: 0 conforms; 1 does not; 2 bad input, bad usage, or a named backend that cannot run.
+    """
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # A cancelled CI job is a Ctrl-C.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    conformance(prog_name="conformance")

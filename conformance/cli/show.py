@@ -1,0 +1,68 @@
+from collections.abc import Iterator
+from pathlib import Path
+from textwrap import indent
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from conformance.cli import _options, say
+
+if TYPE_CHECKING:
+    from conformance.trial import Trial
+
+
+def _tensor(name: str, values: Any) -> str:
+    import numpy as np
+
+    text = np.array2string(values, separator=", ", threshold=64, edgeitems=2, formatter={"float_kind": str})
+    return f"{name}, shape {list(values.shape)}:\n{indent(text, '  ')}"
+
+
+def _lines(trial: "Trial") -> Iterator[str]:
+    from conformance.expectation import expectation, find_recording
+    from conformance.rules import find_rule
+    from conformance.schema.convert import to_prototxt
+
+    case, call = trial.case, trial.call
+    yield f"{case.id}  ({case.path}:{case.line})"
+    yield from [case.why] if case.why else []
+    for rule in filter(None, map(find_rule, case.rules)):
+        yield f"\n{rule.id} ({rule.level}): {rule.says}\n  Fix: {rule.fix}\n  {rule.url}"
+    yield f"\nlayer {{\n{indent(to_prototxt(call.layer), '  ')}}}"
+    yield f"tops: {call.top_count}, phase: {call.phase}, revision: {call.revision}, checks: {', '.join(trial.checks)}"
+    if case.tolerance:
+        yield f"tolerance override: rtol {case.tolerance.rtol:g}, atol {case.tolerance.atol:g}"
+    for role in ("bottoms", "blobs", "top_diffs"):
+        yield from (_tensor(f"{role}[{i}]", values) for i, values in enumerate(getattr(call, role) or ()))
+    if trial.rejection:
+        recorded = find_recording(trial)
+        yield f"\nRejected: {trial.rejection}"
+        yield from [f"Caffe {recorded.build} said: {recorded.rejection}"] if recorded else []
+        return
+    expected = expectation(trial)
+    yield f"\nExpected, from {'the case file and ' * bool(expected.stated)}{expected.origin}:"
+    for key in (key for check in trial.checks for key in trial.compared(check)):
+        if key[0] != "blobs" or call.definition.updates_blobs:
+            yield _tensor(f"{key[0]}[{key[1]}]", expected.tensor(key))
+
+
+@click.command("show")
+@click.argument("case")
+@_options.cases
+@_options.revision
+def command(case: str, cases: tuple[Path, ...], revision: str | None) -> None:
+    """Show a case: its layer, rules, inputs and expected answer.
+
+    CASE is an id, or a part of one, in the files CASES or among the bundled cases.
+    """
+    from conformance.cases.load import select
+    from conformance.errors import InputError
+    from conformance.trial import prepare
+
+    is_file = not cases and case.endswith((".yaml", ".yml"))
+    selection = select([case], revision=revision) if is_file else select(cases, text=case, revision=revision)
+    found = [each for each in selection.cases if each.id.rpartition("/")[2] == case] or selection.cases
+    if len(found) > 1:
+        some = "\n  ".join(each.id for each in found[:20])
+        raise InputError(f"{len(found)} cases match {case!r}; name one of them:\n  {some}")
+    say("\n".join(_lines(prepare(found[0], selection.revision))))

@@ -1,0 +1,136 @@
+"""Runs one case on one backend, and turns what happens into results."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from conformance.attempt import Fault, attempt
+from conformance.backend import OUTPUTS, Backend, Outputs
+from conformance.compare import compare
+from conformance.errors import Unsupported
+from conformance.evidence import excerpt
+from conformance.expectation import Expectation, expectation, find_recording, narrowed
+from conformance.results import FAILURES, CaseInfo, Result
+from conformance.schema.convert import to_prototxt
+from conformance.tolerance import PRECISIONS, Precision
+from conformance.trial import Trial
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The results of one case on one backend. `info` is there if any of them is a failure."""
+
+    results: tuple[Result, ...]
+    info: CaseInfo | None = None
+
+
+def judge(trial: Trial, backend: Backend, name: str, on_call: Callable[[], None] = lambda: None) -> Verdict:
+    """`on_call` is told when the harness's own work is over and the backend starts."""
+    if trial.rejection:
+        return _verdict(trial, [_judge_rejection(trial, backend, name, on_call)])
+    precision, expected = PRECISIONS[backend.precision], expectation(trial)
+    try:
+        if precision.is_narrow:
+            expected = narrowed(expected, precision)
+            trial = replace(trial, call=expected.call)
+    except Unsupported as reason:
+        return faulted(trial, name, Fault("unsupported", str(reason)))
+
+    rules = trial.rules_in_play()
+    on_call()
+    answer = forward = attempt(backend, trial.call)
+    if isinstance(answer, Fault) and len(rules) == 2 and (answer.refused or answer.status == "unsupported"):
+        # The fault may lie in the backward pass alone.
+        forward = attempt(backend, replace(trial.call, top_diffs=None))
+    results = []
+    for check, in_play in rules.items():
+        result, outputs = _blank(trial, name, check, in_play), forward if check == "forward" else answer
+        if isinstance(outputs, Fault):
+            results.append(_with_fault(result, outputs))
+        else:
+            results.append(replace(result, **_compare_check(trial, check, expected, outputs, precision)))
+    return _verdict(trial, results)
+
+
+def faulted(trial: Trial, name: str, fault: Fault) -> Verdict:
+    """The verdict when one fault, such as the death of the worker, takes all the checks of a case."""
+    return _verdict(trial, [_with_fault(_blank(trial, name, check, ()), fault) for check in trial.checks])
+
+
+def _blank(trial: Trial, name: str, check: str, rules: tuple[str, ...]) -> Result:
+    case = trial.case
+    cited = next((rule for rule in case.rules if rule in rules), None)
+    override = vars(case.tolerance) if case.tolerance else None
+    return Result(case.id, name, check, "pass", case.type, trial.size, rules, cited, tolerance=override)
+
+
+def _with_fault(result: Result, fault: Fault) -> Result:
+    return replace(result, status=fault.status, message=fault.message, rules=result.rules * fault.refused)
+
+
+def _verdict(trial: Trial, results: list[Result]) -> Verdict:
+    if not any(result.status in FAILURES for result in results):
+        return Verdict(tuple(results))
+    case, call = trial.case, trial.call
+    groups = {"bottoms": call.bottoms, "blobs": call.blobs, "top_diffs": call.top_diffs or ()}
+    inputs = tuple(excerpt(f"{role}[{i}]", x) for role, group in groups.items() for i, x in enumerate(group[:8]))
+    place = f"{case.path.name}:{case.line}" if case.path else ""
+    return Verdict(tuple(results), CaseInfo(to_prototxt(call.layer), case.why, call.phase, place, inputs))
+
+
+def _judge_rejection(trial: Trial, backend: Backend, name: str, on_call: Callable[[], None]) -> Result:
+    recorded = find_recording(trial)
+    origin = f"a recording of Caffe {recorded.build}" if recorded and recorded.rejection else "the layer's definition"
+    result = _blank(trial, name, "reject", trial.rules_in_play()["reject"])
+    result = replace(result, origin="the case file" if trial.case.expects_rejection and not recorded else origin)
+    on_call()
+    answer = attempt(backend, trial.call)
+    if not isinstance(answer, Fault):
+        return replace(
+            result, status="fail", message=f"the backend answered, but Caffe rejects this: {trial.rejection}"
+        )
+    return result if answer.refused else _with_fault(result, answer)
+
+
+def _compare_check(
+    trial: Trial, check: str, expected: Expectation, outputs: Outputs, precision: Precision
+) -> dict[str, Any]:
+    """The fields of a result that come from comparing the tensors of one check."""
+    call, keys = trial.call, trial.compared(check)
+    counts = {"tops": call.definition.top_count, "bottom_diffs": len(call.bottoms)}
+    faults, absent, mismatches, worst = [], [], [], 0.0
+    for output in OUTPUTS[:2] if check == "forward" else OUTPUTS[2:]:
+        group, count = getattr(outputs, output) or [], counts.get(output, len(call.blobs))
+        indices = [i for name, i in keys if name == output]
+        if output != "tops" and all(x is None for x in group):
+            if indices and (output != "blobs" or call.definition.updates_blobs):
+                absent.append(output)
+        elif len(group) != count:
+            faults.append(f"the backend returned {len(group)} {output}, and Caffe has {count}")
+        else:
+            for i in indices:
+                key, name = (output, i), f"{output}[{i}]"
+                want, got = expected.tensor(key), group[i]
+                if got is None:
+                    faults.append(f"{name} is None, but Caffe has this gradient")
+                elif want.shape != got.shape or not np.array_equal(want, got):
+                    tolerance = trial.case.tolerance or expected.tolerance(key, precision)
+                    share, mismatch = compare(name, want, got, tolerance)
+                    worst = max(worst, share)
+                    mismatches += [mismatch] if mismatch else []
+
+    stated = sum(key in expected.stated for key in keys if key[0] != "blobs" or call.definition.updates_blobs)
+    origin = "the case file" if stated == len(keys) else f"the case file and {expected.origin}"
+    fields: dict[str, Any] = {"origin": origin if stated else expected.origin}
+    if faults or mismatches:
+        message = "\n".join([*faults, *map(str, mismatches)][:8])
+        return fields | {"status": "fail", "message": message, "mismatches": tuple(mismatches[:4])}
+    if absent:
+        return {
+            "status": "unsupported",
+            "message": f"the backend returned no {' and no '.join(absent)}",
+            "rules": (),
+        }
+    return fields | {"share": float(f"{worst:.2g}")}

@@ -1,0 +1,154 @@
+"""Runs a backend in reused worker processes, so that its crash or hang costs one case."""
+
+import multiprocessing
+import os
+import sys
+import tempfile
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from multiprocessing.connection import wait
+from typing import Any
+
+from conformance import worker
+from conformance.attempt import Fault
+from conformance.cases.case import Case
+from conformance.errors import Unavailable, how_it_ended
+from conformance.judge import Verdict, faulted
+from conformance.results import BackendInfo
+from conformance.trial import prepare
+
+_BATCH = 32
+_LOAD_SECONDS = 120.0  # For importing a framework, which a short --timeout is not meant for.
+_FRAMEWORKS = ("torch", "onnxruntime", "cv2", "jax", "tensorflow")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Worker:
+    def __init__(self, spec: str, threads: int | None, patience: float) -> None:
+        # Forking saves the imports, but is unsafe once a framework has started its threads.
+        can_fork = sys.platform == "linux" and not any(name in sys.modules for name in _FRAMEWORKS)
+        context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
+        descriptor, self.log = tempfile.mkstemp(prefix="conformance-", suffix=".log")
+        os.close(descriptor)
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=worker.serve, args=(theirs, spec, self.log, threads))
+        self.process.start()
+        theirs.close()
+        self.loaded = False
+        self.batch: deque[Case] = deque()
+        self.deadline = time.monotonic() + patience
+
+    def stop(self) -> None:
+        worker.kill_group(self.process.pid)
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+        with suppress(OSError):
+            os.unlink(self.log)
+
+
+class Pool:
+    """Workers for one backend. Raises `Unavailable` if it cannot be loaded. Always `close` it."""
+
+    def __init__(self, spec: str, jobs: int, timeout: float, threads: int | None = None) -> None:
+        self.spec, self.timeout = spec, timeout
+        self.threads = threads or (max(1, cores() // jobs) if jobs > 1 else None)
+        self.workers: list[_Worker] = []
+        self.info = BackendInfo(spec)
+        self.waiting: deque[Case] = deque()
+        self.revision = "1.0"
+        try:
+            for _ in range(jobs):
+                self._add_worker()
+            while not any(each.loaded for each in self.workers):
+                list(self._listen())
+            if not self.info.device.lower().startswith("cpu"):  # One process for one accelerator.
+                first = next(each for each in self.workers if each.loaded)
+                for other in [each for each in self.workers if each is not first]:
+                    self._remove(other)
+        except BaseException:
+            self.close()
+            raise
+
+    def judge(self, cases: Iterable[Case], revision: str) -> Iterator[Verdict]:
+        """The verdicts, in the order in which they are reached."""
+        self.waiting, self.revision = deque(cases), revision
+        while self.waiting or any(each.batch for each in self.workers):
+            for idle in [each for each in self.workers if each.loaded and not each.batch]:
+                self._send_batch(idle)
+            yield from self._listen()
+
+    def close(self) -> None:
+        """Let idle backends close themselves, then end every process."""
+        idle = [each for each in self.workers if each.loaded and not each.batch]
+        try:
+            for each in idle:
+                with suppress(OSError):
+                    each.pipe.send(None)
+            for each in idle:
+                each.pipe.poll(5)
+        finally:
+            for each in list(self.workers):
+                self._remove(each)
+
+    def _add_worker(self) -> None:
+        self.workers.append(_Worker(self.spec, self.threads, max(self.timeout, _LOAD_SECONDS)))
+
+    def _remove(self, one: _Worker) -> None:
+        one.stop()
+        self.workers.remove(one)
+
+    def _send_batch(self, idle: _Worker) -> None:
+        count = min(len(self.waiting), _BATCH, 1 + len(self.waiting) // (4 * len(self.workers)))
+        idle.batch = deque(self.waiting.popleft() for _ in range(count))
+        if idle.batch:
+            with suppress(OSError):  # It has died, which listening will show.
+                idle.pipe.send((self.revision, list(idle.batch)))
+            idle.deadline = time.monotonic() + max(self.timeout, 0.1)
+
+    def _listen(self) -> Iterator[Verdict]:
+        """Wait a moment for messages, and deal with them and with any worker that is dead or overdue."""
+        active = [each for each in self.workers if each.batch or not each.loaded]
+        ready = wait([each.pipe for each in active], 0.1)
+        for each in active:
+            if each.pipe in ready:
+                try:
+                    message = each.pipe.recv()
+                except (EOFError, OSError):
+                    each.process.join(1)
+                    yield from self._replace(each, "crash", f"the worker {how_it_ended(each.process.exitcode)}")
+                else:
+                    yield from self._receive(each, message)
+            elif time.monotonic() > each.deadline and not each.pipe.poll():
+                yield from self._replace(each, "timeout", f"no answer within {self.timeout:g} s")
+            elif not ready and each.process.exitcode is not None and not each.pipe.poll():
+                yield from self._replace(each, "crash", f"the worker {how_it_ended(each.process.exitcode)}")
+
+    def _receive(self, one: _Worker, message: Any) -> Iterator[Verdict]:
+        one.deadline = time.monotonic() + max(self.timeout, 0.1)
+        if isinstance(message, Unavailable):
+            raise Unavailable("\n".join(filter(None, [str(message), worker.tail(one.log)])))
+        if isinstance(message, Exception):
+            raise message
+        if isinstance(message, BackendInfo):
+            self.info, one.loaded = message, True
+        elif isinstance(message, Verdict):
+            one.batch.popleft()
+            yield message
+
+    def _replace(self, one: _Worker, status: str, message: str) -> Iterator[Verdict]:
+        output = worker.tail(one.log)
+        self._remove(one)
+        if not one.loaded:
+            cause = message if status == "crash" else "it did not finish"
+            raise Unavailable(f"while the backend was loading, {cause}\n{output or ''}".strip())
+        verdict = faulted(prepare(one.batch.popleft(), self.revision), self.info.name, Fault(status, message))
+        self.waiting.extendleft(reversed(one.batch))
+        self._add_worker()
+        yield replace(verdict, results=tuple(replace(result, output=output) for result in verdict.results))

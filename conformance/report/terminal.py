@@ -1,0 +1,126 @@
+"""The summary of a run, for a terminal."""
+
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from conformance.diagnosis import broken_rules
+from conformance.results import BAD, CHECKS, STATUSES, Result, Run
+
+Line = tuple[str, str | None]  # The text and its colour.
+_SHOWN = 10  # Up to this many failures are each shown; of more, the smallest of each rule.
+_SHOWN_RULES = 40
+
+
+def summary(run: Run) -> Iterator[Line]:
+    yield from _grid(run)
+    yield from _rules(run)
+    yield from _unexplained(run)
+    yield "", None
+    yield from ((note, "yellow") for note in run.notes)
+    yield from _totals(run)
+    yield verdict(run), "red" if run.exit_status else "green"
+
+
+def verdict(run: Run) -> str:
+    """The outcome in one sentence."""
+    counts = Counter(result.status for result in run.results)
+    against = f"Caffe {run.revision}" + (f" (shard {run.shard[0]} of {run.shard[1]})" if run.shard else "")
+    if not run.complete:
+        return f"Incomplete: only {len(run.results):,} checks were run against {against}."
+    if bad := sum(counts[status] for status in BAD):
+        return f"Does not conform to {against}: {bad:,} of {len(run.results):,} checks went wrong."
+    if missing := [backend.name for backend in run.backends if backend.unavailable and backend.required]:
+        return f"No verdict: {', '.join(missing)} cannot run."
+    if run.exit_status:
+        return f"Does not conform to {against}: {', '.join(run.passed_nothing()) or 'the run'} passed nothing."
+    apart = [
+        f"{counts[s]:,} {words}"
+        for s, words in (("xfail", "expected failures"), ("unsupported", "unsupported checks"))
+        if counts[s]
+    ]
+    return f"Conforms to {against}{', apart from ' + ' and '.join(apart) if apart else ''}."
+
+
+def table(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Rows as lines with aligned columns."""
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip() for row in rows]
+
+
+def _grid(run: Run) -> Iterator[Line]:
+    cells: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
+    for result in run.results:
+        cells[result.layer, result.backend, result.check][result.status] += 1
+
+    def cell(counts: Counter[str]) -> str:
+        if counts.total() == counts["unsupported"]:
+            return "unsup." if counts else "-"
+        return f"{counts['pass']}/{counts.total()}{'!' * any(counts[status] for status in BAD)}"
+
+    names = list(dict.fromkeys(result.backend for result in run.results))
+    layers = sorted({result.layer for result in run.results})
+    for start in range(0, len(names), 3):
+        group = names[start : start + 3]
+        columns = [(name, check) for name in group for check in CHECKS]
+        rows = [["", *(name if check == CHECKS[0] else "" for name, check in columns)]]
+        rows += [["passed/checks", *(check for _, check in columns)]]
+        rows += [[layer, *(cell(cells[layer, name, check]) for name, check in columns)] for layer in layers]
+        yield from ((line, "red" if "!" in line else None) for line in table(rows))
+
+
+def _failure(result: Result) -> Iterator[Line]:
+    yield f"  {result.status.upper()} {result.case} ({result.check})", "red"
+    details = [result.message, result.output and f"it printed:\n{result.output}"]
+    details += [result.tolerance and f"the case overrides the tolerance: {result.tolerance}"]  # type: ignore[list-item]
+    details += [result.rerun and f"rerun: {result.rerun}"]
+    yield textwrap.indent("\n".join(filter(None, details)), "    "), None
+
+
+def _rules(run: Run) -> Iterator[Line]:
+    rules = [broken for broken in broken_rules(run) if not broken.expected]
+    few = sum(result.status in BAD for result in run.results) <= _SHOWN
+    shown: Counter[str] = Counter()
+    for broken in rules:
+        shown[broken.backend] += 1
+        if shown[broken.backend] > _SHOWN_RULES:
+            continue
+        text = run.rules.get(broken.rule, {})
+        failures = [failure for failure in broken.failures if failure.status in BAD]
+        count = f"{len(failures):,} failing check{'s' * (len(failures) > 1)}"
+        yield f"\n{broken.backend} breaks {broken.rule} ({text.get('level')}, {count})", "red"
+        for label, key in (("Caffe:", "says"), ("Fix:  ", "fix")):
+            yield (
+                textwrap.fill(f"{label} {text.get(key)}", 110, initial_indent="  ", subsequent_indent=" " * 9),
+                None,
+            )
+        for failure in failures if few else failures[:1]:
+            yield from _failure(failure)
+    for backend, number in shown.items():
+        if number > _SHOWN_RULES:
+            yield f"\n{backend} breaks {number - _SHOWN_RULES} more rules, which the report shows.", "red"
+
+
+def _unexplained(run: Run) -> Iterator[Line]:
+    groups: dict[tuple[str, str], list[Result]] = defaultdict(list)
+    for result in run.results:
+        if result.status in BAD and not result.rule:
+            groups[result.backend, result.status].append(result)
+    for (backend, status), results in groups.items():
+        # One example of each message says more than ten of the same.
+        examples = results if len(results) <= _SHOWN else list({r.message: r for r in reversed(results)}.values())
+        yield f"\n{backend}: {len(results):,} with the status {status}", "red"
+        for result in sorted(examples, key=lambda r: r.size)[:_SHOWN]:
+            yield from _failure(result)
+
+
+def _totals(run: Run) -> Iterator[Line]:
+    counts = run.counts()
+    for backend in run.backends:
+        if backend.unavailable:
+            yield f"{backend.name} cannot run: {backend.unavailable}", "red" if backend.required else "yellow"
+        if counts[backend.name]:
+            tally = ", ".join(f"{counts[backend.name][s]:,} {s}" for s in STATUSES if counts[backend.name][s])
+            yield f"{backend.name}: {tally}  ({backend.describe()})", None
+    if overridden := {result.case for result in run.results if result.tolerance}:
+        yield f"{len(overridden):,} cases override the tolerance.", "yellow"

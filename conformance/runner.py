@@ -1,0 +1,105 @@
+"""Runs selected cases on backends, and gathers the results into a `Run`."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from conformance.backend import Backend
+from conformance.cases.case import Case
+from conformance.cases.load import select
+from conformance.errors import InputError, Unavailable
+from conformance.expected_failures import read_expected_failures
+from conformance.gathering import Gathering, cases_hash, conclude
+from conformance.judge import Verdict, judge
+from conformance.pool import Pool, cores
+from conformance.registry import DEFAULTS, Spec, check_name, load_backend
+from conformance.results import Run
+from conformance.trial import prepare
+from conformance.worker import backend_info
+
+Progress = Callable[[str, int, int], None]  # The backend, the cases done, the cases in all.
+_CASES_PER_WORKER = 8  # Fewer do not repay loading the backend again.
+
+
+class InProcess:
+    """A backend in this process, with the interface of a `Pool`."""
+
+    def __init__(self, spec: Spec) -> None:
+        self.backend = load_backend(spec)
+        self.owned = self.backend is not spec
+        self.info = backend_info(spec, self.backend)
+
+    def judge(self, cases: Iterable[Case], revision: str) -> Iterator[Verdict]:
+        return (judge(prepare(case, revision), self.backend, self.info.name) for case in cases)
+
+    def close(self) -> None:
+        if self.owned:
+            self.backend.close()
+
+
+def run(
+    backends: Sequence[Spec] | Spec = (),
+    cases: Sequence[str | Path] = (),
+    *,
+    layers: Sequence[str] = (),
+    filter: str = "",
+    revision: str | None = None,
+    expected_failures: Sequence[str | Path] = (),
+    shard: tuple[int, int] | None = None,
+    isolate: bool = False,
+    jobs: int | None = None,
+    timeout: float = 60.0,
+    progress: Progress | None = None,
+) -> Run:
+    """Run case files, or the bundled cases, on backends, or on the default ones that can run here.
+
+    With `isolate`, a backend that is given by name runs in `jobs` worker processes, with `timeout`
+    seconds for a case. Ctrl-C gives a run that is marked incomplete. Bad input raises `InputError`.
+    """
+    began = time.monotonic()
+    named = [backends] if isinstance(backends, str | Backend | type) else list(dict.fromkeys(backends))
+    for spec in named:
+        if isinstance(spec, str):
+            check_name(spec)
+    entries = read_expected_failures(expected_failures)
+    selection = select(cases, layers, filter, revision)
+    chosen = selection.cases[shard[0] - 1 :: shard[1]] if shard else selection.cases
+    if not chosen:
+        raise InputError(f"the shard is empty: the selection has only {len(selection.cases)} cases")
+    workers = jobs or min(cores(), -(-len(chosen) // _CASES_PER_WORKER))
+
+    gathered, complete = Gathering(chosen, selection.revision), True
+    try:
+        for spec in named or DEFAULTS:
+            host: Pool | InProcess | None = None
+            try:
+                isolated = isolate and isinstance(spec, str)
+                host = Pool(str(spec), min(workers, len(chosen)), timeout) if isolated else InProcess(spec)
+                name = gathered.add_backend(host.info, spec)
+                for done, verdict in enumerate(host.judge(chosen, selection.revision), 1):
+                    gathered.add(name, verdict)
+                    if progress:
+                        progress(name, done, len(chosen))
+            except Unavailable as reason:
+                gathered.add_unavailable(spec, str(reason), required=bool(named or host), started=host is not None)
+            finally:
+                if host:
+                    host.close()
+    except KeyboardInterrupt:
+        complete = False
+
+    left_out = selection.other_revision if cases else 0
+    other = "master" if selection.revision == "1.0" else "1.0"
+    whole = replace(
+        gathered.run(),
+        cases_hash=cases_hash(selection.cases),
+        complete=complete,
+        layers=tuple(layers),
+        filter=filter,
+        shard=shard,
+        expected_failures=entries,
+        notes=(f"{left_out} cases were left out; they run with --revision {other}",) * bool(left_out),
+        seconds=round(time.monotonic() - began, 2),
+    )
+    return conclude(whole)

@@ -1,0 +1,143 @@
+"""From a case to the call that a backend is given."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from conformance.backend import Array, Call
+from conformance.cases.case import Case
+from conformance.cases.tensors import MAX_VALUES, Recipe, seeded_blobs
+from conformance.definition import Definition, EmptyBlob
+from conformance.errors import Rejected, Undefined
+from conformance.layers import define
+from conformance.rules import find_rule
+from conformance.schema import LayerParameter
+
+# Rejections that are more often a slip in the case than its point, so the case must say that it means them.
+_SLIPS = {"layer.revision": "add `revision: master`", "layer.blob-shapes": "correct the blobs"}
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A case with its values made. `rejection` is set if Caffe, or the case, says that it is refused."""
+
+    case: Case
+    call: Call
+    rejection: Rejected | None = None
+
+    @property
+    def size(self) -> int:
+        return sum(tensor.size for tensor in (*self.call.bottoms, *self.call.blobs))
+
+    @property
+    def checks(self) -> tuple[str, ...]:
+        if self.rejection:
+            return ("reject",)
+        # A check in which the case turns off every comparison could not fail, so it is left out.
+        nothing_to_compare = not self.compared("forward") and self.call.definition.top_count
+        return ("forward",) * (not nothing_to_compare) + ("backward",) * bool(self.compared("backward"))
+
+    def compared(self, check: str) -> list[tuple[str, int]]:
+        """The tensors of a check, as (output, index), less those that the case sets to null."""
+        layer = self.call.definition
+        indices: dict[str, Sequence[int]] = {}
+        if check == "forward":
+            indices = {"tops": range(layer.top_count), "blobs": range(len(layer.blob_shapes))}
+        elif self.call.top_diffs is not None:
+            indices = {"bottom_diffs": layer.gradient_bottoms, "blob_diffs": layer.gradient_blobs}
+        nulls = {(output, i) for output, given in self.case.expect.items() for i, x in enumerate(given) if x is None}
+        return [(output, i) for output, each in indices.items() for i in each if (output, i) not in nulls]
+
+    def rules_in_play(self) -> dict[str, tuple[str, ...]]:
+        """For each check, the rules that could make it fail: first those that the case cites, then the rest."""
+        if self.rejection:
+            return {"reject": (self.rejection.rule,) if self.rejection.rule else self.case.rules}
+        layer = self.call.definition
+        with np.errstate(all="ignore"):
+            found = [layer.rule_id(name) for name in (*layer.rules_in_play(self.call), "backward", "forward")]
+        ids = dict.fromkeys([*(cited for cited in self.case.rules if cited in found), *found])
+        rules = [rule for rule_id in ids if (rule := find_rule(rule_id))]
+        return {check: tuple(r.id for r in rules if r.check in (None, check)) for check in self.checks}
+
+    def digest(self) -> str:
+        """A hash of everything that Caffe's answer depends on."""
+        call = self.call
+        groups = (call.bottoms, call.blobs, call.top_diffs or ())
+        outline = (call.top_count, call.phase, [[tensor.shape for tensor in group] for group in groups])
+        digest = hashlib.sha256(self.case.layer + repr(outline).encode())
+        for tensor in (tensor for group in groups for tensor in group):
+            digest.update(np.ascontiguousarray(tensor, "<f4").data)
+        return digest.hexdigest()[:16]
+
+
+def _make(case: Case, role: str, recipes: Sequence[Recipe]) -> list[Array]:
+    return [recipe.make(f"{case.id}/{role}/{i}") for i, recipe in enumerate(recipes)]
+
+
+def prepare(case: Case, revision: str) -> Trial:
+    """Make the case's values. Raises `InputError` if it has no defined answer or contradicts itself."""
+    layer = LayerParameter.FromString(case.layer)
+    bottoms, blobs = _make(case, "bottoms", case.bottoms), _make(case, "blobs", case.blobs or ())
+    call = Call(layer, bottoms, blobs, case.top_count, None, case.phase, revision)
+    try:
+        definition = define(layer, [bottom.shape for bottom in bottoms], case.top_count, case.phase, revision)
+        for shapes in (definition.top_shapes, definition.blob_shapes):
+            if sum(map(math.prod, shapes)) > MAX_VALUES:
+                raise case.error(f"the layer's tops or blobs exceed the limit of {MAX_VALUES:,} values")
+        if case.blobs is None:
+            call = replace(call, blobs=seeded_blobs(definition, case.id))
+        definition.check_blob_shapes([blob.shape for blob in call.blobs])
+        with np.errstate(all="ignore"):
+            definition.check_values(call)
+    except Rejected as rejection:
+        if case.expect:
+            raise case.error(f"it expects values, but Caffe rejects it: {rejection}") from None
+        if rejection.rule in _SLIPS and not case.expects_rejection:
+            raise case.error(f"{rejection}; {_SLIPS[rejection.rule]}, or write `expect: rejected`") from None
+        return Trial(case, call, rejection)
+    except Undefined as reason:
+        if case.expects_rejection and isinstance(reason, EmptyBlob):
+            return Trial(case, call, Rejected(str(reason)))
+        raise case.error(f"Caffe's answer is undefined: {reason}") from None
+    if case.expects_rejection:
+        return Trial(case, call, Rejected("the case says so, although the layer's definition accepts it"))
+
+    call = replace(call, top_diffs=_top_diffs(case, call, definition))
+    vars(call)["definition"] = definition  # Fills the cached property, so the values are checked once.
+    trial = Trial(case, call)
+    _check_expect(trial)
+    return trial
+
+
+def _top_diffs(case: Case, call: Call, layer: Definition) -> list[Array] | None:
+    shapes = layer.top_shapes_for(call)
+    given = None if case.top_diffs is None else [recipe.shape for recipe in case.top_diffs]
+    if given is not None and given != shapes:
+        raise case.error(f"top_diffs must have the shapes of the tops, {shapes}, not {given}")
+    with np.errstate(all="ignore"):
+        if not (layer.gradient_bottoms or layer.gradient_blobs) or not layer.gradient_is_defined(call):
+            return None
+    weights = [layer.loss_weight(i) for i in range(len(shapes))]
+    defaults = [Recipe(shape) if w is None else Recipe(shape, "fill", w) for shape, w in zip(shapes, weights)]
+    return _make(case, "top_diffs", case.top_diffs or defaults)
+
+
+def _check_expect(trial: Trial) -> None:
+    """Refuse expectations that would never be compared with anything."""
+    case, layer = trial.case, trial.call.definition
+    if not case.expect:
+        return
+    blobs = len(layer.blob_shapes)
+    counts = {"tops": layer.top_count, "blobs": blobs, "bottom_diffs": len(layer.shapes), "blob_diffs": blobs}
+    gradients = {"bottom_diffs": layer.gradient_bottoms, "blob_diffs": layer.gradient_blobs}
+    for output, recipes in case.expect.items():
+        if len(recipes) > counts[output]:
+            raise case.error(f"expect lists {len(recipes)} {output}, but the layer has {counts[output]}")
+        for i, recipe in enumerate(recipes):
+            if recipe and i not in gradients.get(output, [i]) and recipe.make("").any():
+                raise case.error(f"Caffe has no gradient to compare with {output}[{i}]; write null there")
+    if not trial.checks:
+        raise case.error("expect sets every tensor to null, so nothing would be checked")

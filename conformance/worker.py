@@ -1,0 +1,109 @@
+"""What runs inside a worker process: it loads one backend and judges the cases that it is sent."""
+
+import faulthandler
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import replace
+from multiprocessing.connection import Connection
+from typing import Any
+
+from conformance.backend import Backend
+from conformance.errors import InputError, Unavailable, describe
+from conformance.judge import Verdict, judge
+from conformance.registry import load_backend, registered
+from conformance.results import FAILURES, BackendInfo
+from conformance.trial import prepare
+
+STARTED = "started"  # Sent when the harness's own work on a case took long, to restart the backend's clock.
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
+
+
+def backend_info(spec: Any, backend: Backend) -> BackendInfo:
+    name = spec if isinstance(spec, str) and spec in registered() else str(backend.name)
+    versions = {str(key): str(value) for key, value in dict(backend.versions).items()}
+    return BackendInfo(name, backend.precision, str(backend.device), versions)
+
+
+def tail(log: str) -> str | None:
+    """The end of what a worker has printed since its last case."""
+    with open(log, "rb") as file:
+        file.seek(max(0, os.fstat(file.fileno()).st_size - 1500))
+        return file.read(1500).decode(errors="replace").strip() or None
+
+
+def kill_group(pid: int) -> None:
+    """End a worker together with whatever it has started."""
+    if hasattr(os, "killpg"):
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(pid, signal.SIGKILL)
+
+
+def _follow_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    kill_group(os.getpid())
+    os._exit(1)
+
+
+def _detach(log: str, threads: int | None) -> None:
+    """Leave the terminal, its Ctrl-C and its streams to the parent, and never outlive it."""
+    if hasattr(os, "setsid"):
+        os.setsid()
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    descriptor = os.open(log, os.O_WRONLY | os.O_APPEND)
+    os.dup2(descriptor, 1)
+    os.dup2(descriptor, 2)
+    sys.stdout = sys.stderr = os.fdopen(descriptor, "w", buffering=1, errors="replace")
+    faulthandler.enable(2, all_threads=False)
+    if threads:
+        from threadpoolctl import threadpool_limits
+
+        threadpool_limits(threads)  # For what is loaded already; the variables are for what is not.
+        os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(threads)))
+
+
+def serve(pipe: Connection, spec: str, log: str, threads: int | None) -> None:
+    """Send the backend's description, then a verdict or an `InputError` for each case of each batch."""
+    _detach(log, threads)
+    try:
+        backend = load_backend(spec)
+        info = backend_info(spec, backend)
+    except Exception as error:
+        pipe.send(Unavailable(describe(error)))
+        return
+    pipe.send(info)
+
+    def on_call() -> None:
+        if time.monotonic() - began > 0.02:
+            pipe.send(STARTED)
+
+    for revision, cases in iter(pipe.recv, None):
+        for case in cases:
+            began = time.monotonic()
+            if os.fstat(1).st_size:
+                os.ftruncate(1, 0)
+            try:
+                verdict = judge(prepare(case, revision), backend, info.name, on_call)
+                pipe.send(_with_output(verdict, log))
+            except InputError as error:
+                pipe.send(error)
+            except MemoryError:
+                pipe.send(case.error("there is not enough memory to work out Caffe's answer"))
+    backend.close()
+    pipe.send(None)
+
+
+def _with_output(verdict: Verdict, log: str) -> Verdict:
+    if verdict.info is None or not os.fstat(1).st_size:
+        return verdict
+    output = tail(log)
+    results = tuple(replace(r, output=output) if r.status in FAILURES else r for r in verdict.results)
+    return replace(verdict, results=results)
