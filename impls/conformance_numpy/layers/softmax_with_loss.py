@@ -1,0 +1,27 @@
+import numpy as np
+
+from conformance.backend import Array
+from conformance.layers.softmax_with_loss import SoftmaxWithLoss
+from conformance.tolerance import FLT_MIN
+from conformance_numpy.layers import Pass
+from conformance_numpy.layers.softmax import exponentials
+
+
+def run(layer: SoftmaxWithLoss, scores: Array, label_values: Array) -> Pass:
+    labels, counted = layer.labels(label_values)
+    divisor = layer.divisor(int(np.count_nonzero(counted)))
+    powers, total = exponentials(scores.reshape(layer.folded), 1)
+    own = np.take_along_axis(powers, labels, 1) / total
+    losses = np.where(counted, -np.log(np.maximum(own, FLT_MIN)), 0)
+    loss = losses.sum(dtype=np.float64) / divisor
+
+    def backward(weight: Array) -> list[Array]:
+        # (probability - one_hot(label)) * weight / divisor, whether or not the floor was reached.
+        scale = weight / scores.dtype.type(divisor)
+        gradient = np.multiply(powers, scale / total, out=powers)
+        np.put_along_axis(gradient, labels, (own - 1) * scale, 1)
+        if not counted.all():
+            np.copyto(gradient, 0 * scale, where=~counted)
+        return [gradient.reshape(scores.shape)]
+
+    return [loss.astype(scores.dtype)], backward

@@ -1,0 +1,22 @@
+"""One file per layer, each with `build(g, layer, *bottoms, *blobs)`, which adds the layer to the graph `g`.
+
+It returns the tops (followed by the blobs, if the layer updates them) and a function that adds the
+backward pass: from the top diffs to the gradients of `layer.gradient_bottoms`, then `layer.gradient_blobs`.
+"""
+
+from collections.abc import Callable
+
+from conformance import Unsupported
+from conformance.definition import Definition
+from conformance.layer_modules import layer_module
+from conformance_onnx.graph import Graph, Value
+
+Pass = tuple[list[Value], Callable[..., list[Value]] | None]
+
+
+def build_layer(g: Graph, layer: Definition, *inputs: Value) -> Pass:
+    module = layer_module(__name__, layer.layer.type)
+    if module is None:
+        raise Unsupported(layer.layer.type)
+    built: Pass = module.build(g, layer, *inputs)
+    return built

@@ -1,0 +1,54 @@
+import math
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from conformance.layers.softmax_with_loss import SoftmaxWithLoss
+from conformance.tolerance import FLT_MIN
+from conformance_torch.layers import defined
+from conformance_torch.layers._classes import class_labels, wide
+
+
+def softmax_with_loss(
+    scores: Tensor,
+    labels: Tensor,
+    axis: int = 1,
+    ignore_label: int | None = None,
+    normalization: str = "VALID",
+) -> Tensor:
+    """Caffe's SoftmaxWithLoss. `normalization` is VALID, FULL, BATCH_SIZE or NONE."""
+    param = {"ignore_label": ignore_label, "normalization": normalization}
+    layer = defined("SoftmaxWithLoss", scores, labels, softmax_param={"axis": axis}, loss_param=param)
+    return run(layer, scores, labels)[0]
+
+
+class _Losses(torch.autograd.Function):
+    """The loss of each position. The floor and an ignored NaN must not reach the gradient."""
+
+    @staticmethod
+    def forward(ctx: Any, scores: Tensor, labels: Tensor, counted: Tensor | None) -> Tensor:
+        # Torch's fast kernel needs the classes on the last axis, which a unit inner axis would hide.
+        log_prob = torch.log_softmax(scores.squeeze(2), 1).reshape(scores.shape)
+        ctx.save_for_backward(log_prob, labels, counted)
+        losses = -log_prob.gather(1, labels).to(wide(scores)).clamp(min=math.log(FLT_MIN))
+        return losses if counted is None else torch.where(counted, losses, 0)
+
+    @staticmethod
+    @torch.autograd.function.once_differentiable
+    def backward(ctx: Any, diff: Tensor) -> tuple[Tensor, None, None]:
+        log_prob, labels, counted = ctx.saved_tensors
+        gradient = log_prob.exp()
+        gradient.scatter_(1, labels, gradient.gather(1, labels) - 1)
+        if counted is not None:
+            gradient.masked_fill_(~counted, 0)
+        return gradient.mul_(diff), None, None
+
+
+def run(layer: SoftmaxWithLoss, scores: Tensor, label_values: Tensor) -> list[Tensor]:
+    labels, counted = class_labels(layer, label_values)
+    ignores = layer.ignore_label is not None
+    losses = _Losses.apply(scores.reshape(layer.folded), labels, counted if ignores else None)
+    by_count = ignores and layer.normalization == "VALID"
+    divisor = counted.sum().clamp(min=1) if by_count else layer.divisor(layer.positions)
+    return [(losses.sum() / divisor).to(scores.dtype)]

@@ -1,0 +1,77 @@
+"""Plain functions on Torch tensors as a backend, with gradients from autograd."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from conformance import ArrayPort, Call, Outputs, Unavailable
+from conformance.backend import Array
+from conformance.ports import as_list, input_roles
+
+
+@contextmanager
+def without_tf32() -> Iterator[None]:
+    """TF32 keeps ten bits of a float32 on recent GPUs, which no comparison with Caffe survives."""
+    matmul, cudnn = torch.backends.cuda.matmul, torch.backends.cudnn
+    before = matmul.allow_tf32, cudnn.allow_tf32
+    matmul.allow_tf32 = cudnn.allow_tf32 = False
+    try:
+        yield
+    finally:
+        matmul.allow_tf32, cudnn.allow_tf32 = before
+
+
+def to_array(tensor: Any) -> Any:
+    """A tensor as a NumPy array. Anything else is left for the harness to judge."""
+    if not isinstance(tensor, Tensor):
+        return tensor
+    return (tensor.float() if tensor.dtype == torch.bfloat16 else tensor).numpy(force=True)
+
+
+class TorchPort(ArrayPort):
+    """Register `function(call, *bottoms, *blobs)` per layer type; it returns the top or a list of tops.
+
+    The tensors are on `device` and have the type `precision`, except that labels stay float32.
+    """
+
+    def __init__(self, name: str | None = None, precision: str = "float32", device: str = "cpu") -> None:
+        super().__init__(name, precision)
+        self.target = torch.device(device)
+        self.device = device
+        self.versions = {"torch": str(torch.__version__)}
+        if self.target.type == "cuda":
+            if not torch.cuda.is_available():
+                raise Unavailable(f"PyTorch {torch.__version__} finds no CUDA device")
+            self.device = f"{device} ({torch.cuda.get_device_name(self.target)})"
+            self.versions = {**self.versions, "cuda": str(torch.version.cuda)}
+
+    def tensor(self, values: Array, is_label: bool = False) -> Tensor:
+        dtype = torch.float32 if is_label else getattr(torch, self.precision)
+        return torch.from_numpy(values).to(self.target, dtype)
+
+    def run(self, call: Call) -> Outputs:
+        function = self.function(call)
+        labels, wanted = input_roles(call)
+        inputs = [self.tensor(x, i in labels) for i, x in enumerate([*call.bottoms, *call.blobs])]
+        for i in wanted:
+            inputs[i].requires_grad_()
+        with without_tf32(), torch.set_grad_enabled(bool(wanted)):
+            values = as_list(function(call, *inputs))
+            gradients = self.gradients(values, call.top_diffs or (), [inputs[i] for i in wanted])
+        arrays = [to_array(value) for value in values]
+        if gradients is None:
+            return self.forward_outputs(call, arrays)
+        return call.definition.outputs(arrays, [to_array(gradient) for gradient in gradients])
+
+    def gradients(self, tops: list[Any], diffs: Sequence[Array], leaves: list[Tensor]) -> Sequence[Tensor] | None:
+        """The gradients of the leaves, or None if no top is connected to any."""
+        pairs = [(top, diff) for top, diff in zip(tops, diffs) if getattr(top, "requires_grad", False)]
+        if not leaves or (tops and not pairs) or any(top.shape != diff.shape for top, diff in pairs):
+            return None
+        if not pairs:
+            return [torch.zeros_like(leaf) for leaf in leaves]
+        seeds = [torch.from_numpy(diff).to(top.device, top.dtype) for top, diff in pairs]
+        return torch.autograd.grad([top for top, _ in pairs], leaves, seeds, materialize_grads=True)

@@ -1,0 +1,61 @@
+"""The golden's gradients against finite differences in float64."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bundled import LAYERS, accepted
+from conformance.registry import golden
+from conformance.tolerance import largest
+
+STEP = 1e-6
+
+
+def is_ordinary(tensors):
+    return all(np.isfinite(x).all() and largest(x) < 1e4 for x in tensors)
+
+
+def slopes(call, group, index, direction):
+    """The one-sided slopes of sum(top * top_diff) along a direction of one input."""
+
+    def objective(step):
+        tensors = list(getattr(call, group))
+        tensors[index] = np.asarray(tensors[index] + step * direction)
+        tops = golden(replace(call, top_diffs=None, **{group: tensors})).tops
+        return sum(float((tops[i] * call.top_diffs[i]).sum()) for i in call.definition.gradient_tops)
+
+    below, at, above = objective(-STEP), objective(0), objective(STEP)
+    return (at - below) / STEP, (above - at) / STEP, abs(at) * 1e-8
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_backward_is_the_derivative(layer):
+    random, candidates, checked = np.random.default_rng(0), 0, 0
+    for trial in accepted(layer):
+        call, definition = trial.call, trial.call.definition
+        if not call.top_diffs or trial.size > 5000 or not is_ordinary([*call.bottoms, *call.blobs, *call.top_diffs]):
+            continue
+        if not definition.is_derivative(call):
+            continue
+        wide = {
+            group: [x.astype(np.float64) for x in getattr(call, group)] for group in ("bottoms", "blobs", "top_diffs")
+        }
+        call = replace(call, **wide)
+        answer = golden(call)
+        assert all(top.dtype == np.float64 for top in answer.tops), trial.case.id
+        gradients = [("bottoms", i, answer.bottom_diffs[i]) for i in definition.gradient_bottoms]
+        gradients += [("blobs", i, answer.blob_diffs[i]) for i in definition.gradient_blobs]
+        if not is_ordinary([*answer.tops, *(gradient for *_, gradient in gradients)]):
+            continue
+        for group, index, gradient in gradients:
+            direction = random.standard_normal(gradient.shape)
+            left, right, noise = slopes(call, group, index, direction)
+            allowed = 1e-4 * float(np.abs(gradient * direction).sum()) + noise + 1e-6
+            candidates += 1
+            if abs(left - right) <= allowed:  # Otherwise the case sits on a kink or a tie.
+                checked += 1
+                slope = float((gradient * direction).sum())
+                assert abs((left + right) / 2 - slope) <= allowed, f"{trial.case.id}: {group}[{index}]"
+    assert checked >= candidates / 2
+    assert checked or not any(trial.call.top_diffs for trial in accepted(layer))
