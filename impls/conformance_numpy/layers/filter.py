@@ -1,0 +1,18 @@
+import numpy as np
+
+from conformance.backend import Array
+from conformance.layers.filter import Filter
+from conformance_numpy.layers import Pass
+
+
+def run(layer: Filter, *bottoms: Array) -> Pass:
+    *filtered, selector = bottoms
+    rows = np.flatnonzero(selector)
+
+    def backward(*diffs: Array) -> list[Array]:
+        gradients = [np.zeros(bottom.shape, bottom.dtype) for bottom in filtered]
+        for gradient, diff in zip(gradients, diffs):
+            gradient[rows] = diff
+        return gradients
+
+    return [bottom[rows] for bottom in filtered], backward

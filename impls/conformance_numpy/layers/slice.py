@@ -1,0 +1,10 @@
+import numpy as np
+
+from conformance.backend import Array
+from conformance.layers.slice import Slice
+from conformance_numpy.layers import Pass
+
+
+def run(layer: Slice, bottom: Array) -> Pass:
+    tops = np.split(bottom, layer.points or layer.top_count, layer.axis)
+    return tops, lambda *diffs: [np.concatenate(diffs, layer.axis)]
