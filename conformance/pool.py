@@ -84,6 +84,10 @@ class Pool:
                 self._send_batch(idle)
             yield from self._listen()
 
+    def cancel(self) -> None:
+        """While judging: give up every case that no worker has been sent."""
+        self.waiting.clear()
+
     def close(self) -> None:
         """Let idle backends close themselves, then end every process."""
         idle = [each for each in self.workers if each.loaded and not each.batch]

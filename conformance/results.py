@@ -101,6 +101,29 @@ class ExpectedFailure:
 
 
 @dataclass(frozen=True)
+class Step:
+    """One layer of a whole model, and how far the port is from Caffe after it."""
+
+    layer: str  # Its name in the prototxt.
+    type: str
+    blob: str
+    status: str  # pass; fail; downstream (differs after an earlier failure); unmatched (fused away); or a check's.
+    error: float | None = None  # Relative to the size of the blob's values. None if there is no finite measure.
+    allowed: float | None = None
+    matched: str | None = None  # The port's tensor that it was compared with.
+    case: str | None = None  # The case id of its results, if it has any.
+
+
+@dataclass(frozen=True)
+class Network:
+    """A whole model on one backend. The first step that fails is the guilty one."""
+
+    name: str
+    backend: str
+    steps: tuple[Step, ...] = ()
+
+
+@dataclass(frozen=True)
 class Run:
     results: tuple[Result, ...]
     backends: tuple[BackendInfo, ...]
@@ -115,6 +138,7 @@ class Run:
     rules: dict[str, dict[str, str]] = field(default_factory=dict)  # The blamed ones: level, says, fix, url.
     expected_failures: tuple[ExpectedFailure, ...] = ()
     notes: tuple[str, ...] = ()  # Such as stale expected failures.
+    networks: tuple[Network, ...] = ()
     seconds: float = 0.0
 
     def counts(self) -> dict[str, Counter[str]]:

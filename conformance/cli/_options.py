@@ -20,14 +20,6 @@ layers = click.option("--layer", "layers", metavar="TYPE", multiple=True, help="
 text = click.option("-k", "text", metavar="TEXT", default="", help="Only the case with this id, or ids containing it.")
 revision = click.option("--revision", type=click.Choice(["1.0", "master"]), help="Caffe's revision.  [default: 1.0]")
 jobs = click.option("-j", "--jobs", type=click.IntRange(1), help="Worker processes.  [default: the machine's cores]")
-timeout = click.option(
-    "--timeout",
-    metavar="SECONDS",
-    type=click.FloatRange(0, min_open=True),
-    default=60,
-    show_default=True,
-    help="For one case.",
-)
 expected_failures = click.option(
     "--expected-failures",
     metavar="FILE",
@@ -36,6 +28,13 @@ expected_failures = click.option(
     help="The port's known failures; repeatable.",
 )
 BACKEND_HELP = "A registered name, package.module:Name, path/file.py:Name or exec:COMMAND."
+
+
+def timeout(default: float = 60) -> Callable[..., Callable[..., None]]:
+    seconds = click.FloatRange(0, min_open=True)
+    return click.option(
+        "--timeout", metavar="SECONDS", type=seconds, default=default, show_default=True, help="Per case."
+    )
 
 
 def out(default: str = "reports/latest") -> Callable[..., Callable[..., None]]:

@@ -24,7 +24,7 @@ def _shard(ctx: click.Context, param: click.Parameter, text: str | None) -> tupl
 @_options.revision
 @_options.out()
 @_options.jobs
-@_options.timeout
+@_options.timeout()
 @_options.expected_failures
 @click.option("--shard", metavar="I/N", callback=_shard, help="Run the I-th of N equal parts.")
 def command(

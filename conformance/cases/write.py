@@ -1,0 +1,87 @@
+"""Writes cases as YAML that a person can read and `conformance run` reproduces."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+
+from conformance.cases.case import Case
+from conformance.cases.tensors import Recipe
+from conformance.files import write_atomically
+from conformance.schema.convert import to_layer, to_mapping
+
+INLINE = 512  # A tensor with more values goes into a .npy file beside the YAML.
+
+
+class _Inline:
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes `_Inline` values in flow style."""
+
+    def inline(self, data: _Inline) -> yaml.Node:
+        node = self.represent_data(data.value)
+        if isinstance(node, yaml.CollectionNode):
+            node.flow_style = True
+        return node
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+_Dumper.add_representer(_Inline, _Dumper.inline)
+
+
+def write_cases(path: Path, cases: Sequence[Case]) -> None:
+    """Every value that a case gives is written out, so it survives a change of its name."""
+    entries = [_entry(case, path, number) for number, case in enumerate(cases)]
+    write_atomically(
+        path, yaml.dump({"cases": entries}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)
+    )
+
+
+def _entry(case: Case, path: Path, number: int) -> dict[str, Any]:
+    def tensor(recipe: Recipe | None, role: str, index: int) -> _Inline:
+        if recipe is None:
+            return _Inline(None)
+        values = recipe.make(f"{case.id}/{role}/{index}")
+        if values.size > INLINE:
+            name, packed = f"{path.stem}.{number}.{role.replace('/', '.')}{index}.npy", io.BytesIO()
+            np.save(packed, values)
+            write_atomically(path.with_name(name), packed.getvalue())
+            return _Inline({"file": name})
+        if not values.size:
+            return _Inline({"shape": list(values.shape), "fill": 0})
+        shortest = np.array([_number(value) for value in values.flat], object).reshape(values.shape)
+        return _Inline(shortest.tolist())
+
+    def tensors(recipes: Sequence[Recipe | None] | None, role: str) -> list[_Inline] | None:
+        return None if recipes is None else [tensor(recipe, role, i) for i, recipe in enumerate(recipes)]
+
+    expect = {output: tensors(recipes, f"expect/{output}") for output, recipes in case.expect.items()}
+    entry = {
+        "name": case.id,
+        "why": case.why or None,
+        "rules": _Inline(list(case.rules)) if case.rules else None,
+        "revision": case.revision,
+        "phase": case.phase if case.phase != "TEST" else None,
+        "layer": _Inline(to_mapping(to_layer(case.layer))),
+        "tops": case.top_count if case.top_count != 1 else None,
+        "bottoms": tensors(case.bottoms, "bottoms"),
+        "blobs": tensors(case.blobs or None, "blobs"),
+        "top_diffs": tensors(case.top_diffs, "top_diffs"),
+        "tolerance": _Inline(vars(case.tolerance)) if case.tolerance else None,
+        "expect": "rejected" if case.expects_rejection else expect or None,
+    }
+    return {key: value for key, value in entry.items() if value is not None}
+
+
+def _number(value: np.float32) -> float | int:
+    """The shortest number that reads back as the same float32."""
+    text = str(value)
+    return int(float(text)) if text.endswith(".0") and text != "-0.0" else float(text)

@@ -1,0 +1,1 @@
+"""Searches for differences that no case covers."""

@@ -1,0 +1,94 @@
+"""The choices that a layer's `draw_case` makes. Each shrinks towards its first or smallest option."""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+from hypothesis import strategies as st
+
+from conformance.backend import Array, Shape
+
+T = TypeVar("T")
+
+# A tensor is one draw of bytes, each an index into a table. Ties are common among the whole numbers, and
+# sums and products of the sixteenths are exact, so a kink is hit squarely or not at all.
+_ZIGZAG = np.array([(i + 1) // 2 * (1 if i % 2 else -1) for i in range(256)], np.float64)
+_WHOLE = np.resize([0, 1, 2, -1, 1, 0, 3, -2], 256)
+_SIXTEENTHS = np.resize(_ZIGZAG[:129], 256) / 16
+_DECIMALS = np.round(_ZIGZAG * 0.0237, 3)
+EDGES = (-0.0, 1e-8, -1e-8, 1e-30, 20.0, -20.0, 50.0, -50.0, 100.0, -100.0, 1000.0, -1000.0, 1.0000001)
+NON_FINITE = (math.inf, -math.inf, math.nan)
+
+
+@cache
+def _bytes(count: int) -> st.SearchStrategy[bytes]:
+    return st.binary(min_size=count, max_size=count)
+
+
+@cache
+def _integers(low: int, high: int) -> st.SearchStrategy[int]:
+    return st.integers(low, high)
+
+
+class Draw:
+    def __init__(self, draw: Callable[[Any], Any], revision: str) -> None:
+        self._draw, self.revision = draw, revision
+
+    def integer(self, low: int, high: int) -> int:
+        """From `low` to `high`, both included."""
+        return int(self._draw(_integers(low, high))) if high > low else low
+
+    def choice(self, *options: T) -> T:
+        return options[self.integer(0, len(options) - 1)]
+
+    def chance(self, one_in: int = 2) -> bool:
+        return self.integer(1, one_in) == one_in
+
+    def rarely(self) -> bool:
+        """For a step towards something that Caffe rejects."""
+        return self.chance(30)
+
+    def maybe(self, *options: T) -> T | None:
+        """One of the options or, half of the time, None, which leaves a field absent."""
+        return self.choice(*options) if self.chance() else None
+
+    def shape(self, min_rank: int = 1, max_rank: int = 5, max_size: int = 4, max_values: int = 200) -> Shape:
+        sizes: list[int] = []
+        for _ in range(self.integer(min_rank, max_rank)):
+            sizes.append(self.integer(1, min(max_size, max_values // math.prod(sizes))))
+        return tuple(sizes)
+
+    def axis(self, rank: int) -> int:
+        """An axis of a blob with `rank` axes, counted from either end, and rarely one that it lacks."""
+        if not rank or self.rarely():
+            return self.choice(rank, -rank - 1)
+        return self.integer(0, rank - 1) - rank * self.chance(3)
+
+    def pick(self, shape: Shape, options: Any) -> Array:
+        """A tensor of values from a list of at most 256."""
+        indices = np.frombuffer(self._draw(_bytes(math.prod(shape))), np.uint8).astype(np.intp)
+        return np.asarray(options, np.float32)[indices % len(options)].reshape(shape)
+
+    def tensor(self, shape: Shape, edges: tuple[float, ...] = EDGES, exact: bool = False) -> Array:
+        """Values within 4 of zero, and in one tensor out of five a few of `edges`, such as `EDGES + NON_FINITE`.
+
+        With `exact` the ordinary ones are multiples of 1/16.
+        """
+        values = self.pick(shape, self.choice(_WHOLE, _SIXTEENTHS, _SIXTEENTHS if exact else _DECIMALS))
+        if edges and values.size and self.chance(5):
+            values = np.array(values)
+            for _ in range(self.integer(1, 3)):
+                values.flat[self.integer(0, values.size - 1)] = self.choice(*edges)
+        return np.asarray(values)
+
+    def labels(self, shape: Shape, classes: int, ignore: int | None = None) -> Array:
+        """Class indices with `ignore` among them, sometimes with fractions that Caffe truncates."""
+        options = list(range(min(classes, 128)))
+        if ignore is not None:
+            options = [ignore] if self.chance(12) else options + [ignore] * max(1, len(options) // 3)
+        labels = self.pick(shape, options)
+        if self.chance(6):
+            labels = labels + np.copysign(self.pick(shape, [0, 0.5, 0.875]), labels)
+        return np.asarray(labels, np.float32)

@@ -1,0 +1,84 @@
+"""Drives Hypothesis: a seeded sequence of defined cases for one layer, and the shrinking of one that fails."""
+
+import hashlib
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import hypothesis
+import numpy as np
+from hypothesis import configuration
+from hypothesis import strategies as st
+
+from conformance.cases.case import Case
+from conformance.cases.tensors import literal
+from conformance.errors import InputError
+from conformance.fuzz.draw import Draw
+from conformance.layer_modules import layer_module
+from conformance.schema.convert import to_layer
+from conformance.trial import Trial, prepare
+
+
+class Enough(BaseException):
+    """Raised by a visitor to end the sequence. Not an `Exception`, which Hypothesis would try to shrink."""
+
+
+class _Fails(Exception):
+    pass
+
+
+def _without_empty(fields: dict[str, Any]) -> dict[str, Any]:
+    """The layer without the parameter messages in which nothing was drawn."""
+    return {k: v for k, v in fields.items() if not (isinstance(v, dict) and all(x is None for x in v.values()))}
+
+
+def _as_case(drawn: dict[str, Any], revision: str) -> Case:
+    layer = to_layer(_without_empty(drawn["layer"]))
+    serialized, tops, phase = layer.SerializeToString(), drawn.get("tops", 1), drawn.get("phase") or "TEST"
+    digest = hashlib.sha256(serialized + f"{tops}{phase}".encode())
+    groups: dict[str, Any] = {}
+    for role in ("bottoms", "blobs", "top_diffs"):
+        if drawn.get(role) is not None:
+            arrays = [np.asarray(values, np.float32) for values in drawn[role]]
+            digest.update(b"".join(f"{role}{array.shape}".encode() + array.tobytes() for array in arrays))
+            groups[role] = tuple(map(literal, arrays))
+    name = f"{layer.type.lower()}-{digest.hexdigest()[:10]}"
+    pinned = revision if revision != "1.0" else None
+    return Case(name, layer.type, serialized, top_count=tops, phase=phase, revision=pinned, **groups)
+
+
+def explore(layer: str, revision: str, seed: int, count: int, fails: Callable[[Trial], bool]) -> None:
+    """Show `fails` up to `count` cases. Once it says yes to one, it is shown ever simpler ones.
+
+    The same arguments give the same cases for as long as `fails` gives the same answers.
+    """
+    module: Any = layer_module("conformance.fuzz.layers", layer)
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=count,
+        database=None,
+        deadline=None,
+        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+        suppress_health_check=list(hypothesis.HealthCheck),
+        report_multiple_bugs=False,
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(st.composite(lambda draw: module.draw_case(Draw(draw, revision)))())
+    def visit(drawn: dict[str, Any]) -> None:
+        try:
+            trial = prepare(_as_case(drawn, revision), revision)
+        except InputError:  # It has no defined answer.
+            return
+        if fails(trial):
+            raise _Fails
+
+    # Hypothesis keeps caches even without a database; they do not belong in the user's folder.
+    with tempfile.TemporaryDirectory() as scratch, suppress(_Fails, Enough, hypothesis.errors.Flaky):
+        configuration.set_hypothesis_home_dir(Path(scratch))
+        try:
+            visit()
+        finally:
+            configuration.set_hypothesis_home_dir(None)

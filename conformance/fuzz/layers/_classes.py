@@ -1,0 +1,27 @@
+"""What the layers that take class scores and labels share."""
+
+import math
+from typing import Any
+
+from conformance.backend import Array
+from conformance.fuzz.draw import EDGES, NON_FINITE, Draw
+
+
+def scores_and_labels(draw: Draw) -> tuple[int | None, int | None, list[Array]]:
+    """The axis and the ignore label, each possibly absent, and the two bottoms."""
+    axis = None
+    shape = draw.shape(2, 5, max_size=5)
+    if draw.chance():
+        shape = draw.shape(1, 1, max_size=5) if draw.chance(10) else shape
+        axis = draw.axis(len(shape))
+    at = (1 if axis is None else axis) % len(shape)
+    positions = shape[:at] + shape[at + 1 :]
+    kept = (*shape[:at], 1, *shape[at + 1 :])
+    label_shape = draw.choice(positions, positions, kept, (math.prod(positions) + draw.rarely(),))
+    ignore = draw.maybe(0, 1, -1, 255)
+    return axis, ignore, [draw.tensor(shape, EDGES + NON_FINITE), draw.labels(label_shape, shape[at], ignore)]
+
+
+def loss_param(draw: Draw, ignore: int | None) -> dict[str, Any]:
+    normalization = draw.maybe("VALID", "FULL", "BATCH_SIZE", "NONE")
+    return {"ignore_label": ignore, "normalization": normalization, "normalize": draw.choice(None, None, False, True)}

@@ -1,0 +1,177 @@
+"""Compares backends with the golden on drawn cases, and shrinks each distinct failure."""
+
+import itertools
+import time
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from conformance.cases.case import Case
+from conformance.cases.tensors import literal
+from conformance.errors import Rejected, Undefined
+from conformance.expectation import from_golden, tensor_at
+from conformance.expected_failures import Matcher
+from conformance.fuzz.examples import Enough, explore
+from conformance.judge import Verdict
+from conformance.pool import Pool
+from conformance.results import FAILURES, Result
+from conformance.rules import is_basic
+from conformance.trial import Trial
+
+_ROUND = 200  # Cases drawn for a layer at a time. The first round is shorter, so that every layer gets a turn.
+_SHRINK_SECONDS = 4.0
+_OVERTIME = 3.0  # How long past the time budget shrinking may go on.
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A failure, and the case that shows it with all its values written out."""
+
+    result: Result
+    case: Case
+
+    def explains(self, other: Result) -> bool:
+        """Whether another failure may well be this one again: it has every rule in play that this one has."""
+        own = self.result
+        same_kind = (own.backend, own.layer, own.status) == (other.backend, other.layer, other.status)
+        same_check = own.check == other.check or (own.check, other.check) == ("forward", "backward")
+        return same_kind and same_check and set(own.rules) <= set(other.rules)
+
+
+def hinges_on_rounding(trial: Trial) -> bool:
+    """Whether the golden itself answers otherwise in float64, as where a computed value lands on a kink."""
+    if trial.rejection:
+        return False
+    call, narrow = trial.call, from_golden(trial.call)
+    groups = {role: getattr(call, role) for role in ("bottoms", "blobs", "top_diffs")}
+    try:
+        wide = from_golden(replace(call, **{k: v and [x.astype(np.float64) for x in v] for k, v in groups.items()}))
+    except (Rejected, Undefined):
+        return True
+    keys = [key for check in trial.checks for key in trial.compared(check)]
+    with np.errstate(over="ignore"):
+        return any(narrow.distance(key, tensor_at(wide.answer, key).astype(np.float32)) > 0.5 for key in keys)
+
+
+class Search:
+    """`counts` holds, for each backend, how many cases came to each outcome."""
+
+    def __init__(self, pools: Sequence[Pool], expected: Matcher, seconds: float, limit: int | None) -> None:
+        self.pools, self.expected, self.limit = pools, expected, limit
+        self.deadline = time.monotonic() + seconds
+        self.findings: list[Finding] = []
+        self.counts: dict[str, Counter[str]] = {pool.info.name: Counter() for pool in pools}
+        self.drawn = 0
+
+    @property
+    def over(self) -> bool:
+        return time.monotonic() > self.deadline or (self.limit is not None and self.drawn >= self.limit)
+
+    def run(self, revisions: dict[str, str], seed: int, progress: Callable[[str], None]) -> Iterator[Finding]:
+        """Take the layers, each under its revision, in turns until the time or the count is used up."""
+        active = {layer: list(self.pools) for layer in revisions}
+        seen: set[str] = set()
+        for number in itertools.count():
+            for layer, pools in list(active.items()):
+                if self.over:
+                    return
+                progress(layer)
+                sequence = (layer, revisions[layer], seed << 32 | number, _ROUND if number else _ROUND // 5)
+                trials = self._draw(sequence, seen)
+                for pool in list(pools):
+                    outcomes = yield from self._try(pool, trials, sequence)
+                    if set(outcomes) == {"unsupported"} and not number:
+                        pools.remove(pool)
+                if not pools or not (trials or self.over):  # Nobody supports it, or it has no more to offer.
+                    del active[layer]
+            if not active:
+                return
+
+    def _draw(self, sequence: tuple[str, str, int, int], seen: set[str]) -> dict[str, Trial]:
+        trials: dict[str, Trial] = {}
+
+        def collect(trial: Trial) -> bool:
+            if self.over:
+                raise Enough
+            if trial.case.id not in seen:
+                seen.add(trial.case.id)
+                trials[trial.case.id] = trial
+                self.drawn += 1
+            return False
+
+        explore(*sequence, collect)
+        return trials
+
+    def _try(
+        self, pool: Pool, trials: dict[str, Trial], sequence: tuple[str, str, int, int]
+    ) -> Generator[Finding, None, Counter[str]]:
+        outcomes: Counter[str] = Counter()
+        failures = []
+        for verdict in pool.judge([trial.case for trial in trials.values()], sequence[1]):
+            trial = trials[verdict.results[0].case]
+            outcome, result = self._outcome(trial, verdict)
+            outcomes[outcome] += 1
+            failures += [(trial, result)] if outcome == "failed" else []
+            if time.monotonic() > self.deadline + 1 or (outcome == "failed" and result.status in ("crash", "timeout")):
+                pool.cancel()  # Each of those costs a new worker, and one is enough to shrink.
+        self.counts[pool.info.name] += outcomes
+        for trial, result in sorted(failures, key=lambda failure: (len(failure[1].rules), failure[0].size)):
+            late = time.monotonic() > self.deadline + _OVERTIME
+            if self._is_new(result) and not (late and self.findings):
+                self.findings.append(self._shrink(pool, trial, result, sequence))
+                yield self.findings[-1]
+        return outcomes
+
+    def _outcome(self, trial: Trial, verdict: Verdict) -> tuple[str, Result]:
+        """What came of a case, and the result that says so."""
+        results = [self.expected.excuse(result) for result in verdict.results]
+        for result in results:
+            if result.status == "xfail":
+                return "expected to fail", result
+            if result.status in FAILURES:
+                doubtful = result.mismatches and all(m.index is not None for m in result.mismatches)
+                return "decided by rounding" if doubtful and hinges_on_rounding(trial) else "failed", result
+        return "unsupported" if results[0].status != "pass" else "rejected" if trial.rejection else "passed", results[0]
+
+    def _is_new(self, result: Result) -> bool:
+        return not any(finding.explains(result) for finding in self.findings)
+
+    def _shrink(self, pool: Pool, start: Trial, failure: Result, sequence: tuple[str, str, int, int]) -> Finding:
+        """Draw the same sequence again up to the failing case, and let Hypothesis simplify it from there."""
+        stop = min(time.monotonic() + _SHRINK_SECONDS, self.deadline + _OVERTIME)
+        best, known, reached = (start, failure), {start.case.id: True}, False
+
+        def complexity(trial: Trial, result: Result) -> tuple[int, int, int]:
+            return trial.size, len(result.rules), len(trial.case.layer)
+
+        def fails(trial: Trial) -> bool:
+            nonlocal best, reached
+            if time.monotonic() > stop:
+                raise Enough
+            reached |= trial.case.id == start.case.id
+            if reached and trial.case.id not in known:
+                [verdict] = pool.judge([trial.case], sequence[1])
+                outcome, result = self._outcome(trial, verdict)
+                alike = (outcome, result.check, result.status) == ("failed", failure.check, failure.status)
+                known[trial.case.id] = alike and self._is_new(result)
+                if known[trial.case.id] and complexity(trial, result) <= complexity(*best):
+                    best = trial, result
+            return known.get(trial.case.id, False)
+
+        explore(*sequence, fails)
+        return _finding(*best)
+
+
+def _finding(trial: Trial, result: Result) -> Finding:
+    call = trial.call
+    case = replace(
+        trial.case,
+        why=f"Found by fuzzing. {result.backend}, {result.check}: {(result.message or '').splitlines()[0]}",
+        rules=tuple(rule for rule in result.rules if not is_basic(rule)) or result.rules[:1],
+        blobs=tuple(map(literal, call.blobs)),
+        top_diffs=None if call.top_diffs is None else tuple(map(literal, call.top_diffs)),
+        expects_rejection=bool(trial.rejection),
+    )
+    return Finding(result, case)
