@@ -40,3 +40,8 @@ rules:
     says: Caffe 1.0 does not know Clip, Swish or Pooling's round_mode, and rejects a net that has them.
     fix: Raise for them when call.revision is 1.0, or list this rule as an expected failure.
     source: src/caffe/proto/caffe.proto
+  - id: layer.source-file
+    level: edge
+    says: A layer whose parameters name a file is rejected if that file is missing or cannot be parsed.
+    fix: Read the file when the layer is set up, and raise instead of falling back on a default.
+    source: src/caffe/util/io.cpp

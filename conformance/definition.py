@@ -33,6 +33,7 @@ class Definition:
     constant_bottoms: tuple[int, ...] = ()  # Other bottoms that get no gradient.
     blobs_have_gradients: bool = True
     updates_blobs: bool = False
+    file_values: Sequence[Array] = ()  # What the layer reads from files that its parameters name.
     tops_alias_bottom: bool = False  # In a net, writing to a top in place changes the bottom too.
     tops_follow_values: bool = False  # The first axis of the tops is known only to `top_shapes_for`.
 

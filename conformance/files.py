@@ -10,6 +10,8 @@ from conformance.errors import InputError
 def read_bytes(path: Path, limit: int) -> bytes:
     """The contents of a user's file of at most `limit` bytes."""
     try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: it is {'a folder' if path.is_dir() else 'a pipe or a device'}, not a file")
         if path.stat().st_size > limit:
             raise InputError(f"{path}: the file is larger than the limit of {limit >> 20:,} MiB")
         return path.read_bytes()

@@ -17,7 +17,11 @@ from conformance.rules import find_rule
 from conformance.schema import LayerParameter
 
 # Rejections that are more often a slip in the case than its point, so the case must say that it means them.
-_SLIPS = {"layer.revision": "add `revision: master`", "layer.blob-shapes": "correct the blobs"}
+_SLIPS = {
+    "layer.revision": "add `revision: master`",
+    "layer.blob-shapes": "correct the blobs",
+    "layer.source-file": "correct the file",
+}
 
 
 @dataclass(frozen=True)
@@ -65,8 +69,9 @@ class Trial:
     def digest(self) -> str:
         """A hash of everything that Caffe's answer depends on."""
         call = self.call
-        groups = (call.bottoms, call.blobs, call.top_diffs or ())
+        groups = [call.bottoms, call.blobs, call.top_diffs or ()]
         outline = (call.top_count, call.phase, [[tensor.shape for tensor in group] for group in groups])
+        groups += [] if self.rejection else [call.definition.file_values]
         digest = hashlib.sha256(self.case.layer + repr(outline).encode())
         for tensor in (tensor for group in groups for tensor in group):
             digest.update(np.ascontiguousarray(tensor, "<f4").data)
