@@ -1,0 +1,20 @@
+import numpy as np
+
+from conformance.backend import Array, Call, Outputs
+from conformance.layers._neuron import Neuron, diff_size
+from conformance.tolerance import Rounding
+
+
+class TanH(Neuron):
+    """The hyperbolic tangent."""
+
+    def set_up(self) -> None:
+        self.refuse_cudnn(self.layer.tanh_param)
+
+    def own_rules(self, x: Array) -> dict[str, object]:
+        size = np.abs(x)
+        return {"saturation": (size > 4).any(), "small-values": ((size > 0) & (size < 0.1)).any()}
+
+    def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
+        # 1 - y * y cancels, and doubles the few steps by which a vectorised tanh is off.
+        return Rounding() if output == "tops" else Rounding(size=diff_size(call, output))

@@ -1,0 +1,11 @@
+import numpy as np
+
+from conformance.backend import Array
+from conformance.layers.log import Log
+from conformance_numpy.layers import Pass
+from conformance_numpy.layers._neuron import affine
+
+
+def run(layer: Log, x: Array) -> Pass:
+    argument = affine(x, layer.scale, layer.shift)
+    return [np.log(argument) * layer.base_scale], lambda diff: [1 / argument * layer.diff_scale * diff]

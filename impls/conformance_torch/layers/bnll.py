@@ -1,0 +1,13 @@
+from torch import Tensor
+from torch.nn import functional
+
+from conformance.layers.bnll import BNLL
+
+
+def bnll(x: Tensor) -> Tensor:
+    """Caffe's BNLL, log(1 + exp(x)), which is Torch's `softplus`."""
+    return functional.softplus(x, threshold=BNLL.cap)
+
+
+def run(layer: BNLL, x: Tensor) -> list[Tensor]:
+    return [bnll(x)]

@@ -1,0 +1,27 @@
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from conformance.layers.prelu import PReLU
+from conformance_torch.layers import defined
+from conformance_torch.layers._neuron import mask, with_gradient
+
+
+def prelu(x: Tensor, slopes: Tensor, channel_shared: bool = False) -> Tensor:
+    """Caffe's PReLU. `slopes` has one value per channel along axis 1, or no axes with `channel_shared`."""
+    layer = defined("PReLU", x, prelu_param={"channel_shared": channel_shared})
+    layer.check_blob_shapes([slopes.shape])
+    return run(layer, x, slopes)[0]
+
+
+def run(layer: PReLU, x: Tensor, slopes: Tensor) -> list[Tensor]:
+    def forward(x: Tensor, slopes: Tensor) -> Tensor:
+        # Caffe adds slope * 0 on the positive side, so a slope that is not finite shows there too.
+        return functional.prelu(x, slopes.reshape(-1)).addcmul_(x.new_zeros(()), slopes.reshape(layer.slope_shape))
+
+    def backward(diff: Tensor, x: Tensor, slopes: Tensor) -> list[Tensor]:
+        negative = mask(torch.le, x, 0)
+        gradient = mask(torch.gt, x, 0).addcmul_(negative, slopes.reshape(layer.slope_shape)).mul_(diff)
+        return [gradient, (diff * x).mul_(negative).sum(layer.summed_axes)]
+
+    return [with_gradient(forward, backward, x, slopes)]
