@@ -60,6 +60,10 @@ class Matcher:
         return replace(result, status="xfail", observed=result.status, reason=entry.reason)
 
 
+def unexpected_pass(entry: ExpectedFailure) -> str:
+    return f"it passes, but {entry.place} expects it to fail; remove that entry"
+
+
 def apply_expected_failures(run: Run) -> Run:
     """Excuse the covered failures. Of the entries that excuse nothing, mark the passes or note the staleness."""
     if not run.expected_failures:
@@ -84,9 +88,8 @@ def apply_expected_failures(run: Run) -> Run:
             notes.append(f"{entry.place}: stale expected failure: {cause}")
         elif entry not in needed and _was_tried(entry, run, results, passing[entry]):
             own = [i for i in passing[entry] if results[i].cited == entry.rule] or passing[entry]
-            message = f"it passes, but {entry.place} expects it to fail; remove that entry"
             for i in own:
-                results[i] = replace(results[i], status="xpass", reason=entry.reason, message=message)
+                results[i] = replace(results[i], status="xpass", reason=entry.reason, message=unexpected_pass(entry))
             if not own:
                 what = entry.case or entry.rule or entry.check
                 notes.append(f"{entry.place}: stale expected failure: no check of {what!r} passed or failed")

@@ -14,7 +14,7 @@ from conformance.cases.case import Case
 from conformance.diagnosis import blame, rule_texts
 from conformance.expected_failures import apply_expected_failures
 from conformance.judge import Verdict
-from conformance.registry import Spec
+from conformance.registry import Spec, spelled
 from conformance.results import BAD, CHECKS, BackendInfo, CaseInfo, Result, Run
 from conformance.rules import BUNDLED
 
@@ -45,13 +45,10 @@ def environment() -> dict[str, str]:
 
 def rerun_command(case: Case, spec: Spec, revision: str) -> str:
     """The shell command that runs one case again."""
-    if not isinstance(spec, str):
-        kind = spec if isinstance(spec, type) else type(spec)
-        spec = f"{kind.__module__}:{kind.__qualname__}"
     own_file = case.path and not case.path.is_relative_to(BUNDLED)
     files = [f"./{case.path}" if str(case.path).startswith("-") else str(case.path)] if own_file else []
     pinned = ["--revision", revision] if revision != "1.0" else []
-    return shlex.join(["conformance", "run", *files, "-b", spec, "-k", case.id, *pinned])
+    return shlex.join(["conformance", "run", *files, "-b", spelled(spec), "-k", case.id, *pinned])
 
 
 class Gathering:

@@ -1,1 +1,108 @@
-"""The pytest plug-in."""
+"""The pytest plug-in. Until a conformance check is asked for, it imports nothing and changes nothing."""
+
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+_CHECKS = ("forward", "backward", "reject")
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("conformance", "Caffe conformance").addoption
+    repeatable: dict[str, Any] = {"action": "append", "default": []}
+    add("--conformance-backend", metavar="BACKEND", help="Collect YAML cases and run them on this.", **repeatable)
+    add("--conformance-bundled", action="store_true", help="Collect the bundled cases as well.")
+    add("--conformance-revision", choices=["1.0", "master"], help="Caffe's revision for the collected cases.")
+    add("--conformance-expected-failures", metavar="FILE", help="For the collected cases.", **repeatable)
+    add("--conformance-out", metavar="DIR", type=Path, help="Write results.json and index.html here.")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "conformance: a check against Caffe")
+    for check in _CHECKS:
+        config.addinivalue_line("markers", f"conformance_{check}: a {check} check against Caffe")
+    config.pluginmanager.register(_Results(config), "conformance-results")
+    if config.getoption("conformance_backend"):
+        from conformance.rules import BUNDLED
+        from conformance.testing.files import CaseFiles
+
+        config.pluginmanager.register(CaseFiles(config), "conformance-files")
+        if config.getoption("conformance_bundled") and str(BUNDLED) not in config.args:
+            config.args.append(str(BUNDLED))
+    elif config.getoption("conformance_bundled"):
+        raise pytest.UsageError("--conformance-bundled needs --conformance-backend")
+
+
+class _Results:
+    """Diagnoses the checks that ran, and fails the session for what no single item can show."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self.config = config
+        self.gathered: Any = None
+        self.lost = False
+        self.lines: list[tuple[str, str | None]] = []
+
+    def session(self) -> Any:
+        if self.gathered is None:
+            from conformance.testing.session import Session
+
+            self.gathered = Session()
+        return self.gathered
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(self, item: Any, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
+        outcome = yield
+        if call.when != "call":
+            return
+        holder = item.callspec.params if hasattr(item, "callspec") else vars(item)
+        check = holder.get("conformance_check")
+        if check is not None and check.result:
+            owner = f"{item.parent.nodeid}::{getattr(item, 'originalname', item.path)}"
+            message = self.session().message(check, owner)
+            is_worker = hasattr(self.config, "workerinput")
+            outcome.get_result().conformance_message = self.session().packed(message) if is_worker else None
+            if not is_worker:
+                self.session().add(message)
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        if getattr(report, "conformance_message", None) and not hasattr(self.config, "workerinput"):
+            self.session().add(report.conformance_message)
+        if report.failed and report.when != "teardown":
+            # A check that fails without a result has met bad input, or has taken its xdist worker down.
+            ours = any(f"conformance_{check}" in report.keywords for check in _CHECKS) or report.when not in (
+                "setup",
+                "call",
+            )
+            self.lost |= ours and not hasattr(report, "conformance_message")
+
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
+        if self.gathered is None or not self.gathered.messages:
+            return
+        from conformance.errors import InputError
+        from conformance.report import write_report
+        from conformance.report.terminal import summary
+        from conformance.testing.session import joined
+
+        stopped = exitstatus == pytest.ExitCode.INTERRUPTED or session.shouldfail or session.shouldstop
+        filtered = bool(self.config.option.keyword or self.config.option.markexpr)
+        run = joined(self.gathered.runs(not (stopped or self.lost), filtered))
+        self.lines = list(summary(run))
+        failed = run.exit_status
+        if folder := self.config.getoption("conformance_out"):
+            try:
+                self.lines.append((f"Report: {write_report(run, self.config.invocation_params.dir / folder)}", None))
+            except InputError as error:
+                self.lines.append((f"error: {error}", "red"))
+                failed = True
+        if failed and exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self.lines:
+            from conformance.files import printable
+
+            terminalreporter.section("Caffe conformance")
+            for line, colour in self.lines:
+                terminalreporter.line(printable(line), **({colour: True} if colour else {}))

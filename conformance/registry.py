@@ -54,6 +54,18 @@ def load_backend(spec: Spec) -> Backend:
     return backend
 
 
+def spelled(spec: Spec) -> str:
+    """What to give `-b` for a backend: the global that holds it, or else its class."""
+    if isinstance(spec, str):
+        return spec
+    kind = spec if isinstance(spec, type) else type(spec)
+    homes = [sys.modules.get(each.__module__) for each in (*getattr(spec, "functions", {}).values(), kind)]
+    held = ((home, name) for home in homes if home for name, value in vars(home).items() if value is spec)
+    home, name = next(held, (homes[-1], kind.__name__))
+    is_script = home and not home.__package__ and getattr(home, "__file__", None)
+    return f"{is_script or (home.__name__ if home else kind.__module__)}:{name}"
+
+
 def _find(spec: str) -> Any:
     if spec in registered():
         return registered()[spec].load()

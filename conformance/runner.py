@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from conformance.backend import Backend
 from conformance.cases.case import Case
@@ -26,7 +27,7 @@ class InProcess:
     """A backend in this process, with the interface of a `Pool`."""
 
     def __init__(self, spec: Spec) -> None:
-        self.backend = load_backend(spec)
+        self.spec, self.backend = spec, load_backend(spec)
         self.owned = self.backend is not spec
         self.info = backend_info(spec, self.backend)
 
@@ -38,14 +39,19 @@ class InProcess:
             self.backend.close()
 
 
+def listed(values: Any) -> list[Any]:
+    """One value, or any collection of them, as a list."""
+    return [values] if isinstance(values, str | Path | Backend | type) else list(values)
+
+
 def run(
     backends: Sequence[Spec] | Spec = (),
-    cases: Sequence[str | Path] = (),
+    cases: Sequence[str | Path] | str | Path = (),
     *,
-    layers: Sequence[str] = (),
+    layers: Sequence[str] | str = (),
     filter: str = "",
     revision: str | None = None,
-    expected_failures: Sequence[str | Path] = (),
+    expected_failures: Sequence[str | Path] | str | Path = (),
     shard: tuple[int, int] | None = None,
     isolate: bool = False,
     jobs: int | None = None,
@@ -58,12 +64,12 @@ def run(
     seconds for a case. Ctrl-C gives a run that is marked incomplete. Bad input raises `InputError`.
     """
     began = time.monotonic()
-    named = [backends] if isinstance(backends, str | Backend | type) else list(dict.fromkeys(backends))
+    named = list({spec if isinstance(spec, str) else id(spec): spec for spec in listed(backends)}.values())
     for spec in named:
         if isinstance(spec, str):
             check_name(spec)
-    entries = read_expected_failures(expected_failures)
-    selection = select(cases, layers, filter, revision)
+    entries = read_expected_failures(listed(expected_failures))
+    selection = select(listed(cases), listed(layers), filter, revision)
     chosen = selection.cases[shard[0] - 1 :: shard[1]] if shard else selection.cases
     if not chosen:
         raise InputError(f"the shard is empty: the selection has only {len(selection.cases)} cases")
@@ -95,7 +101,7 @@ def run(
         gathered.run(),
         cases_hash=cases_hash(selection.cases),
         complete=complete,
-        layers=tuple(layers),
+        layers=tuple(listed(layers)),
         filter=filter,
         shard=shard,
         expected_failures=entries,

@@ -12,4 +12,6 @@ class CaffeBackend(Program):
 
     def __init__(self) -> None:
         script = Path(__file__).with_name("serve.py")
-        super().__init__([caffe_python(), str(script)], env={**os.environ, "GLOG_minloglevel": "2"})
+        # Naming the frames of its stack trace is most of what an abort costs.
+        quiet = {"GLOG_minloglevel": "2", "GLOG_symbolize_stacktrace": "0"}
+        super().__init__([caffe_python(), str(script)], env={**os.environ, **quiet})
