@@ -1,0 +1,28 @@
+"""What the recurrent layers share."""
+
+from typing import Any
+
+from conformance.backend import Array, Shape
+from conformance.fuzz.draw import EDGES, NON_FINITE, Draw
+
+
+def cont(draw: Draw, shape: Shape) -> Array:
+    return draw.pick(shape, draw.choice([1, 1, 0], [1], [0, 1], [1, 0, 0.5, 2, -1]))
+
+
+def tensor(draw: Draw, shape: Shape) -> Array:
+    """Values of that shape, or rarely of another."""
+    return draw.tensor(draw.shape(0, 3) if draw.chance(80) else shape, EDGES + NON_FINITE)
+
+
+def recurrent_case(draw: Draw, layer_type: str, states: int) -> dict[str, Any]:
+    steps, streams, hidden = draw.shape(3, 3, max_size=5)
+    bottoms = [tensor(draw, (steps, streams, *draw.shape(1, 3, max_values=8))), cont(draw, (steps, streams))]
+    if draw.chance(3):
+        bottoms.append(tensor(draw, (streams, *draw.shape(1, 2, max_size=3))))
+    expose = draw.maybe(True, True, False)
+    exposed = states if expose else 0
+    bottoms += [tensor(draw, (1, streams, hidden)) for _ in range(exposed)]
+    param = {"num_output": 0 if draw.rarely() else hidden, "expose_hidden": expose}
+    layer = {"type": layer_type, "recurrent_param": param}
+    return {"layer": layer, "bottoms": bottoms, "tops": 1 + exposed + draw.rarely()}

@@ -1,0 +1,18 @@
+import numpy as np
+
+from conformance.backend import Array
+from conformance.layers._losses import LOG_FLOOR
+from conformance.layers.multinomial_logistic_loss import MultinomialLogisticLoss
+from conformance_numpy.layers import Pass
+
+
+def run(layer: MultinomialLogisticLoss, prob: Array, label_values: Array) -> Pass:
+    places = np.arange(layer.batch), layer.labels(label_values)[:, 0]
+    own = np.maximum(prob.reshape(layer.rows)[places], LOG_FLOOR)
+
+    def backward(weight: Array) -> list[Array]:
+        gradient = np.zeros(layer.rows, prob.dtype)
+        gradient[places] = -weight / layer.batch / own
+        return [gradient.reshape(prob.shape)]
+
+    return [-np.log(own).mean()], backward

@@ -1,0 +1,55 @@
+"""The walk through time that RNN and LSTM share. It is unrolled, as ONNX's own operators cannot reset a state."""
+
+from collections.abc import Callable
+
+from conformance.layers._recurrent import Inputs, Recurrent
+from conformance_onnx.graph import Graph, Value
+
+Step = tuple[list[Value], Callable[..., list[Value]]]
+
+
+def weight_gradient(g: Graph, diff: Value, inputs: Value) -> Value:
+    """For a weight that maps the last axis of `inputs` to that of `diff`."""
+    return g.Gemm(g.Flatten(diff, axis=-1), g.Flatten(inputs, axis=-1), transA=1)
+
+
+def unroll(g: Graph, layer: Recurrent, given: Inputs, step: Callable[..., Step]) -> Step:
+    """Every step's h and then the exposed states, and a function from the diff of those h to the gradients.
+
+    `step(g, gates, cont, *states other than h)` gives the new states, and a function from their diffs to
+    those of the gates and of its own states.
+    """
+
+    def each_step(values: Value) -> list[Value]:
+        return g.nodes("Split", layer.steps, values, num_outputs=layer.steps)
+
+    x, cont = given.x.reshape((0, 0, -1)), each_step(g.Unsqueeze(given.cont, [2]))
+    driven = x @ g.Transpose(given.x_weight) + given.bias
+    if layer.has_static:
+        static = g.Flatten(given.static)
+        driven += g.Gemm(static, given.static_weight, transB=1)
+
+    zeros = [g.Expand(0.0, layer.state_shape)] * layer.state_count
+    states, hidden, carried, steps_back = list(given.states) or zeros, [], [], []
+    transposed = g.Transpose(given.hidden_weight)
+    for t, gates in enumerate(each_step(driven)):
+        carried.append(cont[t] * states[0])
+        states, step_back = step(g, gates + carried[t] @ transposed, cont[t], *states[1:])
+        hidden.append(states[0])
+        steps_back.append(step_back)
+
+    def backward(diff: Value) -> list[Value]:
+        (h_diff, *others), diffs = zeros, each_step(diff)
+        for t in reversed(range(layer.steps)):
+            diffs[t], *others = steps_back[t](diffs[t] + h_diff, *others)
+            h_diff = cont[t] * (diffs[t] @ given.hidden_weight)
+        gates_diff = g.Concat(*diffs, axis=0)
+        bottom_diffs = [(gates_diff @ given.x_weight).reshape(layer.shapes[0])]
+        blob_diffs = [weight_gradient(g, gates_diff, x), gates_diff.sum([0, 1])]
+        if layer.has_static:
+            total = gates_diff.sum([0])
+            bottom_diffs.append((total @ given.static_weight).reshape(layer.shapes[2]))
+            blob_diffs.append(weight_gradient(g, total, static))
+        return [*bottom_diffs, *blob_diffs, weight_gradient(g, gates_diff, g.Concat(*carried, axis=0))]
+
+    return [g.Concat(*hidden, axis=0), *states[: layer.exposed]], backward

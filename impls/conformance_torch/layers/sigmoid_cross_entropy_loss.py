@@ -1,0 +1,31 @@
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from conformance.layers.sigmoid_cross_entropy_loss import SigmoidCrossEntropyLoss
+from conformance_torch.layers import defined
+from conformance_torch.layers._classes import wide
+
+
+def sigmoid_cross_entropy_loss(
+    logits: Tensor, targets: Tensor, ignore_label: int | None = None, normalization: str = "BATCH_SIZE"
+) -> Tensor:
+    """Caffe's SigmoidCrossEntropyLoss. `normalization` is VALID, FULL, BATCH_SIZE or NONE."""
+    param = {"ignore_label": ignore_label, "normalization": normalization}
+    return run(defined("SigmoidCrossEntropyLoss", logits, targets, loss_param=param), logits, targets)[0]
+
+
+def run(layer: SigmoidCrossEntropyLoss, logits: Tensor, target_values: Tensor) -> list[Tensor]:
+    x = logits.to(wide(logits))
+    targets = target_values.detach().reshape(x.shape).to(x.dtype)
+    divisor: Tensor | int = layer.divisor(layer.positions)
+    counted = None
+    if layer.ignore_label is not None:
+        counted = targets.trunc() != layer.ignore_label
+        x = torch.where(counted, x, 0)
+        if layer.normalization == "VALID":
+            divisor = counted.sum().clamp(min=1)
+    total = functional.binary_cross_entropy_with_logits(x, targets, counted, reduction="sum")
+    # Caffe's formula gives NaN for an infinite logit, and for a negative one that is infinite when doubled.
+    lowest, highest = x.detach().aminmax()
+    return [((total + 2 * lowest.clamp(max=0) * 0 + highest * 0) / divisor).to(logits.dtype)]
