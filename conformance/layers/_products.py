@@ -1,0 +1,48 @@
+"""What the layers that sum products share: their optional bias, and the rounding of their sums."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from conformance.backend import Array, Call
+from conformance.tolerance import Rounding
+
+BIAS_RECIPE = {"normal": {"std": 0.25}}
+
+
+def magnitudes(values: Array) -> Array:
+    """Absolute values, with 0 for NaN and infinities: a sum that has one of those is not rounded."""
+    result = np.asarray(np.abs(values))
+    if not math.isfinite(result.max()):
+        result[~np.isfinite(result)] = 0
+    return result
+
+
+def dot_rounding(terms: int, total: Any) -> Rounding:
+    """The rounding in sums of `terms` values whose magnitudes add up to at most `total`.
+
+    No partial sum exceeds `total`, and terms of mixed signs leave an error below one step of it however
+    many they are; 16 steps leave room for Winograd's transforms. They are counted in the typical size of
+    such a sum, `total` over the root of `terms`, so that the limits on a number of steps apply to them.
+    """
+    root = math.sqrt(terms)
+    return Rounding(16 + terms / 4, total / root, 16 * root)
+
+
+def has_non_finite(*tensors: Array) -> bool:
+    return not all(np.isfinite(tensor).all() for tensor in tensors)
+
+
+def bias_rules(call: Call, bias_term: bool) -> Iterator[str]:
+    """The rules on a bias that is on by default. It is the last blob."""
+    if not bias_term:
+        yield "no-bias"
+    elif call.blobs[-1].any():
+        yield "bias"
+
+
+def non_finite_rules(call: Call) -> Iterator[str]:
+    if has_non_finite(*call.bottoms, *call.blobs, *call.top_diffs or ()):
+        yield "non-finite"

@@ -1,0 +1,23 @@
+from typing import Any
+
+from conformance.backend import Call, Outputs
+from conformance.layers._operand import Aligned
+from conformance.layers._products import BIAS_RECIPE
+from conformance.tolerance import Rounding
+
+
+class Bias(Aligned):
+    """The first bottom plus a bias."""
+
+    def set_up(self) -> None:
+        learns = len(self.shapes) == 1
+        self.set_up_operand(self.layer.bias_param, learns)
+        self.blob_shapes = [self.operand] * learns
+
+    def blob_recipes(self) -> list[dict[str, Any]]:
+        return [BIAS_RECIPE] * len(self.blob_shapes)
+
+    def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
+        if call.top_diffs is None or output == "tops" or (output, index) == ("bottom_diffs", 0):
+            return Rounding()
+        return self.operand_diff_rounding(call.top_diffs[0])

@@ -1,0 +1,14 @@
+from conformance.layers._operand import Aligned
+from conformance.layers.bias import Bias
+from conformance_onnx.graph import Graph, Value
+from conformance_onnx.layers import Pass
+
+
+def aligned(g: Graph, layer: Aligned, operand: Value) -> Value:
+    """The operand with a unit axis for each axis of the first bottom that follows it."""
+    after = list(range(len(layer.operand), len(layer.aligned)))
+    return g.Unsqueeze(operand, after) if after else operand
+
+
+def build(g: Graph, layer: Bias, bottom: Value, bias: Value) -> Pass:
+    return [bottom + aligned(g, layer, bias)], lambda diff: [diff, diff.sum(layer.other_axes)]
