@@ -27,7 +27,12 @@ rules:
     source: src/caffe/layers/slice_layer.cpp
   - id: slice.points
     level: core
-    says: Each slice_point is the position where the next top starts, and the last top takes the rest.
+    says: A slice_point starts the next top, and the last top takes the rest.
+    fix: Cut at the points instead of into equal pieces.
+    source: src/caffe/layers/slice_layer.cpp
+  - id: slice.positions
+    level: core
+    says: Each of several slice points counts from the start of the axis, not from the point before it.
     fix: Turn the positions into sizes by their differences before calling Split in Torch or ONNX.
     source: src/caffe/layers/slice_layer.cpp
   - id: slice.many-tops

@@ -76,7 +76,7 @@ cases:
 
   - name: points-are-positions
     why: Points count from the start of the axis; they are not sizes.
-    rules: [slice.points, slice.many-tops]
+    rules: [slice.positions]
     matrix: {points: [[1, 2], [1, 3], [2, 5], [4, 6]], shape: [[1, 7], [2, 7, 2, 2]]}
     layer: {type: Slice, slice_param: {slice_point: $points}}
     bottoms: [{shape: $shape, normal: {}}]

@@ -31,6 +31,8 @@ class Slice(Definition):
         yield from axis_rules(self.layer.slice_param.axis)
         if self.points:
             yield "points"
+        if len(self.points) > 1:
+            yield "positions"
         if self.top_count == 1:
             yield "one-top"
         if self.top_count > 2:

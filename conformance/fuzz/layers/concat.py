@@ -1,0 +1,13 @@
+from typing import Any
+
+from conformance.fuzz.draw import Draw
+from conformance.fuzz.layers._rearranging import axis_or_dim, bottom_shape, values
+from conformance.layers._rearranging import resized
+
+
+def draw_case(draw: Draw) -> dict[str, Any]:
+    shape = bottom_shape(draw)
+    param, axis = axis_or_dim(draw, len(shape), "concat_dim")
+    others = [resized(shape, axis, draw.integer(1, 3)) for _ in range(draw.choice(1, 2, 0, 4))]
+    shapes = [shape, *others] + ([bottom_shape(draw)] if draw.rarely() else [])
+    return {"layer": {"type": "Concat", "concat_param": param}, "bottoms": [values(draw, each) for each in shapes]}

@@ -1,0 +1,31 @@
+import math
+from typing import Any
+
+from conformance.fuzz.draw import Draw
+from conformance.fuzz.layers._rearranging import bottom_shape, values
+
+
+def draw_case(draw: Draw) -> dict[str, Any]:
+    shape = bottom_shape(draw)
+    rank = len(shape)
+    start = draw.integer(0, rank) if draw.chance() else 0
+    stop = draw.integer(start, rank) if draw.chance() else rank
+
+    dims, left = [], math.prod(shape[start:stop])
+    for axis in range(start, start + draw.integer(0, 3)):
+        size = draw.choice(*(size for size in range(1, left + 1) if left % size == 0))
+        dims.append(0 if shape[axis : axis + 1] == (size,) and draw.chance() else size)
+        left //= size
+    if left > 1 or draw.chance():
+        dims.append(left)
+    if dims and draw.chance():
+        dims[draw.integer(0, len(dims) - 1)] = -1
+    if draw.rarely():
+        dims.append(draw.choice(2, 0, -1, -2))
+
+    param = {
+        "shape": {"dim": dims},
+        "axis": (start - (rank + 1) * draw.chance(3) + draw.rarely()) or None,
+        "num_axes": None if stop == rank and draw.chance() else stop - start + draw.rarely(),
+    }
+    return {"layer": {"type": "Reshape", "reshape_param": param}, "bottoms": [values(draw, shape)]}
