@@ -41,6 +41,11 @@ def softmax_steps(scores: Array, classes: int) -> float:
     return 32 + classes / 4 + 2 * min(largest(scores), 1024)
 
 
+def through_maximum(scores: Array, axis: int) -> Array:
+    """A rounding size for gradients: autograd through the subtracted maximum leaves a few steps on the best score."""
+    return np.asarray((scores == scores.max(axis, keepdims=True)) * np.float32(1 / 8))
+
+
 def softmax_rules(scores: Array, axis: int) -> Iterator[str]:
     """The rules that any layer with a softmax inside has."""
     if not np.isfinite(scores).all():
@@ -51,6 +56,18 @@ def softmax_rules(scores: Array, axis: int) -> Iterator[str]:
         finite = peaks[np.isfinite(peaks)].astype(np.float64)
         if finite.max() - finite.min() > 60:
             yield "max-per-position"
+
+
+def layout_rules(shape: Shape, stated_axis: int) -> Iterator[str]:
+    """The rules about layouts that a port written for small batches of images may not expect."""
+    if stated_axis < 0:
+        yield "negative-axis"
+    if len(shape) > 4:
+        yield "many-axes"
+    if shape[stated_axis] == 1:
+        yield "one-class"
+    if math.prod(shape) > 127 * shape[stated_axis]:
+        yield "many-positions"
 
 
 class Classifier(Definition):

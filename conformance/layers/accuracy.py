@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from conformance.backend import Call, Outputs
+from conformance.backend import Array, Call, Outputs
 from conformance.errors import Undefined
-from conformance.layers._classes import Classifier
+from conformance.layers._classes import Classifier, layout_rules
 from conformance.schema import optional
 from conformance.tolerance import Rounding
 
@@ -35,28 +35,40 @@ class Accuracy(Classifier):
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
         yield from self.label_rules(call)
-        scores = call.bottoms[0].reshape(self.folded)
+        yield from layout_rules(self.shapes[0], self.stated_axis)
         labels, counted = self.labels(call.bottoms[1])
-        own = np.take_along_axis(scores, labels, 1)
         if self.top_k != 1:
             yield "top-k" if self.top_k else "top-0"
         if self.top_count == 2:
             yield "per-class"
-            if np.unique(labels[counted]).size < self.classes:
+            if not np.bincount(labels[counted], minlength=self.classes).all():
                 yield "absent-class"
-        if self.classes == 1:
-            yield "one-class"
+        yield from self._score_rules(call.bottoms[0].reshape(self.folded), labels, counted)
+
+    def _score_rules(self, scores: Array, labels: Array, counted: Array) -> Iterator[str]:
+        own, peak = np.take_along_axis(scores, labels, 1), scores.max(1, keepdims=True)
+
+        def above(level: Array) -> Array:
+            return np.asarray((scores > level).sum(1, np.int32, keepdims=True))
+
         if not np.isfinite(scores).all():
             yield "non-finite"
-        if (((scores == own).sum(1, keepdims=True) > 1) & counted).any():
-            yield "ties"
-        gap, peak = np.abs(scores - own), scores.max(1, keepdims=True)
-        close = (gap > 0) & (gap <= np.maximum(np.abs(own) * 0.01, 1e-4))
-        if ((close.any(1, keepdims=True) | (peak - own > 15) & (self.top_k > 1)) & counted).any():
-            yield "raw-scores"
         if (counted & (own <= 0)).any():
             yield "negative-scores"
+        equal = (scores == own).sum(1, np.int32, keepdims=True)
+        tied = (equal > 1) | (self.top_k > 1) & ((scores == peak).sum(1, np.int32, keepdims=True) > 1)
+        if (tied & counted).any():
+            yield "ties"
+        # Rounded, clipped or squashed scores merge if they are close, large or far below the best.
+        margin = 0.01 * np.maximum(np.abs(own), 1)
+        best, worst = above(own + margin), above(own - margin)
+        close = (best < self.top_k) & (self.top_k < worst) & (worst - best > equal)
+        extreme = (np.abs(own) > 6) | (self.top_k > 1) & (peak - own > 15)
+        if ((close | extreme) & np.isfinite(own) & counted).any():
+            yield "raw-scores"
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
-        # One division of two whole counts. Caffe's float32 count of hits sticks at 2^24.
-        return Rounding(steps=4, drift=float(self.positions > 1 << 24))
+        # A port may add up shares of 1 / count, but one wrong position must show. It may also take an error
+        # rate from 1, which costs a step of 1. Caffe's float32 count of hits sticks at 2^24.
+        steps = 4 + min(self.positions / 4, 60, 2**21 / self.positions)
+        return Rounding(steps, np.minimum(1000 * answer.tops[index], 1), 1, drift=float(self.positions > 1 << 24))

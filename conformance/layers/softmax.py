@@ -4,8 +4,8 @@ import numpy as np
 
 from conformance.backend import Call, Outputs
 from conformance.definition import Definition
-from conformance.layers._classes import around, softmax_rules, softmax_steps
-from conformance.tolerance import FLT_EPSILON, FLT_MIN, Rounding
+from conformance.layers._classes import around, layout_rules, softmax_rules, softmax_steps, through_maximum
+from conformance.tolerance import FLT_EPSILON, FLT_MIN, Rounding, largest
 
 
 class Softmax(Definition):
@@ -19,16 +19,17 @@ class Softmax(Definition):
     def rules_in_play(self, call: Call) -> Iterator[str]:
         scores, rank = call.bottoms[0], len(self.shapes[0])
         yield from softmax_rules(scores, self.axis)
+        yield from layout_rules(self.shapes[0], self.layer.softmax_param.axis)
         if self.layer.softmax_param.axis != 1:
             yield "axis"
         if self.axis == 1 and rank > 2:
             yield "spatial"
-        if self.folded[1] == 1:
-            yield "one-class"
         if self.folded[1] > 127:
             yield "many-classes"
         if (np.ptp(scores, self.axis) > 9).any():
             yield "small-probabilities"
+        if call.top_diffs and not 1e-3 < largest(call.top_diffs[0]) < 6:
+            yield "diff-scale"
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
         steps = softmax_steps(call.bottoms[0], self.folded[1])
@@ -36,4 +37,5 @@ class Softmax(Definition):
             return Rounding(steps)
         # p * (g - sum(g * p)) cancels, and a p below FLT_MIN may be flushed before it is multiplied.
         p, g = answer.tops[0] + FLT_MIN / FLT_EPSILON, np.abs(call.top_diffs[0])
-        return Rounding(steps, p * (g + (g * p).sum(self.axis, keepdims=True)), min(steps, 512))
+        dot = (g * p).sum(self.axis, keepdims=True)
+        return Rounding(steps, p * (g + dot) + dot * through_maximum(p, self.axis), min(steps, 512))

@@ -3,7 +3,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from conformance.backend import Call, Outputs
-from conformance.layers._classes import Classifier, normalization, softmax_rules, softmax_steps
+from conformance.layers._classes import (
+    Classifier,
+    layout_rules,
+    normalization,
+    softmax_rules,
+    softmax_steps,
+    through_maximum,
+)
 from conformance.schema import optional
 from conformance.tolerance import FLT_EPSILON, FLT_MIN, Rounding
 
@@ -42,10 +49,11 @@ class SoftmaxWithLoss(Classifier):
         param, scores = self.layer.loss_param, call.bottoms[0].reshape(self.folded)
         _, counted = self.labels(call.bottoms[1])
         yield from self.label_rules(call)
+        yield from layout_rules(self.shapes[0], self.stated_axis)
         yield from softmax_rules(scores, 1)
         if param.HasField("normalize"):
             yield "normalization-wins" if param.HasField("normalization") else "normalize"
-        if self.normalization != "VALID" or not counted.all():
+        if self.normalization != "VALID" or not counted.all() or self.positions != self.shapes[0][0]:
             yield self.normalization.lower().replace("_", "-")
         if self.normalization == "BATCH_SIZE" and self.axis != 1:
             yield "batch-is-outer"
@@ -55,8 +63,8 @@ class SoftmaxWithLoss(Classifier):
             yield from ("floor", "gradient-past-floor")
         if not (counted.all() or (np.isfinite(scores) | counted).all()):
             yield "ignored-non-finite"
-        if self.positions >= 1024:
-            yield "many-positions"
+        if (np.ptp(scores, 1) > 9).any():
+            yield "small-gradients"
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
         labels, counted = self.labels(call.bottoms[1])
@@ -64,8 +72,10 @@ class SoftmaxWithLoss(Classifier):
         if call.top_diffs is None or output == "tops":
             # A probability's relative error is an absolute error in its logarithm.
             return Rounding(16 + count / 4, count / self.divisor(count), min(steps, 1024))
-        # Only p - 1, at the label, cancels. Elsewhere a p below FLT_MIN may be flushed.
-        size = np.full(self.folded, FLT_MIN / FLT_EPSILON, np.float32)
+        # p - 1 cancels at the label. Elsewhere a p below FLT_MIN may be flushed.
+        size = through_maximum(call.bottoms[0].reshape(self.folded), 1)
+        size *= counted
+        size += np.float32(FLT_MIN / FLT_EPSILON)
         np.put_along_axis(size, labels, counted, 1)
         size *= abs(float(call.top_diffs[0])) / self.divisor(count)
         return Rounding(steps, size.reshape(self.shapes[0]), min(steps, 1024))
