@@ -1,0 +1,24 @@
+import numpy as np
+
+from conformance.backend import Array
+from conformance.layers.lrn import LRN
+from conformance_numpy.layers import Pass
+
+
+def run(layer: LRN, bottom: Array) -> Pass:
+    values = bottom.reshape(layer.folded)
+    scale = layer.window_sums(np.square(values))
+    scale *= layer.weight
+    scale += layer.k
+    factor = scale**-layer.beta
+    top = values * factor
+
+    def backward(diff: Array) -> list[Array]:
+        diff = diff.reshape(layer.folded)
+        gradient = layer.window_sums(diff * top / scale)
+        gradient *= values
+        gradient *= -2 * layer.weight * layer.beta
+        gradient += diff * factor
+        return [gradient.reshape(bottom.shape)]
+
+    return [top.reshape(bottom.shape)], backward

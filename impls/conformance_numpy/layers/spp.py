@@ -1,0 +1,18 @@
+from functools import reduce
+
+import numpy as np
+
+from conformance.backend import Array
+from conformance.layers.spp import SPP
+from conformance_numpy.layers import Pass
+from conformance_numpy.layers.pooling import POOLS
+
+
+def run(layer: SPP, bottom: Array) -> Pass:
+    tops, backwards = zip(*(POOLS[layer.method](windows, bottom) for windows in layer.levels))
+    joined = np.hstack([top.reshape(len(top), -1) for top in tops])
+
+    def backward(diff: Array) -> list[Array]:
+        return [reduce(np.add, (of_level(part) for of_level, part in zip(backwards, layer.by_level(diff))))]
+
+    return [joined.reshape(layer.top_shapes[0])], backward

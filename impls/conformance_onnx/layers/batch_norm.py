@@ -1,0 +1,27 @@
+import numpy as np
+
+from conformance.layers.batch_norm import BatchNorm
+from conformance_onnx.graph import Graph, Value
+from conformance_onnx.layers import Pass
+from conformance_onnx.layers._moments import normalization_gradient
+
+
+def build(g: Graph, layer: BatchNorm, bottom: Value, mean_sum: Value, variance_sum: Value, weight: Value) -> Pass:
+    axes = [0, *range(2, len(layer.shapes[0]))]
+    if layer.use_global_stats:
+        factor = g.Where(g.Equal(weight, 0.0), 0.0, 1.0 / weight)
+        mean, variance = mean_sum * factor, variance_sum * factor
+        if g.inference:
+            ones, zeros = np.ones(layer.channels, np.float32), np.zeros(layer.channels, np.float32)
+            return [g.BatchNormalization(bottom, ones, zeros, mean, variance, epsilon=layer.eps)], None
+        deviation = g.Unsqueeze(g.Sqrt(variance + layer.eps), axes)
+        return [(bottom - g.Unsqueeze(mean, axes)) / deviation], lambda diff: [diff / deviation]
+
+    mean = g.ReduceMean(bottom, axes)
+    centred = bottom - mean
+    variance = g.ReduceMean(centred * centred, axes)
+    deviation = g.Sqrt(variance + layer.eps)
+    top = centred / deviation
+    news = (mean.reshape([-1]), variance.reshape([-1]) * layer.correction, 1.0)
+    blobs = [old * layer.fraction + new for old, new in zip((mean_sum, variance_sum, weight), news)]
+    return [top, *blobs], lambda diff: [normalization_gradient(g, top, diff, deviation, axes)]

@@ -1,0 +1,56 @@
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from conformance.layers.batch_norm import BatchNorm
+from conformance_torch.layers import defined
+from conformance_torch.layers._classes import wide
+
+
+def batch_norm(
+    bottom: Tensor,
+    mean_sum: Tensor,
+    variance_sum: Tensor,
+    weight: Tensor,
+    use_global_stats: bool = True,
+    moving_average_fraction: float = 0.999,
+    eps: float = 1e-5,
+) -> Tensor:
+    """Caffe's BatchNorm, which has no scale or shift. The three tensors after `bottom` are its blobs.
+
+    Without `use_global_stats` it normalises by the batch's statistics and updates the blobs in place.
+    """
+    param = {"use_global_stats": use_global_stats, "moving_average_fraction": moving_average_fraction, "eps": eps}
+    blobs = (mean_sum, variance_sum, weight)
+    layer = defined("BatchNorm", bottom, batch_norm_param=param)
+    layer.check_blob_shapes([blob.shape for blob in blobs])
+    top, *updated = run(layer, bottom, *blobs)
+    with torch.no_grad():
+        for blob, values in zip(blobs, updated):
+            blob.copy_(values)
+    return top
+
+
+def _normalize(layer: BatchNorm, bottom: Tensor, mean: Tensor, variance: Tensor) -> Tensor:
+    """With batch statistics, this writes the mean and the unbiased variance into its arguments, as Torch does."""
+    if layer.eps > 0 and (layer.use_global_stats or layer.count > 1):
+        return F.batch_norm(bottom, mean, variance, training=layer.updates_blobs, momentum=1.0, eps=layer.eps)
+    values = bottom.reshape(layer.folded).to(mean.dtype)  # Torch's operator refuses the rest.
+    if layer.updates_blobs:
+        means, variances = mean, variance
+        mean = values.mean((0, 2))
+        variance = (values - mean[:, None]).square().mean((0, 2))
+        means.copy_(mean.detach())
+        variances.copy_(variance.detach() * layer.correction)
+    return ((values - mean[:, None]) / (variance[:, None] + layer.eps).sqrt()).reshape(bottom.shape).to(bottom.dtype)
+
+
+def run(layer: BatchNorm, bottom: Tensor, *blobs: Tensor) -> list[Tensor]:
+    mean_sum, variance_sum, weight = sums = [blob.detach().to(wide(bottom)) for blob in blobs]
+    if layer.use_global_stats:
+        factor = torch.where(weight == 0, 0, 1 / weight)
+        return [_normalize(layer, bottom, mean_sum * factor, variance_sum * factor)]
+    mean, variance = torch.zeros_like(mean_sum), torch.zeros_like(variance_sum)
+    top = _normalize(layer, bottom, mean, variance)
+    news = (mean, variance, 1)
+    return [top, *((layer.fraction * old + new).to(blob.dtype) for old, new, blob in zip(sums, news, blobs))]

@@ -1,0 +1,40 @@
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from conformance.layers.mvn import MVN
+from conformance_torch.layers import defined
+from conformance_torch.layers._classes import wide
+
+
+def mvn(bottom: Tensor, normalize_variance: bool = True, across_channels: bool = False, eps: float = 1e-9) -> Tensor:
+    """Caffe's MVN: (x - mean) / (deviation + eps) for each plane, or for each sample with `across_channels`."""
+    param = {"normalize_variance": normalize_variance, "across_channels": across_channels, "eps": eps}
+    return run(defined("MVN", bottom, mvn_param=param), bottom)[0]
+
+
+class _Normalized(torch.autograd.Function):
+    """Caffe's backward treats eps as if it were inside the root, so it is not the derivative."""
+
+    @staticmethod
+    def forward(ctx: Any, rows: Tensor, eps: float) -> Tensor:
+        top = rows - rows.mean(1, keepdim=True)
+        divisor = torch.linalg.vector_norm(top, dim=1, keepdim=True) / rows.shape[1] ** 0.5 + eps
+        ctx.save_for_backward(top.div_(divisor), divisor)
+        return top
+
+    @staticmethod
+    @torch.autograd.function.once_differentiable
+    def backward(ctx: Any, diff: Tensor) -> tuple[Tensor, None]:
+        top, divisor = ctx.saved_tensors
+        gradient = diff * top
+        slope = gradient.mean(1, keepdim=True)
+        torch.sub(diff, diff.mean(1, keepdim=True), out=gradient)
+        return gradient.addcmul_(top, slope, value=-1).div_(divisor), None
+
+
+def run(layer: MVN, bottom: Tensor) -> list[Tensor]:
+    rows = bottom.reshape(-1, layer.count).to(wide(bottom))
+    top = _Normalized.apply(rows, layer.eps) if layer.normalize_variance else rows - rows.mean(1, keepdim=True)
+    return [top.to(bottom.dtype).reshape(layer.top_shapes[0])]
