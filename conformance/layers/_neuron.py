@@ -1,11 +1,12 @@
 """What the element-wise layers share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from conformance.backend import Array, Call
 from conformance.definition import Definition
+from conformance.errors import Undefined
 from conformance.schema import Message
 from conformance.tolerance import FLT_EPSILON, FLT_MIN, Rounding
 
@@ -45,6 +46,13 @@ def single(value: float) -> float:
     """A constant as Caffe holds it, in float32."""
     with np.errstate(over="ignore"):
         return float(np.float32(value))
+
+
+def refuse_zero_factor(factor: float, values: Callable[[], Array]) -> None:
+    """Caffe scales through the BLAS, where 0 times NaN or infinity is 0 or NaN, depending on its version."""
+    with np.errstate(all="ignore"):
+        if factor == 0 and not np.isfinite(values()).all():
+            raise Undefined("a factor of 0 meets NaN or infinity, and the product depends on the BLAS")
 
 
 def diff_size(call: Call, output: str) -> Array | float:

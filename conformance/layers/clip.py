@@ -1,6 +1,6 @@
 import math
 
-from conformance.backend import Array
+from conformance.backend import Array, Call
 from conformance.layers._neuron import Neuron
 
 
@@ -14,6 +14,9 @@ class Clip(Neuron):
         self.max: float = self.layer.clip_param.max
         # The upper bound that takes effect in the top: `min` is applied last, and a NaN `max` cuts nothing.
         self.ceiling = math.inf if math.isnan(self.max) else max(self.min, self.max)
+
+    def is_derivative(self, call: Call) -> bool:
+        return self.min != self.max  # The top is then constant, yet the gradient passes at that one value.
 
     def own_rules(self, x: Array) -> dict[str, object]:
         return {

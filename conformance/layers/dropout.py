@@ -2,7 +2,7 @@ import math
 
 from conformance.backend import Array, Call
 from conformance.errors import Undefined
-from conformance.layers._neuron import Neuron, single
+from conformance.layers._neuron import Neuron
 
 
 class Dropout(Neuron):
@@ -10,7 +10,7 @@ class Dropout(Neuron):
 
     def set_up(self) -> None:
         self.ratio: float = self.layer.dropout_param.dropout_ratio
-        kept = single(1 - self.ratio) if self.phase == "TRAIN" else 1
+        kept = 1 - self.ratio if self.phase == "TRAIN" else 1
         self.require(0 <= kept <= 1, "ratio-range", f"dropout_ratio must lie between 0 and 1, not {self.ratio:g}")
         self.is_random = 0 < kept < 1
         self.factor = 1.0 if kept else math.nan  # The mask times 1 / (1 - ratio), unless that is random.

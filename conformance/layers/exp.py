@@ -1,7 +1,15 @@
 import numpy as np
 
 from conformance.backend import Array, Call, Outputs
-from conformance.layers._neuron import FLUSHED, Neuron, affine_sizes, cancellation, diff_size, single
+from conformance.layers._neuron import (
+    FLUSHED,
+    Neuron,
+    affine_sizes,
+    cancellation,
+    diff_size,
+    refuse_zero_factor,
+    single,
+)
 from conformance.tolerance import Rounding
 
 
@@ -14,6 +22,15 @@ class Exp(Neuron):
         self.inner_scale = single(self.log_base * param.scale)
         with np.errstate(all="ignore"):
             self.outer_scale = single(np.power(np.e if param.base == -1 else param.base, param.shift))
+
+    def check_values(self, call: Call) -> None:
+        refuse_zero_factor(self.inner_scale, lambda: call.bottoms[0])
+        refuse_zero_factor(self.outer_scale, lambda: np.exp(call.bottoms[0] * self.inner_scale))
+
+    def gradient_is_defined(self, call: Call) -> bool:
+        # The last step scales top * diff through the BLAS.
+        finite = np.isfinite(self.outer_scale) and np.isfinite(call.top_diffs or ()).all()
+        return bool(self.inner_scale or finite)
 
     def own_rules(self, x: Array) -> dict[str, object]:
         exponents = np.abs(x * self.inner_scale) + abs(self.param.shift * self.log_base)

@@ -1,5 +1,5 @@
 from conformance.backend import Array, Call, Outputs
-from conformance.layers._neuron import Neuron, affine_sizes, cancellation, diff_size, single
+from conformance.layers._neuron import Neuron, affine_sizes, cancellation, diff_size, refuse_zero_factor, single
 from conformance.tolerance import Rounding
 
 
@@ -14,6 +14,12 @@ class Log(Neuron):
         self.shift: float = param.shift
         self.base_scale = single(1 / log_base)
         self.diff_scale = single(self.scale / log_base)
+
+    def check_values(self, call: Call) -> None:
+        refuse_zero_factor(self.scale, lambda: call.bottoms[0])
+
+    def gradient_is_defined(self, call: Call) -> bool:
+        return bool(self.scale or self.shift)  # Otherwise the BLAS scales 1 / 0 by 0.
 
     def own_rules(self, x: Array) -> dict[str, object]:
         argument = x * self.scale + self.shift

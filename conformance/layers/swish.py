@@ -1,7 +1,7 @@
 import numpy as np
 
 from conformance.backend import Array, Call, Outputs
-from conformance.layers._neuron import Neuron, cancellation, diff_size
+from conformance.layers._neuron import Neuron, cancellation, diff_size, refuse_zero_factor
 from conformance.tolerance import Rounding
 
 
@@ -12,6 +12,9 @@ class Swish(Neuron):
 
     def set_up(self) -> None:
         self.beta: float = self.layer.swish_param.beta
+
+    def check_values(self, call: Call) -> None:
+        refuse_zero_factor(self.beta, lambda: call.bottoms[0])
 
     def own_rules(self, x: Array) -> dict[str, object]:
         return {"beta": self.beta != 1, "saturation": (np.abs(self.beta * x) > 8).any()}

@@ -27,6 +27,6 @@ def run(layer: Power, x: Array) -> Pass:
             return [diff * layer.diff_scale]
         if layer.power == 2:
             return [base * layer.diff_scale * diff]
-        return [top / base * layer.diff_scale * diff]
+        return [(top / base * layer.diff_scale if layer.shift else top / x * layer.power) * diff]
 
     return [top], backward

@@ -12,4 +12,6 @@ def build(g: Graph, layer: Power, x: Value) -> Pass:
     if layer.power == 1:
         return [base], lambda diff: [diff * layer.diff_scale]
     top = base**layer.power
-    return [top], lambda diff: [(base if layer.power == 2 else top / base) * layer.diff_scale * diff]
+    if layer.power == 2:
+        return [top], lambda diff: [base * layer.diff_scale * diff]
+    return [top], lambda diff: [(top / base * layer.diff_scale if layer.shift else top / x * layer.power) * diff]

@@ -17,21 +17,22 @@ def _raised(base: Tensor, power: float) -> Tensor:
     """C's pow. Torch takes a square root for the powers 0.5 and -0.5, which differs at -inf and -0."""
     if abs(power) == 0.5:
         return base.nan_to_num(math.nan, math.inf, math.inf).pow_(power).abs_()
-    return base**power
+    return base if power == 1 else base**power
 
 
 def run(layer: Power, x: Tensor) -> list[Tensor]:
-    def constant(x: Tensor) -> Tensor:
-        return torch.full_like(x, layer.shift) ** torch.full_like(x, layer.power)
+    def forward(x: Tensor) -> Tensor:
+        if layer.is_constant:
+            return torch.full_like(x, layer.shift) ** torch.full_like(x, layer.power)
+        return _raised(affine(x, layer.scale, layer.shift), layer.power)
 
-    def backward(diff: Tensor, base: Tensor) -> list[Tensor]:
-        return [(_raised(base, layer.power) / base).mul_(layer.power).mul_(diff)]
+    def backward(diff: Tensor, x: Tensor) -> list[Tensor]:
+        if layer.is_constant:
+            return [torch.zeros_like(x)]
+        if layer.shift:
+            return [forward(x).div_(affine(x, layer.scale, layer.shift)).mul_(layer.diff_scale).mul_(diff)]
+        return [forward(x).div_(x).mul_(layer.power).mul_(diff)]
 
-    if layer.is_constant:
-        return [with_gradient(constant, lambda diff, x: [torch.zeros_like(x)], widened(x)).to(x.dtype)]
-    top = affine(widened(x), layer.scale, layer.shift)
-    if layer.power == 2:
-        top = top**2
-    elif layer.power != 1:
-        top = with_gradient(lambda base: _raised(base, layer.power), backward, top)
+    is_polynomial = layer.power in (1, 2) and not layer.is_constant  # Caffe's gradient is then autograd's.
+    top = forward(widened(x)) if is_polynomial else with_gradient(forward, backward, widened(x))
     return [top.to(x.dtype)]

@@ -1,6 +1,5 @@
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from conformance.layers.prelu import PReLU
 from conformance_torch.layers import defined
@@ -16,8 +15,7 @@ def prelu(x: Tensor, slopes: Tensor, channel_shared: bool = False) -> Tensor:
 
 def run(layer: PReLU, x: Tensor, slopes: Tensor) -> list[Tensor]:
     def forward(x: Tensor, slopes: Tensor) -> Tensor:
-        # Caffe adds slope * 0 on the positive side, so a slope that is not finite shows there too.
-        return functional.prelu(x, slopes.reshape(-1)).addcmul_(x.new_zeros(()), slopes.reshape(layer.slope_shape))
+        return x.relu().addcmul_(x.clamp(max=0), slopes.reshape(layer.slope_shape))
 
     def backward(diff: Tensor, x: Tensor, slopes: Tensor) -> list[Tensor]:
         negative = mask(torch.le, x, 0)

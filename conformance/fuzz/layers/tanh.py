@@ -1,0 +1,8 @@
+from typing import Any
+
+from conformance.fuzz.draw import Draw
+from conformance.fuzz.layers._neuron import engine, neuron_case
+
+
+def draw_case(draw: Draw) -> dict[str, Any]:
+    return neuron_case(draw, "TanH", engine=engine(draw))
