@@ -14,6 +14,10 @@ from conformance.schema import message_class, optional
 from conformance.tolerance import Rounding
 
 MAX_SOURCE_BYTES = 256 << 20
+_SHARED_RULES = (
+    *("axis", "spatial", "label-shape", "label-truncation", "large-scores"),
+    *("ignore-label", "all-ignored", "nothing-ignored"),
+)
 
 
 def read_matrix(path: Path) -> Array:
@@ -83,8 +87,8 @@ class InfogainLoss(Loss, Classifier):
     def rules_in_play(self, call: Call) -> Iterator[str]:
         matrix, (_, counted) = self.matrix(*call.bottoms), self.labels(call.bottoms[1])
         yield from self.loss_rules(call)
-        yield from set(self.label_rules(call)) - {"many-classes"}
-        yield from set(softmax_rules(call.bottoms[0], self.axis)) - {"max-per-position"}
+        shared = (*self.label_rules(call), *softmax_rules(call.bottoms[0], self.axis))
+        yield from (rule for rule in shared if rule in _SHARED_RULES)
         if not np.array_equal(matrix, matrix.T):
             yield "label-picks-row"
         if (np.abs(matrix.sum(1) - 1) > 1e-6).any():
