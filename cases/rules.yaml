@@ -45,3 +45,19 @@ rules:
     says: A layer whose parameters name a file is rejected if that file is missing or cannot be parsed.
     fix: Read the file when the layer is set up, and raise instead of falling back on a default.
     source: src/caffe/util/io.cpp
+  - id: layer.any-rank
+    level: edge
+    says: An element-wise layer takes a blob of any rank, from a scalar to 32 axes.
+    fix: Keep the shape as it is; do not unpack it into four axes or turn a scalar into a vector.
+    source: src/caffe/layers/neuron_layer.cpp
+  - id: layer.non-finite-diffs
+    level: edge
+    check: backward
+    says: An element-wise gradient is the top diff times a slope, so an infinite or NaN diff gives NaN even where the slope is 0.
+    fix: Multiply the diff by the mask; do not select with it.
+    source: src/caffe/layers/relu_layer.cpp
+  - id: layer.filler
+    level: edge
+    says: A filler runs at set-up even when weights are loaded afterwards, so an unknown or impossible one is rejected.
+    fix: Validate fillers, or list this rule as an expected failure if your port only loads weights.
+    source: include/caffe/filler.hpp

@@ -48,7 +48,7 @@ class Definition:
 
         self._check_counts()
         if any(0 in shape for shape in self.shapes):
-            raise EmptyBlob("a bottom is empty, on which Caffe aborts or crashes")
+            raise Unrunnable("a bottom is empty, on which Caffe aborts or crashes")
         self.set_up()
         self._check_set_up()
 
@@ -184,5 +184,5 @@ class Definition:
             self.require(fits, "layer.blob-size", f"a blob cannot have the shape {shape}")
 
 
-class EmptyBlob(Undefined):
-    """Caffe aborts on most empty blobs and crashes on the rest."""
+class Unrunnable(Undefined):
+    """There is no answer, but Caffe on the CPU may well abort, so a case may say `expect: rejected`."""

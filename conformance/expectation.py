@@ -71,6 +71,8 @@ def find_recording(trial: Trial) -> Answer | None:
     answer = answers.get((revision, case.id))
     if answer is None and not (definition.differs_on_master or definition.master_only):
         answer = answers.get(("1.0", case.id))
+        if answer and bool(answer.rejection) != bool(trial.rejection):  # Master moved a few of the checks.
+            return None
     if answer and answer.digest != trial.digest():
         raise case.error(f"its recording in {path} is stale, as the case has changed; run `conformance record`")
     return answer

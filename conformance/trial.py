@@ -10,7 +10,7 @@ import numpy as np
 from conformance.backend import Array, Call
 from conformance.cases.case import Case
 from conformance.cases.tensors import MAX_VALUES, Recipe, seeded_blobs
-from conformance.definition import Definition, EmptyBlob
+from conformance.definition import Definition, Unrunnable
 from conformance.errors import Rejected, Undefined
 from conformance.layers import define
 from conformance.rules import find_rule
@@ -104,7 +104,7 @@ def prepare(case: Case, revision: str) -> Trial:
             raise case.error(f"{rejection}; {_SLIPS[rejection.rule]}, or write `expect: rejected`") from None
         return Trial(case, call, rejection)
     except Undefined as reason:
-        if case.expects_rejection and isinstance(reason, EmptyBlob):
+        if case.expects_rejection and isinstance(reason, Unrunnable):
             return Trial(case, call, Rejected(str(reason)))
         raise case.error(f"Caffe's answer is undefined: {reason}") from None
     if case.expects_rejection:
@@ -122,12 +122,13 @@ def _top_diffs(case: Case, call: Call, layer: Definition) -> list[Array] | None:
     given = None if case.top_diffs is None else [recipe.shape for recipe in case.top_diffs]
     if given is not None and given != shapes:
         raise case.error(f"top_diffs must have the shapes of the tops, {shapes}, not {given}")
-    with np.errstate(all="ignore"):
-        if not (layer.gradient_bottoms or layer.gradient_blobs) or not layer.gradient_is_defined(call):
-            return None
+    if not (layer.gradient_bottoms or layer.gradient_blobs):
+        return None
     weights = [layer.loss_weight(i) for i in range(len(shapes))]
     defaults = [Recipe(shape) if w is None else Recipe(shape, "fill", w) for shape, w in zip(shapes, weights)]
-    return _make(case, "top_diffs", case.top_diffs or defaults)
+    diffs = _make(case, "top_diffs", case.top_diffs or defaults)
+    with np.errstate(all="ignore"):
+        return diffs if layer.gradient_is_defined(replace(call, top_diffs=diffs)) else None
 
 
 def _check_expect(trial: Trial) -> None:

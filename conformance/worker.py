@@ -30,10 +30,11 @@ def backend_info(spec: Any, backend: Backend) -> BackendInfo:
 
 
 def tail(log: str) -> str | None:
-    """The end of what a worker has printed since its last case."""
+    """The end of what a worker has printed since its last case, and the innermost frames if it has died."""
     with open(log, "rb") as file:
-        file.seek(max(0, os.fstat(file.fileno()).st_size - 1500))
-        return file.read(1500).decode(errors="replace").strip() or None
+        file.seek(max(0, os.fstat(file.fileno()).st_size - 20_000))
+        printed, fatal, stack = file.read(20_000).decode(errors="replace").partition("Fatal Python error")
+    return (printed[-1000:] + fatal + "\n".join(stack.splitlines()[:7])).strip() or None
 
 
 def kill_group(pid: int) -> None:

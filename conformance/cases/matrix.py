@@ -10,7 +10,8 @@ from typing import Any
 from conformance.cases.document import List, Map, Node
 from conformance.errors import suggestion
 
-_VARIABLE = re.compile(r"\$([A-Za-z_]\w*)((?:\.[A-Za-z_]\w*)*)")
+_VARIABLE = re.compile(r"\$([A-Za-z_]\w*)(\.[A-Za-z_]\w*|)")
+MAX_IN_TEXT = 100
 
 
 def axes(case: Map) -> Map:
@@ -55,30 +56,33 @@ def substitute(case: Map, values: dict[str, Any]) -> Map:
     """The case with every `$name` and `$name.key` replaced."""
     used: set[str] = set()
 
-    def look_up(found: re.Match[str], owner: Node, key: Any) -> Any:
-        if found[1] not in values:
-            raise owner.error(f"the matrix has no {found[1]!r}{suggestion(found[1], values)}", key)
-        used.add(found[1])
-        value = values[found[1]]
-        for part in found[2].split(".")[1:]:
-            if not isinstance(value, Map):
-                break
-            value = value.get(part)
-            if value is None and not any(part in other for other in case["matrix"][found[1]] if other):
-                raise owner.error(f"no value of {found[1]!r} has the key {part!r}", key)
-        return value
+    def look_up(found: re.Match[str], owner: Node, key: Any) -> tuple[Any, str]:
+        """The value, and what follows its name without being a key, as in `file: $name.npy`."""
+        name, path = found[1], found[2]
+        if name not in values:
+            raise owner.error(f"the matrix has no {name!r}{suggestion(name, values)}", key)
+        used.add(name)
+        value, others = values[name], case["matrix"][name]
+        if not path or not (isinstance(value, Map) or any(isinstance(other, Map) for other in others)):
+            return value, path
+        part = path[1:]
+        if not (isinstance(value, Map) and part in value):
+            if not any(isinstance(other, Map) and part in other for other in others):
+                raise owner.error(f"no value of {name!r} has the key {part!r}", key)
+            return None, ""
+        return value[part], ""
 
     def in_text(found: re.Match[str], owner: Node, key: Any) -> str:
-        value = look_up(found, owner, key)
-        rest = "" if isinstance(values[found[1]], Map) else found[2]  # As in `file: $name.npy`.
+        value, rest = look_up(found, owner, key)
+        if isinstance(value, Node) and value.size > MAX_IN_TEXT:
+            raise owner.error(f"${found[1]} has more than {MAX_IN_TEXT} values, too many to put into a text", key)
         return ("" if value is None else str(value) if isinstance(value, list) else _spell(value)) + rest
 
     def visit(value: Any, owner: Node, key: Any) -> Any:
         if isinstance(value, str):
-            whole = _VARIABLE.fullmatch(value)
-            if whole and (not whole[2] or isinstance(values.get(whole[1]), Map)):
-                return look_up(whole, owner, key)
-            return _VARIABLE.sub(lambda found: in_text(found, owner, key), value)
+            if (whole := _VARIABLE.fullmatch(value)) and not (found := look_up(whole, owner, key))[1]:
+                return found[0]
+            return _VARIABLE.sub(lambda each: in_text(each, owner, key), value)
         if not isinstance(value, Node) or not value.has_variables:
             return value
         copy: Any
