@@ -1,4 +1,8 @@
+import json
 import os
+import subprocess
+import sys
+import textwrap
 
 import pytest
 from hypothesis import settings
@@ -32,3 +36,31 @@ def backend():
     for each in loaded.values():
         if not isinstance(each, Unavailable):
             each.close()
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a file into the test's folder: text, which is dedented, or bytes."""
+
+    def write_file(content, name="cases.yaml"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode())
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the real command in the test's folder."""
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "conformance", *map(str, arguments)]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300, **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        results = tmp_path / "reports/latest/results.json"
+        done.run = json.loads(results.read_text()) if results.exists() else None
+        done.statuses = {(r["case"], r["check"]): r["status"] for r in done.run["results"]} if done.run else {}
+        return done
+
+    return run

@@ -1,0 +1,105 @@
+"""A backend that misbehaves under the command line costs one case."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+PORT = """
+    import ctypes, os, subprocess, sys, time
+    from conformance import Backend
+    from conformance.registry import golden
+
+    class Port(Backend):
+        def run(self, call):
+            with open("pids", "a") as pids:
+                print(os.getpid(), file=pids)
+            if call.bottoms[0][0, 0] == 3:
+                ACTION
+            return golden(call)
+"""
+CASES = """
+    cases:
+      - name: c
+        matrix: {x: [1, 2, 3, 4, 5]}
+        layer: {type: Softmax}
+        bottoms: [[[$x, 0]]]
+"""
+
+
+@pytest.mark.parametrize(
+    ("action", "status", "words"),
+    [
+        ("print('last words'); os.abort()", "crash", "last words"),
+        ("ctypes.string_at(0)", "crash", "signal 11"),
+        ("os._exit(0)", "crash", "status 0"),
+        ("sys.exit(0)", "crash", "sys.exit"),
+        ("raise KeyboardInterrupt", "crash", "KeyboardInterrupt"),
+        ("time.sleep(600)", "timeout", "within 2 s"),
+        ("print('x' * 10**6); os.write(1, b'\\\\xff'); os.write(2, b'noise')", "pass", ""),
+        ("input()", "error", "EOFError"),
+        ("call.bottoms[0][:] = 0", "error", "changed its inputs"),
+        ("return object()", "error", "not Outputs"),
+        ("raise ValueError('\\\\x1b[2J')", "error", "\\x1b[2J"),
+    ],
+)
+def test_one_case_is_lost_and_the_run_goes_on(cli, write, action, status, words):
+    write(PORT.replace("ACTION", action.replace("\\\\", "\\")), "port.py")
+    done = cli("run", write(CASES), "-b", "port.py:Port", "--timeout", 2, "--jobs", 2)
+    wanted = {(f"c[x={x}]", c): status if x == 3 else "pass" for x in range(1, 6) for c in ("forward", "backward")}
+    assert done.statuses == wanted
+    assert done.returncode == (status != "pass")
+    assert words in done.stdout and "noise" not in done.stdout + done.stderr and "\x1b" not in done.stdout
+
+
+def test_workers_are_reused(cli, write, tmp_path):
+    write(PORT.replace("ACTION", "pass"), "port.py")
+    assert cli("run", write(CASES), "-b", "port:Port", "--jobs", 1).returncode == 0
+    pids = (tmp_path / "pids").read_text().split()
+    assert len(pids) == 5 and len(set(pids)) == 1
+
+
+def test_an_accelerator_gets_one_worker(cli, write, tmp_path):
+    write(PORT.replace("ACTION", "pass") + "        device = 'cuda:0'\n", "port.py")
+    assert cli("run", write(CASES), "-b", "port:Port", "--jobs", 3).returncode == 0
+    assert len(set((tmp_path / "pids").read_text().split())) == 1
+
+
+@pytest.mark.parametrize("source", ["import no_such_module", "import os; os.abort()", "Port = 3", "def broken("])
+def test_a_backend_that_cannot_load_stops_no_other(cli, write, source):
+    write(source, "port.py")
+    done = cli("run", write(CASES), "-b", "port.py:Port", "-b", "numpy")
+    assert done.returncode == 2 and "port.py:Port cannot run: " in done.stdout
+    assert set(done.statuses.values()) == {"pass"}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_gone(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout.strip()
+    return state[:1] in ("", "Z")
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupted_run_leaves_its_results_and_no_process(write, tmp_path, how):
+    hang = "open('child', 'w').write(str(subprocess.Popen(['sleep', '600']).pid)); time.sleep(600)"
+    write(PORT.replace("ACTION", hang), "port.py")
+    command = [sys.executable, "-m", "conformance", "run", write(CASES), "-b", "port.py:Port", "--jobs", "1"]
+    with subprocess.Popen(command, cwd=tmp_path, env={**os.environ, "TMPDIR": str(tmp_path)}) as process:
+        wait_for(lambda: (tmp_path / "child").exists() and (tmp_path / "child").read_text())
+        time.sleep(0.5)
+        process.send_signal(how)
+    for pid in [*(tmp_path / "pids").read_text().split(), (tmp_path / "child").read_text()]:
+        wait_for(lambda pid=pid: is_gone(pid))
+    if how != signal.SIGKILL:
+        run = json.loads((tmp_path / "reports/latest/results.json").read_text())
+        assert (process.returncode, run["complete"], len(run["results"])) == (130, False, 4)
