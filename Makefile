@@ -1,0 +1,14 @@
+# Every task is in tox.ini. This file only installs tox, so that Python and make are all you need.
+PYTHON ?= python3
+TASKS := run test lint caffe newer bench scoreboard
+
+.PHONY: $(TASKS)
+$(filter-out newer,$(TASKS)): .venv/bin/tox
+	.venv/bin/tox run -e $@ $(if $(ARGS),-- $(ARGS))
+
+newer: .venv/bin/tox
+	.venv/bin/tox run -e py312,py313
+
+.venv/bin/tox:
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet "tox>=4.21"
