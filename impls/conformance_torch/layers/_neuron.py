@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from conformance_torch.layers._classes import wide
+
 
 class _WithGradient(torch.autograd.Function):
     @staticmethod
@@ -31,7 +33,7 @@ def with_gradient(forward: Callable[..., Tensor], backward: Callable[..., list[T
 
 def widened(x: Tensor) -> Tensor:
     """A 16-bit tensor in float32, so that the layer's parameters are not rounded to 16 bits."""
-    return x.to(torch.promote_types(x.dtype, torch.float32))
+    return x.to(wide(x))
 
 
 def affine(x: Tensor, scale: float, shift: float = 0.0) -> Tensor:

@@ -13,7 +13,7 @@ def elu(x: Tensor, alpha: float = 1.0) -> Tensor:
 
     # On the positive side Caffe adds alpha * 0 to the top and (alpha + top) * 0 to the slope.
     def forward(x: Tensor) -> Tensor:
-        return functional.elu(x, alpha) if math.isfinite(alpha) else x.relu() + alpha * x.clamp(max=0).expm1()
+        return functional.elu(x, alpha) if math.isfinite(alpha) else x.relu() + alpha * (x.clamp(max=0).exp() - 1)
 
     def backward(diff: Tensor, x: Tensor) -> list[Tensor]:
         return [torch.ops.aten.elu_backward(diff, alpha, 1, 1, False, x).add_(x.relu(), alpha=alpha * 0)]
