@@ -9,8 +9,12 @@ def inner_product(
     bottom: Tensor, weight: Tensor, bias: Tensor | None = None, axis: int = 1, transpose: bool = False
 ) -> Tensor:
     """Caffe's InnerProduct over all axes from `axis` on. `weight` is (outputs, inputs), unless transposed."""
-    param = {"num_output": int(weight.shape[-transpose]), "axis": axis, "transpose": transpose}
-    return run(defined("InnerProduct", bottom, inner_product_param=param), bottom, weight, bias)[0]
+    blobs = [weight] if bias is None else [weight, bias]
+    outputs = int(weight.shape[-1 if transpose else 0])
+    param = {"num_output": outputs, "axis": axis, "transpose": transpose, "bias_term": bias is not None}
+    layer = defined("InnerProduct", bottom, inner_product_param=param)
+    layer.check_blob_shapes([tuple(blob.shape) for blob in blobs])
+    return run(layer, bottom, *blobs)[0]
 
 
 def run(layer: InnerProduct, bottom: Tensor, weights: Tensor, bias: Tensor | None = None) -> list[Tensor]:

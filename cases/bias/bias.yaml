@@ -1,0 +1,173 @@
+cases:
+  - name: one-row
+    why: The plain formula and its gradient.
+    rules: [bias.forward, bias.backward]
+    layer: {type: Bias}
+    bottoms: [[[1, -2, 3]]]
+    blobs: [[2, 0.5, -4]]
+
+  - name: channels-not-columns
+    why: The bias would fit the last axis too, but belongs to axis 1.
+    rules: [bias.alignment]
+    layer: {type: Bias}
+    bottoms: [[[[1, 2], [3, 4]]]]
+    blobs: [[10, -100]]
+
+  - name: axis-0
+    why: The bias spans the first axis.
+    rules: [bias.axis]
+    layer: {type: Bias, bias_param: {axis: 0}}
+    bottoms: [[1, 2]]
+    blobs: [[10, -100]]
+
+  - name: axis-2
+    why: The bias would fit the channels too, but belongs to axis 2.
+    rules: [bias.axis]
+    layer: {type: Bias, bias_param: {axis: 2}}
+    bottoms: [[[[1, 2], [3, 4]]]]
+    blobs: [[10, -100]]
+
+  - name: two-axes
+    why: The bias has a value for each channel and row.
+    rules: [bias.num-axes]
+    layer: {type: Bias, bias_param: {num_axes: 2}}
+    bottoms: [[[[1, 2], [3, 4]]]]
+    blobs: [[[2, 3], [5, -7]]]
+
+  - name: from-a-bottom
+    why: The second bottom is the bias.
+    rules: [bias.second-bottom]
+    layer: {type: Bias}
+    bottoms: [[[1, 2]], [10, -100]]
+
+  - name: num-axes-beside-a-bottom
+    why: Not even an invalid num_axes matters.
+    rules: [bias.num-axes-ignored]
+    matrix: {axes: [0, 5, -2]}
+    layer: {type: Bias, bias_param: {num_axes: $axes}}
+    bottoms: [[[1, 2]], [10, -100]]
+
+  - name: learned-scalar
+    why: One value serves the whole bottom.
+    rules: [bias.scalar]
+    layer: {type: Bias, bias_param: {num_axes: 0}}
+    bottoms: [[[3]]]
+    blobs: [-2]
+
+  - name: scalar-bottom
+    why: A scalar bottom makes the axis irrelevant.
+    rules: [bias.scalar]
+    matrix: {shape: [[], [3], [2, 3, 2]], axis: [null, 7]}
+    layer: {type: Bias, bias_param: {axis: $axis}}
+    bottoms: [{shape: $shape, normal: {}}, -1.5]
+
+  - name: two-items
+    why: Both items add to the gradient of the bias.
+    rules: [bias.summed-gradient]
+    layer: {type: Bias}
+    bottoms: [[[3], [5]]]
+    blobs: [[2]]
+
+  - name: non-finite-value
+    why: Only its own place is affected.
+    rules: [bias.non-finite]
+    matrix: {value: [nan, inf, -inf]}
+    layer: {type: Bias}
+    bottoms: [[[$value, 1], [2, 3]]]
+    blobs: [[2, -3]]
+
+  - name: non-finite-bias
+    why: Only its own channel is affected.
+    rules: [bias.non-finite]
+    matrix: {value: [nan, inf, -inf]}
+    layer: {type: Bias}
+    bottoms: [[[0, 1], [-inf, 3]]]
+    blobs: [[$value, 2]]
+
+  - name: per-channel
+    why: The usual layer, at every rank.
+    rules: [bias.forward, bias.backward]
+    matrix: {shape: [[1, 1], [4, 3], [2, 3, 3], [1, 4, 2, 3], [3, 3, 3, 3], [2, 5, 1, 1], [2, 2, 2, 3, 2]]}
+    layer: {type: Bias}
+    bottoms: [{shape: $shape, normal: {}}]
+
+  - name: learned
+    why: Every run of axes, on a bottom whose sizes do not tell the axes apart.
+    rules: [bias.forward, bias.backward]
+    matrix: {axis: [0, 1, 2, -2, -4], axes: [0, 1, 2, -1]}
+    layer: {type: Bias, bias_param: {axis: $axis, num_axes: $axes}}
+    bottoms: [{shape: [2, 2, 2, 2], normal: {}}]
+
+  - name: last-axis
+    why: The last axis can be named from either end.
+    rules: [bias.axis]
+    matrix: {axis: [2, -1]}
+    layer: {type: Bias, bias_param: {axis: $axis}}
+    bottoms: [{shape: [2, 3, 4], normal: {}}]
+
+  - name: computed
+    why: The bias comes from another layer, as in attention and gating.
+    rules: [bias.second-bottom]
+    matrix:
+      at:
+        - {axis: 0, shape: [2]}
+        - {axis: 0, shape: [2, 3]}
+        - {axis: 0, shape: [2, 3, 2, 4]}
+        - {axis: 1, shape: [3]}
+        - {axis: 1, shape: [3, 2, 4]}
+        - {axis: 2, shape: [2, 4]}
+        - {axis: -1, shape: [4]}
+        - {axis: 1, shape: []}
+    layer: {type: Bias, bias_param: {axis: $at.axis}}
+    bottoms: [{shape: [2, 3, 2, 4], normal: {}}, {shape: $at.shape, normal: {}}]
+
+  - name: settings-without-effect
+    why: The phase, the fillers and the learning rates change nothing.
+    rules: [bias.forward, bias.backward]
+    layer: {type: Bias, param: [{lr_mult: 0}], bias_param: {filler: {value: 3}}}
+    bottoms: [{shape: [2, 3], normal: {}}]
+    phase: TRAIN
+
+  - name: long-sums
+    why: A gradient of a thousand terms stays within the tolerance.
+    rules: [bias.summed-gradient]
+    layer: {type: Bias}
+    bottoms: [{shape: [4, 1, 16, 16], normal: {}}]
+
+  - name: no-broadcasting
+    why: Only an exact match is accepted.
+    rules: [bias.exact-shape]
+    matrix: {at: [{axis: 1, shape: [1]}, {axis: 1, shape: [2]}, {axis: 0, shape: [2, 3, 1]}, {axis: 0, shape: [1, 3]}]}
+    layer: {type: Bias, bias_param: {axis: $at.axis}}
+    bottoms: [{shape: [2, 3, 2], normal: {}}, {shape: $at.shape, normal: {}}]
+    expect: rejected
+
+  - name: too-many-axes
+    why: The blob's axes do not fit in the bottom.
+    rules: [bias.axes-fit]
+    matrix: {axes: [2, -2]}
+    layer: {type: Bias, bias_param: {num_axes: $axes}}
+    bottoms: [{shape: [2, 3], normal: {}}]
+    expect: rejected
+
+  - name: equal-bottoms-need-axis-0
+    why: With the default axis the second bottom has one axis too many.
+    rules: [bias.axes-fit]
+    layer: {type: Bias}
+    bottoms: [{shape: [2, 2], normal: {}}, {shape: [2, 2], normal: {}}]
+    expect: rejected
+
+  - name: missing-axis
+    why: Even a learned scalar needs a valid axis.
+    rules: [layer.axis-range]
+    matrix: {at: [{axes: 1}, {axes: 0}, {axis: -2}]}
+    layer: {type: Bias, bias_param: {axis: $at.axis, num_axes: $at.axes}}
+    bottoms: [{shape: [3], normal: {}}]
+    expect: rejected
+
+  - name: three-bottoms
+    why: There is no third bottom.
+    rules: [layer.blob-counts]
+    layer: {type: Bias}
+    bottoms: [[[1, 2]], [1, 2], [1, 2]]
+    expect: rejected

@@ -1,0 +1,118 @@
+cases:
+  - name: cudnn
+    why: A build without cuDNN lacks this engine.
+    rules: [layer.engine]
+    layer: {type: Convolution, convolution_param: {num_output: 1, kernel_size: 1, engine: CUDNN}}
+    bottoms: [{shape: [1, 1, 1, 2], values: [1, 2]}]
+    expect: rejected
+
+  - name: zero-sizes
+    why: None of these falls back on a default.
+    rules: [convolution.invalid-sizes]
+    matrix:
+      with:
+        - {id: kernel, param: {num_output: 2, kernel_size: 0}}
+        - {id: second-kernel, param: {num_output: 2, kernel_size: [2, 0]}}
+        - {id: lone-kernel-h, param: {num_output: 2, kernel_h: 2}}
+        - {id: lone-kernel-w, param: {num_output: 2, kernel_w: 2}}
+        - {id: stride, param: {num_output: 2, kernel_size: 1, stride: 0}}
+        - {id: outputs, param: {kernel_size: 1}}
+    layer: {type: Convolution, convolution_param: $with.param}
+    bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    expect: rejected
+
+  - name: wrong-counts
+    why: Two spatial axes take one value or two.
+    rules: [convolution.size-counts]
+    matrix:
+      with:
+        - {id: no-kernel, param: {num_output: 2, stride: 1}}
+        - {id: three-kernels, param: {num_output: 2, kernel_size: [1, 1, 1]}}
+        - {id: three-strides, param: {num_output: 2, kernel_size: 1, stride: [1, 1, 1]}}
+        - {id: four-pads, param: {num_output: 2, kernel_size: 1, pad: [0, 0, 1, 1]}}
+        - {id: three-dilations, param: {num_output: 2, kernel_size: 1, dilation: [1, 1, 1]}}
+    layer: {type: Convolution, convolution_param: $with.param}
+    bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    expect: rejected
+
+  - name: two-sizes-at-other-ranks
+    why: Two values fit two spatial axes only.
+    rules: [convolution.size-counts]
+    matrix: {shape: [[1, 2, 3], [1, 2, 2, 2, 2]]}
+    layer: {type: Convolution, convolution_param: {num_output: 2, kernel_size: [1, 1]}}
+    bottoms: [{shape: $shape, normal: {}}]
+    expect: rejected
+
+  - name: both-notations
+    why: The fields conflict by being present, even when they agree.
+    rules: [convolution.conflicting-sizes]
+    matrix:
+      with:
+        - {id: kernel, param: {num_output: 2, kernel_size: 2, kernel_h: 2, kernel_w: 2}}
+        - {id: stride, param: {num_output: 2, kernel_size: 1, stride: 1, stride_h: 1, stride_w: 1}}
+        - {id: pad, param: {num_output: 2, kernel_size: 1, pad: 1, pad_h: 0}}
+    layer: {type: Convolution, convolution_param: $with.param}
+    bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    expect: rejected
+
+  - name: pair-at-other-ranks
+    why: Height and width exist only with two spatial axes.
+    rules: [convolution.conflicting-sizes]
+    matrix: {shape: [[1, 2, 3], [1, 2, 2, 2, 2]]}
+    layer: {type: Convolution, convolution_param: {num_output: 2, kernel_h: 1, kernel_w: 1}}
+    bottoms: [{shape: $shape, normal: {}}]
+    expect: rejected
+
+  - name: nothing-left
+    why: The size of the top is 0 or negative.
+    rules: [convolution.empty-top]
+    matrix:
+      with:
+        - {id: zero, param: {num_output: 2, kernel_size: 5}}
+        - {id: negative, param: {num_output: 2, kernel_size: [1, 6]}}
+        - {id: overhang-of-a-stride, param: {num_output: 2, kernel_size: 6, stride: 2}}
+        - {id: dilated, param: {num_output: 2, kernel_size: 3, dilation: 2}}
+    layer: {type: Convolution, convolution_param: $with.param}
+    bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    expect: rejected
+
+  - name: missing-axis
+    why: The bottom has no such axis.
+    rules: [layer.axis-range]
+    matrix: {axis: [4, -5]}
+    layer: {type: Convolution, convolution_param: {num_output: 2, kernel_size: 1, axis: $axis}}
+    bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    expect: rejected
+
+  - name: tops-and-bottoms
+    why: There must be one top for each bottom.
+    rules: [layer.blob-counts]
+    layer: {type: Convolution, convolution_param: {num_output: 2, kernel_size: 1}}
+    bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    tops: 2
+    expect: rejected
+
+  - name: uneven-groups
+    why: The group divides only one of the two counts.
+    rules: [convolution.group-divides]
+    matrix: {of: [{channels: 3, outputs: 2}, {channels: 2, outputs: 3}]}
+    layer: {type: Convolution, convolution_param: {num_output: $of.outputs, group: 2, kernel_size: 1}}
+    bottoms: [{shape: [1, $of.channels, 2, 2], normal: {}}]
+    expect: rejected
+
+  - name: unequal-bottoms
+    why: The weights would fit both bottoms.
+    rules: [convolution.equal-bottoms]
+    matrix: {shape: [[2, 2, 4, 4], [1, 2, 4, 3]]}
+    layer: {type: Convolution, convolution_param: {num_output: 2, kernel_size: 1}}
+    bottoms: [{shape: [1, 2, 4, 4], normal: {}}, {shape: $shape, normal: {}}]
+    tops: 2
+    expect: rejected
+
+  - name: swapped-weights
+    why: The weights have the layout of the opposite layer.
+    rules: [layer.blob-shapes]
+    layer: {type: Convolution, convolution_param: {num_output: 3, kernel_size: 1}}
+    bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    blobs: [{shape: [2, 3, 1, 1], normal: {}}, [0, 0, 0]]
+    expect: rejected

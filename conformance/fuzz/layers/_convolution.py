@@ -1,0 +1,40 @@
+from typing import Any
+
+from conformance.fuzz.draw import Draw
+from conformance.fuzz.layers._products import with_values
+
+
+def _sizes(draw: Draw, name: str, field: str, rank: int, options: tuple[int, ...]) -> dict[str, Any]:
+    """One of the ways to write a size for each spatial axis, and rarely one that Caffe rejects."""
+    count = draw.choice(1, rank) if name == "kernel" else draw.choice(0, 1, rank)
+    if draw.rarely() and draw.chance(3):
+        count, options = draw.integer(0, 4), (*options, 0)
+    fields: dict[str, Any] = {field: [draw.choice(*options) for _ in range(count)]}
+    if name != "dilation" and (draw.chance(3) if rank == 2 else draw.chance(100)):
+        pair = {f"{name}_{side}": None if draw.chance(12) else draw.choice(*options) for side in "hw"}
+        return pair | fields if draw.rarely() else pair
+    return fields
+
+
+def sliding_case(draw: Draw, layer_type: str) -> dict[str, Any]:
+    rank, group = draw.choice(2, 2, 2, 2, 1, 1, 3, 0, 4), draw.choice(1, 1, 2, 3)
+    batch = tuple(draw.integer(1, 2) for _ in range(draw.choice(1, 1, 1, 0, 2)))
+    channels, outputs = (group * draw.integer(1, 2 + (group == 1)) + draw.chance(60) for _ in range(2))
+    most = (1, 9, 6, 4, 3)[rank]
+    shape = (*batch, channels, *(most + 1 - draw.integer(1, most) for _ in range(rank)))
+    param = {
+        "num_output": 0 if draw.chance(100) else outputs,
+        "group": group,
+        "axis": draw.axis(len(shape)) if draw.rarely() else len(batch) - len(shape) * draw.chance(4),
+        "bias_term": draw.maybe(False, True),
+        "force_nd_im2col": draw.chance(5),
+        "engine": "CUDNN" if draw.rarely() else None,
+        **_sizes(draw, "kernel", "kernel_size", rank, (1, 2, 2, 3, 3, 4) if rank < 3 else (1, 2)),
+        **_sizes(draw, "stride", "stride", rank, (1, 2, 3, 5) if rank < 3 else (1, 2)),
+        **_sizes(draw, "pad", "pad", rank, (0, 1, 1, 2, 3) if rank < 3 else (0, 1)),
+        **_sizes(draw, "dilation", "dilation", rank, (1, 1, 2, 2, 2, 3, 0)),
+    }
+    shapes = [shape] * (1 + draw.chance(60 if layer_type == "Im2col" else 6))
+    if draw.chance(60):
+        shapes.append(draw.shape())
+    return with_values(draw, {"type": layer_type, "convolution_param": param}, shapes, len(shapes) + draw.chance(100))
