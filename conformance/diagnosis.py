@@ -2,7 +2,7 @@
 
 Every check knows the rules that are in play on its inputs. Failures are taken simplest first. One that
 a rule already blamed can explain blames nothing new. Otherwise the blame goes to the rule in play that
-best separates the failing checks from the passing ones.
+best separates the failing checks from the passing ones, above all among the cases written for that rule.
 """
 
 import math
@@ -43,18 +43,25 @@ def _blame_layer(results: list[Result]) -> Iterable[tuple[Result, str]]:
         yield failure, cause.cited if own and cause.cited else candidates[0]
 
 
+def _bearings(result: Result) -> list[tuple[str, str, str]]:
+    """The rules that a check is evidence about, and how."""
+    in_play = [(rule, result.check, "in play") for rule in result.rules]
+    return [*in_play, (result.cited, result.check, "cited")] if result.cited else in_play
+
+
 def _broken_rules(failures: list[Result], passes: list[Result]) -> list[str]:
-    passed = Counter((rule, result.check) for result in passes for rule in result.rules)
-    unexplained = Counter((rule, result.check) for result in failures for rule in result.rules)
+    passed = Counter(key for result in passes for key in _bearings(result))
+    unexplained = Counter(key for result in failures for key in _bearings(result))
     waiting: dict[str, list[Result]] = defaultdict(list)
     for failure in failures:
         for rule in failure.rules:
             waiting[rule].append(failure)
 
     def suspicion(rule: str, failure: Result) -> float:
-        failing = unexplained[rule, failure.check]
-        score = failing / math.sqrt(failing + passed[rule, failure.check])
-        return score * (_CITED_BONUS if rule == failure.cited else 1)
+        in_play, cited = (rule, failure.check, "in play"), (rule, failure.check, "cited")
+        separation = unexplained[in_play] / math.sqrt(unexplained[in_play] + passed[in_play])
+        own_cases_failing = (unexplained[cited] + 0.1) / (unexplained[cited] + passed[cited] + 0.2)
+        return separation * own_cases_failing * (_CITED_BONUS if rule == failure.cited else 1)
 
     broken: list[str] = []
     explained: set[int] = set()
@@ -70,9 +77,11 @@ def _broken_rules(failures: list[Result], passes: list[Result]) -> list[str]:
         for other in waiting[broken[-1]]:
             if id(other) not in explained:
                 explained.add(id(other))
-                unexplained.subtract((rule, other.check) for rule in other.rules)
+                unexplained.subtract(_bearings(other))
 
-    for rule in list(broken):  # A later rule may explain everything that an earlier one was blamed for.
+    # Other rules may explain everything that one was blamed for. The least suspicious is let off first.
+    unexplained.update(key for result in failures for key in _bearings(result))
+    for rule in sorted(broken, key=lambda rule: max(suspicion(rule, failure) for failure in waiting[rule])):
         others = set(broken) - {rule}
         if all(others.intersection(failure.rules) for failure in waiting[rule]):
             broken.remove(rule)

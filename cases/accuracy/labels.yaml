@@ -39,8 +39,9 @@ cases:
   - name: ignored-class-competes
     why: Where the ignored class has the best score, another label is a miss and still counts.
     rules: [accuracy.ignore-any-value]
-    layer: {type: Accuracy, accuracy_param: {ignore_label: 0}}
-    bottoms: [[[3, 2, 1], [1, 3, 2], [3, 1, 2]], [1, 1, 0]]
+    matrix: {ignore: [0, 2]}
+    layer: {type: Accuracy, accuracy_param: {ignore_label: $ignore}}
+    bottoms: [[[3, 2, 1], [1, 2, 3], [1, 3, 2], [3, 1, 2]], [1, 1, 1, $ignore]]
 
   - name: ignoring
     why: Each kind of ignore_label with each top and top_k.

@@ -44,6 +44,14 @@ cases:
     layer: {type: Accuracy}
     bottoms: [[$scores, $scores, $scores], [1, 1, 0]]
 
+  - name: signed-zeros
+    why: A ReLU leaves zeros of both signs, which a sort by bit patterns tells apart.
+    rules: [accuracy.ties]
+    matrix: {k: [1, 2, 3]}
+    layer: {type: Accuracy, accuracy_param: {top_k: $k}}
+    tops: 2
+    bottoms: [{shape: [60, 4], choice: [0.0, -0.0]}, {shape: [60], labels: {classes: 4}}]
+
   - name: coarse-scores
     why: Quantised scores tie often, and in long rows an unstable sort reorders them.
     rules: [accuracy.ties]
@@ -68,6 +76,7 @@ cases:
         - {id: 21, classes: 21, labels: [20, 20, 20, 20, 19, 16, 16, 15]}
         - {id: 100, classes: 100, labels: [99, 99, 99, 99, 98, 95, 95, 94]}
         - {id: 1000, classes: 1000, labels: [999, 999, 999, 999, 998, 995, 995, 994]}
+        - {id: 3000, classes: 3000, labels: [2999, 2999, 2999, 2999, 2998, 2995, 2995, 2994]}
       k: [1, 5]
     layer: {type: Accuracy, accuracy_param: {top_k: $k}}
     bottoms: [{shape: [8, $in.classes], fill: 0.5}, $in.labels]
@@ -80,6 +89,14 @@ cases:
     bottoms:
       - {shape: [4, 4, 4, 4], choice: [1, 2]}
       - {shape: [4, 4, 4], labels: {classes: 4, ignore: 255, share: 0.1}}
+
+  - name: coarse-large-image
+    why: The tie rule also holds at sizes where a port may switch to another kernel.
+    rules: [accuracy.ties, accuracy.many-positions]
+    matrix: {k: [1, 2]}
+    layer: {type: Accuracy, accuracy_param: {top_k: $k}}
+    tops: 2
+    bottoms: [{shape: [2, 4, 91, 93], choice: [1, 2, 3]}, {shape: [2, 91, 93], labels: {classes: 4}}]
 
   - name: second-best
     why: With top_k 2 the second highest score is a hit.

@@ -75,26 +75,41 @@ cases:
     layer: {type: Softmax, softmax_param: {axis: $axis}}
     bottoms: [{shape: [$size], normal: {}}]
 
-  - name: two-axes
-    why: Only the named axis is normalised.
+  - name: first-axis
+    why: Axis 0 is an axis like any other.
     rules: [softmax.axis]
-    matrix: {shape: [[3, 4], [3, 3], [4, 1]], axis: [0, -1, -2]}
-    layer: {type: Softmax, softmax_param: {axis: $axis}}
+    matrix: {shape: [[3, 4], [3, 3], [4, 1], [2, 3, 4], [3, 3, 3], [2, 3, 4, 2], [3, 2, 1, 4]]}
+    layer: {type: Softmax, softmax_param: {axis: 0}}
     bottoms: [{shape: $shape, normal: {}}]
 
   - name: three-axes
     why: Only the named axis is normalised.
     rules: [softmax.axis]
-    matrix: {shape: [[2, 3, 4], [3, 3, 3], [1, 4, 2]], axis: [0, 2, -1, -2, -3]}
-    layer: {type: Softmax, softmax_param: {axis: $axis}}
+    matrix: {shape: [[2, 3, 4], [3, 3, 3], [1, 4, 2]]}
+    layer: {type: Softmax, softmax_param: {axis: 2}}
     bottoms: [{shape: $shape, normal: {}}]
 
   - name: four-axes
     why: Only the named axis is normalised.
     rules: [softmax.axis]
-    matrix: {shape: [[2, 3, 4, 2], [2, 2, 2, 2], [3, 2, 1, 4]], axis: [0, 2, 3, -1, -2, -3, -4]}
+    matrix: {shape: [[2, 3, 4, 2], [2, 2, 2, 2], [3, 2, 1, 4]], axis: [2, 3]}
     layer: {type: Softmax, softmax_param: {axis: $axis}}
     bottoms: [{shape: $shape, normal: {}}]
+
+  - name: from-the-end
+    why: A negative axis depends on the rank.
+    rules: [softmax.negative-axis]
+    matrix: {shape: [[3, 4], [3, 3], [2, 3, 4], [3, 3, 3], [2, 3, 4, 2], [2, 2, 2, 2]], axis: [-1, -2]}
+    layer: {type: Softmax, softmax_param: {axis: $axis}}
+    bottoms: [{shape: $shape, normal: {}}]
+
+  - name: far-from-the-end
+    why: A negative axis reaches back to the first.
+    rules: [softmax.negative-axis]
+    matrix: {in: [{id: -3-of-3, axis: -3, shape: [2, 3, 4]}, {id: -3-of-4, axis: -3, shape: [2, 3, 4, 2]},
+                  {id: -4-of-4, axis: -4, shape: [2, 3, 4, 2]}]}
+    layer: {type: Softmax, softmax_param: {axis: $in.axis}}
+    bottoms: [{shape: $in.shape, normal: {}}]
 
   - name: five-axes
     why: A volume has five axes, and any can hold the classes.
@@ -186,6 +201,12 @@ cases:
     matrix: {shape: [[1, 129], [2, 257], [2, 1000], [1, 1025], [1, 4099], [1, 300, 3], [1, 70001]]}
     layer: {type: Softmax}
     bottoms: [{shape: $shape, normal: {}}]
+
+  - name: late-maximum
+    why: The maximum of the first block of classes is far below that of all.
+    rules: [softmax.large-scores, softmax.many-classes]
+    layer: {type: Softmax}
+    bottoms: [{shape: [6, 2500], normal: {std: 250}}]
 
   - name: many-positions
     why: The counts lie just past the sizes of blocks that kernels use.

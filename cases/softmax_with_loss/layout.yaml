@@ -44,6 +44,12 @@ cases:
     layer: {type: SoftmaxWithLoss}
     bottoms: [[[[0, 1], [2, 1.5]]], [[1, 1]]]
 
+  - name: pixel-order
+    why: Each label belongs to the pixel at the same row and column.
+    rules: [softmax_with_loss.spatial]
+    layer: {type: SoftmaxWithLoss}
+    bottoms: [[[[[0, 1], [0.5, 0]], [[2, -1], [3, 1]], [[1, 2], [-2, 0]]]], [[[1, 2], [1, 1]]]]
+
   - name: images
     why: Every pixel has its own label, also where axes have size 1 or equal sizes.
     rules: [softmax_with_loss.spatial]

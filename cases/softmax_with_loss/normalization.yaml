@@ -64,6 +64,15 @@ cases:
     layer: {type: SoftmaxWithLoss, softmax_param: {axis: 2}, loss_param: {normalization: $mode, ignore_label: 255}}
     bottoms: [{shape: [2, 2, 3, 2], normal: {}}, [[[1, 255], [2, 0]], [[255, 255], [1, 1]]]]
 
+  - name: modes-on-a-volume
+    why: Every axis after the classes counts toward the positions.
+    rules: [softmax_with_loss.many-axes, softmax_with_loss.ignore-label]
+    matrix: {mode: [VALID, FULL, BATCH_SIZE, NONE], axis: [1, -2]}
+    layer: {type: SoftmaxWithLoss, softmax_param: {axis: $axis}, loss_param: {normalization: $mode, ignore_label: -1}}
+    bottoms:
+      - {shape: [2, 2, 2, 2, 3], normal: {}}
+      - {shape: [2, 2, 2, 3], labels: {classes: 2, ignore: -1, share: 0.3}}
+
   - name: normalize-false
     why: The older field's false means BATCH_SIZE, not NONE, FULL or VALID.
     rules: [softmax_with_loss.normalize]

@@ -96,6 +96,18 @@ cases:
     layer: {type: SoftmaxWithLoss}
     bottoms: [[[[[501, -500], [-400, 450]], [[500, -502], [-399, 450.5]]]], [[[1, 1], [1, 1]]]]
 
+  - name: columns-far-apart
+    why: The maximum follows the chosen axis.
+    rules: [softmax_with_loss.max-per-position, softmax_with_loss.axis]
+    layer: {type: SoftmaxWithLoss, softmax_param: {axis: 0}}
+    bottoms: [[[501, -500], [500, -502]], [1, 1]]
+
+  - name: late-maximum
+    why: The maximum of the first block of classes is far below that of all.
+    rules: [softmax_with_loss.large-scores, softmax_with_loss.many-classes]
+    layer: {type: SoftmaxWithLoss}
+    bottoms: [{shape: [6, 2500], normal: {std: 250}}, {shape: [6], labels: {classes: 2500}}]
+
   - name: nan-score
     why: On the CPU the FLT_MIN floor does not hide a NaN score, so the loss is NaN and not 87.3365.
     rules: [softmax_with_loss.non-finite]

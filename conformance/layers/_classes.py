@@ -109,8 +109,8 @@ class Classifier(Definition):
             yield "label-truncation"
         if not counted.all():
             yield "ignore-label"
-            if self.ignore_label is not None and self.ignore_label < self.classes:
-                yield "ignore-any-value"
+        if self.ignore_label is not None and self.ignore_label < self.classes:
+            yield "ignore-any-value"
         if not counted.any():
             yield "all-ignored"
         if self.ignore_label is None and ((whole == 0) | (whole == 255)).any():

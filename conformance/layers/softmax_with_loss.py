@@ -35,6 +35,11 @@ class SoftmaxWithLoss(Classifier):
         modes = {"VALID": counted, "FULL": self.positions, "BATCH_SIZE": self.outer, "NONE": 1}
         return max(modes[self.normalization], 1)
 
+    def gradient_is_defined(self, call: Call) -> bool:
+        """Whether NaN scaled by 0 is 0 or NaN depends on the BLAS."""
+        weight = call.top_diffs[0] if call.top_diffs else self.loss_weight(0)
+        return bool(weight or np.isfinite(call.bottoms[0]).all())
+
     def is_derivative(self, call: Call) -> bool:
         return self._worst_gap(call) < 80
 
@@ -53,7 +58,7 @@ class SoftmaxWithLoss(Classifier):
         yield from softmax_rules(scores, 1)
         if param.HasField("normalize"):
             yield "normalization-wins" if param.HasField("normalization") else "normalize"
-        if self.normalization != "VALID" or not counted.all() or self.positions != self.shapes[0][0]:
+        if self.normalization != "VALID" or not counted.all() or {self.positions} != {self.outer, self.shapes[0][0]}:
             yield self.normalization.lower().replace("_", "-")
         if self.normalization == "BATCH_SIZE" and self.axis != 1:
             yield "batch-is-outer"
