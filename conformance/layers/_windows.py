@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from conformance.backend import Array, Call, Outputs
-from conformance.definition import Definition, EmptyBlob
+from conformance.definition import Definition, Unrunnable
 from conformance.tolerance import FLT_MAX, Rounding
 
 
@@ -130,7 +130,7 @@ class Pooler(Definition):
 
     def refuse_stochastic(self) -> None:
         if self.method == "STOCHASTIC":
-            raise EmptyBlob("STOCHASTIC pooling is random on the GPU and aborts on the CPU")
+            raise Unrunnable("STOCHASTIC pooling is random on the GPU and aborts on the CPU")
 
     def gradient_is_defined(self, call: Call) -> bool:
         """A window in which no value exceeds -FLT_MAX keeps the index -1, and backward writes there."""
