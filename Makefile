@@ -1,6 +1,6 @@
 # Every task is in tox.ini. This file only installs tox, so that Python and make are all you need.
 PYTHON ?= python3
-TASKS := run test lint caffe newer bench scoreboard
+TASKS := run test lint caffe newer bench docs scoreboard
 
 .PHONY: $(TASKS)
 $(filter-out newer,$(TASKS)): .venv/bin/tox

@@ -1,6 +1,5 @@
 """Runs one case on one backend, and turns what happens into results."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -26,10 +25,9 @@ class Verdict:
     info: CaseInfo | None = None
 
 
-def judge(trial: Trial, backend: Backend, name: str, on_call: Callable[[], None] = lambda: None) -> Verdict:
-    """`on_call` is told when the harness's own work is over and the backend starts."""
+def judge(trial: Trial, backend: Backend, name: str) -> Verdict:
     if trial.rejection:
-        return _verdict(trial, [_judge_rejection(trial, backend, name, on_call)])
+        return _verdict(trial, [_judge_rejection(trial, backend, name)])
     precision, expected = PRECISIONS[backend.precision], expectation(trial)
     try:
         if precision.is_narrow:
@@ -39,7 +37,6 @@ def judge(trial: Trial, backend: Backend, name: str, on_call: Callable[[], None]
         return faulted(trial, name, Fault("unsupported", str(reason)))
 
     rules = trial.rules_in_play()
-    on_call()
     answer = forward = attempt(backend, trial.call)
     if isinstance(answer, Fault) and len(rules) == 2 and (answer.refused or answer.status == "unsupported"):
         # The fault may lie in the backward pass alone.
@@ -80,12 +77,11 @@ def _verdict(trial: Trial, results: list[Result]) -> Verdict:
     return Verdict(tuple(results), CaseInfo(to_prototxt(call.layer), case.why, call.phase, place, inputs))
 
 
-def _judge_rejection(trial: Trial, backend: Backend, name: str, on_call: Callable[[], None]) -> Result:
+def _judge_rejection(trial: Trial, backend: Backend, name: str) -> Result:
     recorded = find_recording(trial)
     origin = f"a recording of Caffe {recorded.build}" if recorded and recorded.rejection else "the layer's definition"
     result = _blank(trial, name, "reject", trial.rules_in_play()["reject"])
     result = replace(result, origin="the case file" if trial.case.expects_rejection and not recorded else origin)
-    on_call()
     answer = attempt(backend, trial.call)
     if not isinstance(answer, Fault):
         return replace(

@@ -1,5 +1,6 @@
 """Runs a backend in reused worker processes, so that its crash or hang costs one case."""
 
+import math
 import multiprocessing
 import os
 import sys
@@ -21,7 +22,7 @@ from conformance.results import BackendInfo
 from conformance.trial import prepare
 
 _BATCH = 32
-_LOAD_SECONDS = 120.0  # For importing a framework, which a short --timeout is not meant for.
+_PATIENCE = 180.0  # On top of the timeout, for loading a backend and for the harness's own work on a case.
 _FRAMEWORKS = ("torch", "onnxruntime", "cv2", "jax", "tensorflow")
 
 
@@ -30,19 +31,24 @@ def cores() -> int:
 
 
 class _Worker:
-    def __init__(self, spec: str, threads: int | None, patience: float) -> None:
+    def __init__(self, spec: str, threads: int | None) -> None:
         # Forking saves the imports, but is unsafe once a framework has started its threads.
         can_fork = sys.platform == "linux" and not any(name in sys.modules for name in _FRAMEWORKS)
         context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
         descriptor, self.log = tempfile.mkstemp(prefix="conformance-", suffix=".log")
         os.close(descriptor)
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=worker.serve, args=(theirs, spec, self.log, threads))
+        self.since = context.RawValue("d", math.inf)  # When the backend's current call began.
+        self.process = context.Process(target=worker.serve, args=(theirs, spec, self.log, threads, self.since))
         self.process.start()
         theirs.close()
         self.loaded = False
         self.batch: deque[Case] = deque()
-        self.deadline = time.monotonic() + patience
+        self.heard = time.monotonic()
+
+    def is_overdue(self, timeout: float) -> bool:
+        now = time.monotonic()
+        return now > self.since.value + timeout or now > self.heard + timeout + _PATIENCE
 
     def stop(self) -> None:
         worker.kill_group(self.process.pid)
@@ -102,7 +108,7 @@ class Pool:
                 self._remove(each)
 
     def _add_worker(self) -> None:
-        self.workers.append(_Worker(self.spec, self.threads, max(self.timeout, _LOAD_SECONDS)))
+        self.workers.append(_Worker(self.spec, self.threads))
 
     def _remove(self, one: _Worker) -> None:
         one.stop()
@@ -114,7 +120,7 @@ class Pool:
         if idle.batch:
             with suppress(OSError):  # It has died, which listening will show.
                 idle.pipe.send((self.revision, list(idle.batch)))
-            idle.deadline = time.monotonic() + max(self.timeout, 0.1)
+            idle.heard = time.monotonic()
 
     def _listen(self) -> Iterator[Verdict]:
         """Wait a moment for messages, and deal with them and with any worker that is dead or overdue."""
@@ -129,20 +135,20 @@ class Pool:
                     yield from self._replace(each, "crash", f"the worker {how_it_ended(each.process.exitcode)}")
                 else:
                     yield from self._receive(each, message)
-            elif time.monotonic() > each.deadline and not each.pipe.poll():
+            elif each.is_overdue(self.timeout) and not each.pipe.poll():
                 yield from self._replace(each, "timeout", f"no answer within {self.timeout:g} s")
             elif not ready and each.process.exitcode is not None and not each.pipe.poll():
                 yield from self._replace(each, "crash", f"the worker {how_it_ended(each.process.exitcode)}")
 
     def _receive(self, one: _Worker, message: Any) -> Iterator[Verdict]:
-        one.deadline = time.monotonic() + max(self.timeout, 0.1)
+        one.heard = time.monotonic()
         if isinstance(message, Unavailable):
             raise Unavailable("\n".join(filter(None, [str(message), worker.tail(one.log)])))
         if isinstance(message, Exception):
             raise message
         if isinstance(message, BackendInfo):
             self.info, one.loaded = message, True
-        elif isinstance(message, Verdict):
+        else:
             one.batch.popleft()
             yield message
 

@@ -149,11 +149,11 @@ class Run:
         return counts
 
     def passed_nothing(self) -> list[str]:
-        """The backends that ran without passing anything. Rejections alone count only if nothing else ran."""
+        """The backends that ran without passing anything. Rejecting everything is not passing."""
         names = {r.backend for r in self.results if r.status == "pass"}
-        computed = {r.backend for r in self.results if r.status == "pass" and r.check != "reject"}
+        computed = {r.backend for r in self.results if r.status in ("pass", "xfail") and r.check != "reject"}
         asked = {r.backend for r in self.results if r.check != "reject"}
-        fine = computed | (names - asked)
+        fine = names - (asked - computed)
         return [b.name for b in self.backends if not b.unavailable and b.name not in fine]
 
     @property

@@ -1,6 +1,7 @@
 """What runs inside a worker process: it loads one backend and judges the cases that it is sent."""
 
 import faulthandler
+import math
 import multiprocessing
 import os
 import signal
@@ -12,14 +13,13 @@ from dataclasses import replace
 from multiprocessing.connection import Connection
 from typing import Any
 
-from conformance.backend import Backend
+from conformance.backend import Backend, Call, Outputs
 from conformance.errors import InputError, Unavailable, describe
 from conformance.judge import Verdict, judge
 from conformance.registry import load_backend, registered
 from conformance.results import FAILURES, BackendInfo
 from conformance.trial import prepare
 
-STARTED = "started"  # Sent when the harness's own work on a case took long, to restart the backend's clock.
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
 
 
@@ -71,7 +71,21 @@ def _detach(log: str, threads: int | None) -> None:
         os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(threads)))
 
 
-def serve(pipe: Connection, spec: str, log: str, threads: int | None) -> None:
+class _Timed(Backend):
+    """Tells the parent since when the backend has been running, so that a timeout never counts the harness."""
+
+    def __init__(self, backend: Backend, since: Any) -> None:
+        self.backend, self.precision, self.since = backend, backend.precision, since
+
+    def run(self, call: Call) -> Outputs:
+        self.since.value = time.monotonic()
+        try:
+            return self.backend.run(call)
+        finally:
+            self.since.value = math.inf
+
+
+def serve(pipe: Connection, spec: str, log: str, threads: int | None, since: Any) -> None:
     """Send the backend's description, then a verdict or an `InputError` for each case of each batch."""
     _detach(log, threads)
     try:
@@ -81,18 +95,13 @@ def serve(pipe: Connection, spec: str, log: str, threads: int | None) -> None:
         pipe.send(Unavailable(describe(error)))
         return
     pipe.send(info)
-
-    def on_call() -> None:
-        if time.monotonic() - began > 0.02:
-            pipe.send(STARTED)
-
+    timed = _Timed(backend, since)
     for revision, cases in iter(pipe.recv, None):
         for case in cases:
-            began = time.monotonic()
             if os.fstat(1).st_size:
                 os.ftruncate(1, 0)
             try:
-                verdict = judge(prepare(case, revision), backend, info.name, on_call)
+                verdict = judge(prepare(case, revision), timed, info.name)
                 pipe.send(_with_output(verdict, log))
             except InputError as error:
                 pipe.send(error)

@@ -19,6 +19,7 @@ MAX_NODES = 10_000_000  # With aliases and matrices expanded.
 MAX_DEPTH = 64
 
 _TEXT_KEYS = frozenset({"name", "why", "revision", "file", "reason", "case"})  # `name: 1.10` stays text.
+_SLIPS = {b"\t": "indent with spaces, not tabs", b"\xc2\xa0": "there is a no-break space", b"```": "remove the ```"}
 _WORDS: dict[str, Any] = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[-+]?\d{1,30}|[-+]?\d{1,3}(_\d{3}){1,9}", re.ASCII)
 _FLOAT = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf|infinity|nan)", re.ASCII | re.IGNORECASE)
@@ -72,7 +73,8 @@ class List(Node, list[Any]):
     pass
 
 
-def _scalar(text: str) -> Any:
+def scalar(text: str) -> Any:
+    """What an unquoted word means."""
     lower = text.lower()
     if lower in _WORDS:
         return _WORDS[lower]
@@ -113,7 +115,7 @@ class _Reader:
             raise self.error(event, f"YAML tags such as {event.tag} are not allowed")
         if kind is yaml.ScalarEvent:
             literal = event.style or (as_text and event.value not in ("", "~", "null"))
-            value = event.value if literal else _scalar(event.value)
+            value = event.value if literal else scalar(event.value)
         elif depth >= MAX_DEPTH:
             raise self.error(event, f"nesting is deeper than the limit of {MAX_DEPTH} levels")
         else:
@@ -173,8 +175,8 @@ def read_document(path: Path) -> Any:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         opened = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
-        tabs = b"".join(data.splitlines()[line - 1 : line]).lstrip(b" ").startswith(b"\t")
-        hint = "; indent with spaces, not tabs" if tabs else ""
+        near = b"\n".join(data.splitlines()[max(line - 2, 0) : line])
+        hint = next((f"; {advice}" for mark, advice in _SLIPS.items() if mark in near), "")
         raise InputError(f"{path}:{line}: not valid YAML: {error.problem}{opened}{hint}") from None
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from conformance.backend import Array, Shape
-from conformance.cases.document import List, Map, Node
+from conformance.cases.document import List, Map, Node, scalar
 from conformance.cases.seeded import Stream, in_chunks
 from conformance.definition import MAX_AXES, Definition
 from conformance.tolerance import FLT_MAX
@@ -113,7 +113,7 @@ def _numbers(owner: Map | List, key: Any) -> Array:
     flat: list[float] = []
 
     def collect(parent: Map | List, index: Any, depth: int) -> None:
-        item = parent[index]
+        item = scalar(parent[index]) if isinstance(parent[index], str) else parent[index]
         if isinstance(item, List) != (depth < len(shape)) or (isinstance(item, List) and len(item) != shape[depth]):
             found = f"a list of {len(item)}" if isinstance(item, List) else "a single value"
             wanted = f"a list of {shape[depth]}" if depth < len(shape) else "a number"

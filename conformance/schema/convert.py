@@ -78,8 +78,10 @@ def _scalar(field: Any, value: Any) -> Any:
         if str(value).lower() not in _BOOLEANS:
             raise ValueError(f"expected true or false, not {value!r}")
         return _BOOLEANS[str(value).lower()]
-    if isinstance(value, str | bool):
-        raise TypeError(f"expected a number, not {value!r}")
+    try:
+        value = float(str(value)) if isinstance(value, str | bool) else value
+    except ValueError:
+        raise TypeError(f"expected a number, not {value!r}") from None
     if field.type in (field.TYPE_FLOAT, field.TYPE_DOUBLE):
         return float(value)
     if value != int(value):
