@@ -1,0 +1,59 @@
+"""The options that say how a model is read and fed."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from conformance.errors import InputError
+
+if TYPE_CHECKING:
+    from conformance.backend import Array, Shape
+    from conformance.model.load import Model
+
+file = click.Path(path_type=Path)
+_OPTIONS = (
+    click.option("--shape", "shapes", metavar="[BLOB=]N,C,H,W", multiple=True, help="An input's shape; repeatable."),
+    click.option(
+        "--input", "inputs", metavar="[BLOB=]FILE", multiple=True, help="An input's values (.npy); repeatable."
+    ),
+    click.option("--output", "outputs", metavar="BLOB", multiple=True, help="End the net at this blob; repeatable."),
+    click.option("--phase", type=click.Choice(["TEST", "TRAIN"]), default="TEST", show_default=True, help="Net state."),
+    click.option("--stage", "stages", metavar="NAME", multiple=True, help="Net state; repeatable."),
+    click.option("--level", type=int, default=0, help="Net state."),
+    click.option(
+        "--revision", type=click.Choice(["1.0", "master"]), help="[default: 1.0, unless the net needs master]"
+    ),
+)
+
+
+def options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def load(
+    prototxt: Path, weights: Path | None, shapes: Sequence[str], inputs: Sequence[str], **state: Any
+) -> "tuple[Model, dict[str, Shape], dict[str, list[Array]]]":
+    """The model, and the shapes and values that the user has given to its inputs."""
+    from conformance.model.feeds import input_shapes, read_input
+    from conformance.model.load import load_model
+
+    model = load_model(prototxt, weights, **state)
+
+    def split(text: str) -> tuple[str, str]:
+        """Without a name, it is for the first input."""
+        name, equals, rest = text.partition("=")
+        return (name, rest) if equals and not Path(text).is_file() else (next(iter(model.inputs), ""), text)
+
+    named, given = {}, dict[str, list["Array"]]()
+    for name, sizes in map(split, shapes):
+        if not re.fullmatch(r"\d{1,10}(\s*[,x]\s*\d{1,10})*", sizes):
+            raise InputError(f"--shape: {sizes!r} is not a shape; write it as data=1,3,224,224")
+        named[name] = [int(size) for size in re.split("[,x]", sizes)]
+    for name, path in map(split, inputs):
+        given.setdefault(name, []).append(read_input(Path(path)))
+    return model, input_shapes(named, given), given

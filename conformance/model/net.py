@@ -1,0 +1,95 @@
+"""A net set up for given input shapes, and the golden's forward pass along it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from conformance.backend import Array, Call, Shape
+from conformance.definition import Definition
+from conformance.registry import golden
+from conformance.schema import LayerParameter, Message
+
+
+@dataclass(frozen=True, eq=False)
+class Top:
+    """A blob as one layer leaves it. A layer that works in place makes a new `Top` of the same name."""
+
+    name: str
+    shape: Shape
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A layer in its place in the net."""
+
+    definition: Definition
+    bottoms: tuple[Top, ...]
+    tops: tuple[Top, ...]
+    blobs: tuple[Array, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return str(self.definition.layer.name or self.tops[0].name)
+
+    @property
+    def type(self) -> str:
+        return str(self.definition.layer.type)
+
+    def bare_layer(self) -> Message:
+        """The layer as a case holds it: without its name, its wiring and its weights."""
+        layer = LayerParameter()
+        layer.CopyFrom(self.definition.layer)
+        for field in ("name", "bottom", "top", "include", "exclude", "blobs"):
+            layer.ClearField(field)
+        return layer
+
+    def call(self, values: Mapping[Top, Array]) -> Call:
+        layer, bottoms = self.definition, [values[bottom] for bottom in self.bottoms]
+        return Call(layer.layer, bottoms, self.blobs, layer.top_count, None, layer.phase, layer.revision)
+
+    def run(self, values: Mapping[Top, Array]) -> dict[Top, Array]:
+        """The golden's tops. Raises `Rejected` or `Undefined` for values on which Caffe has no answer."""
+        return dict(zip(self.tops, golden(self.call(values)).tops))
+
+
+@dataclass(frozen=True)
+class Net:
+    name: str
+    revision: str
+    inputs: tuple[Top, ...]
+    nodes: tuple[Node, ...]
+    outputs: tuple[Top, ...]  # Sorted by name, as in Caffe.
+    notes: tuple[str, ...] = ()
+
+    def maker(self, top: Top) -> Node:
+        return next(node for node in self.nodes if top in node.tops)
+
+    def activations(self, feeds: Mapping[str, Array]) -> dict[Top, Array]:
+        """The golden's value of every input and top."""
+        values = {top: feeds[top.name] for top in self.inputs}
+        for node in self.nodes:
+            values |= node.run(values)
+        return values
+
+    def forward(self, feeds: Mapping[str, Array]) -> dict[str, Array]:
+        """The golden's outputs. It holds no more than it still needs."""
+        values = {top: feeds[top.name] for top in self.inputs}
+        for node, spent in zip(self.nodes, self.last_uses()):
+            values |= node.run(values)
+            for top in spent:
+                del values[top]
+        return {top.name: values[top] for top in self.outputs}
+
+    def last_uses(self) -> list[list[Top]]:
+        """For each layer, the bottoms that no later layer reads and that are not outputs."""
+        last = {bottom: node for node in self.nodes for bottom in node.bottoms if bottom not in self.outputs}
+        return [[bottom for bottom in set(node.bottoms) if last.get(bottom) is node] for node in self.nodes]
+
+
+def leading_to(nodes: Sequence[Node], tops: Iterable[Top]) -> list[Node]:
+    """The layers that some tops depend on."""
+    needed, kept = set(tops), []
+    for node in reversed(nodes):
+        if needed.intersection(node.tops):
+            kept.append(node)
+            needed.update(node.bottoms)
+    return kept[::-1]
