@@ -92,6 +92,15 @@ cases:
     bottoms: [[[-2, -3]]]
     blobs: [[0.1, 0.5]]
 
+  - name: unusable-filler
+    why: The filler runs at set-up, before the slopes are loaded.
+    rules: [layer.filler]
+    matrix: {filler: [bilinear, kaiming]}
+    layer: {type: PReLU, prelu_param: {filler: {type: $filler}}}
+    bottoms: [[[-2, -3]]]
+    blobs: [[0.1, 0.5]]
+    expect: rejected
+
   - name: zero
     why: Both zeros are on the negative side.
     rules: [prelu.gradient-at-zero]

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from conformance.backend import Array, Call, Outputs
+from conformance.layers._fillers import check_filler
 from conformance.layers._neuron import Neuron
 from conformance.tolerance import Rounding, sum_rounding
 
@@ -18,6 +19,7 @@ class PReLU(Neuron):
         channels = self.legacy_shape(shape)[1]
         self.shared: bool = self.layer.prelu_param.channel_shared
         self.blob_shapes = [() if self.shared else (channels,)]
+        check_filler(self, self.layer.prelu_param.filler, self.blob_shapes[0])
         self.slope_shape = () if self.shared else (channels,) + (1,) * (len(shape) - 2)  # Broadcasts to the bottom.
         self.summed_axes = tuple(axis for axis in range(len(shape)) if self.shared or axis != 1)
 
