@@ -45,17 +45,21 @@ cases:
 
   - name: ignoring
     why: Each kind of ignore_label with each top and top_k.
-    rules: [accuracy.ignore-label]
+    rules: [$ignore.rule]
     matrix:
-      ignore: [0, 2, -1, 255]
+      ignore:
+        - {id: 0, rule: accuracy.ignore-any-value}
+        - {id: 2, rule: accuracy.ignore-any-value}
+        - {id: -1, rule: accuracy.ignore-any-value}
+        - {id: 255, rule: accuracy.ignore-label}
       in: [{id: batch, shape: [40, 4], labels: [40]}, {id: images, shape: [3, 4, 3, 5], labels: [3, 3, 5]}]
       k: [1, 2]
       tops: [1, 2]
-    layer: {type: Accuracy, accuracy_param: {ignore_label: $ignore, top_k: $k}}
+    layer: {type: Accuracy, accuracy_param: {ignore_label: $ignore.id, top_k: $k}}
     tops: $tops
     bottoms:
       - {shape: $in.shape, uniform: {min: 0.1, max: 5}}
-      - {shape: $in.labels, labels: {classes: 4, ignore: $ignore, share: 0.3}}
+      - {shape: $in.labels, labels: {classes: 4, ignore: $ignore.id, share: 0.3}}
 
   - name: ignoring-under-full-top-k
     why: When every class is in the top k, an ignored label is still no hit.

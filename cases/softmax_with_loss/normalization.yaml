@@ -50,12 +50,19 @@ cases:
 
   - name: modes-when-ignoring
     why: Each normalization with each kind of ignore_label.
-    rules: [softmax_with_loss.ignore-label]
-    matrix: {mode: [null, VALID, FULL, BATCH_SIZE, NONE], ignore: [0, 2, -1, 255], in: *layouts}
-    layer: {type: SoftmaxWithLoss, loss_param: {normalization: $mode, ignore_label: $ignore}}
+    rules: [$ignore.rule]
+    matrix:
+      mode: [null, VALID, FULL, BATCH_SIZE, NONE]
+      ignore:
+        - {id: 0, rule: softmax_with_loss.ignore-any-value}
+        - {id: 2, rule: softmax_with_loss.ignore-any-value}
+        - {id: -1, rule: softmax_with_loss.ignore-any-value}
+        - {id: 255, rule: softmax_with_loss.ignore-label}
+      in: *layouts
+    layer: {type: SoftmaxWithLoss, loss_param: {normalization: $mode, ignore_label: $ignore.id}}
     bottoms:
       - {shape: $in.shape, normal: {}}
-      - {shape: $in.labels, labels: {classes: 4, ignore: $ignore, share: 0.4}}
+      - {shape: $in.labels, labels: {classes: 4, ignore: $ignore.id, share: 0.4}}
 
   - name: modes-on-another-axis
     why: The four divisors differ from each other and from the first axis.

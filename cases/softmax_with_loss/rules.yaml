@@ -106,7 +106,7 @@ rules:
     level: core
     check: backward
     says: The floor does not reach the gradient, which stays softmax - one_hot however improbable the label is.
-    fix: Keep the cap out of autograd, with a custom backward or loss + (capped - loss).detach().
+    fix: Keep the cap out of autograd; write the backward pass by hand instead of differentiating a clamp.
     source: src/caffe/layers/softmax_loss_layer.cpp
   - id: softmax_with_loss.small-gradients
     level: core

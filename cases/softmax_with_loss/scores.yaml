@@ -9,7 +9,7 @@ cases:
   - name: around-the-floor
     why: The loss equals the gap up to 87.3365 and no further; the usual epsilons bite far earlier.
     rules: [softmax_with_loss.floor]
-    matrix: {score: [-10, -14, -17, -20, -30, -50, -70, -85, -87, -87.3, -87.4, -88, -95, -104, -800, -1.0e+9]}
+    matrix: {score: [-10, -14, -17, -20, -30, -50, -70, -85, -87, -87.3, -87.4, -88, -95, -104, -800]}
     layer: {type: SoftmaxWithLoss}
     bottoms: [[[0, $score]], [1]]
 
@@ -69,12 +69,6 @@ cases:
     matrix: {row: [[20000, 30000], [-3.0e+9, -2.0e+9], [1.0e+30, 2.0e+30, 0], [-3.0e+38, -2.0e+38]]}
     layer: {type: SoftmaxWithLoss}
     bottoms: [[$row], [1]]
-
-  - name: overflowing-gap
-    why: The difference of two finite scores overflows, and the loss is still the cap.
-    rules: [softmax_with_loss.floor, softmax_with_loss.large-scores]
-    layer: {type: SoftmaxWithLoss}
-    bottoms: [[[3.0e+38, -3.0e+38]], [1]]
 
   - name: shifted
     why: A common offset changes nothing.

@@ -11,12 +11,14 @@ def run(layer: Accuracy, scores: Array, label_values: Array) -> Pass:
     own = np.take_along_axis(scores, labels, 1)
 
     # A label's rank is the number of rivals ahead of it.
-    index = np.min_scalar_type(-layer.classes - 1)
+    index = np.min_scalar_type(layer.classes)  # Narrow integers compare and add fastest.
     if layer.revision == "master":  # Every tied rival is ahead; the label does not count against itself.
-        rank = (scores >= own).sum(1, index, keepdims=True) - 1
+        rank = (scores >= own).sum(1, index, keepdims=True).astype(np.intp) - 1
     else:  # Of the tied rivals, those with a higher index are ahead.
-        later = np.arange(layer.classes, dtype=index)[:, None] > labels.astype(index)
-        rank = ((scores > own) | ((scores == own) & later)).sum(1, index, keepdims=True)
+        ahead = np.arange(layer.classes, dtype=index)[:, None] > labels.astype(index)
+        ahead &= scores == own
+        ahead |= scores > own
+        rank = ahead.view(np.uint8).sum(1, index, keepdims=True)
     hits = (rank < layer.top_k) & counted
 
     total = np.count_nonzero(counted)

@@ -18,9 +18,9 @@ def run(layer: SoftmaxWithLoss, scores: Array, label_values: Array) -> Pass:
     def backward(weight: Array) -> list[Array]:
         # (probability - one_hot(label)) * weight / divisor, whether or not the floor was reached.
         scale = weight / scores.dtype.type(divisor)
-        gradient = np.multiply(powers, scale / total, out=powers)
-        np.put_along_axis(gradient, labels, (own - 1) * scale, 1)
-        if not counted.all():
+        gradient = np.multiply(powers, counted * scale / total, out=powers)
+        np.put_along_axis(gradient, labels, (own - 1) * counted * scale, 1)
+        if np.isnan(total).any():  # NaN survives the mask, but not in an ignored position's gradient.
             np.copyto(gradient, 0 * scale, where=~counted)
         return [gradient.reshape(scores.shape)]
 

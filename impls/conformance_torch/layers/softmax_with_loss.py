@@ -1,4 +1,3 @@
-import math
 from typing import Any
 
 import torch
@@ -29,20 +28,23 @@ class _Losses(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, scores: Tensor, labels: Tensor, counted: Tensor | None) -> Tensor:
         # Torch's fast kernel needs the classes on the last axis, which a unit inner axis would hide.
-        log_prob = torch.log_softmax(scores.squeeze(2), 1).reshape(scores.shape)
-        ctx.save_for_backward(log_prob, labels, counted)
-        losses = -log_prob.gather(1, labels).to(wide(scores)).clamp(min=math.log(FLT_MIN))
+        prob = torch.softmax(scores.squeeze(2), 1, wide(scores)).reshape(scores.shape)
+        own = prob.gather(1, labels)
+        ctx.save_for_backward(prob, own, labels, counted)
+        losses = -own.clamp(min=FLT_MIN).log()
         return losses if counted is None else torch.where(counted, losses, 0)
 
     @staticmethod
     @torch.autograd.function.once_differentiable
     def backward(ctx: Any, diff: Tensor) -> tuple[Tensor, None, None]:
-        log_prob, labels, counted = ctx.saved_tensors
-        gradient = log_prob.exp()
-        gradient.scatter_(1, labels, gradient.gather(1, labels) - 1)
-        if counted is not None:
-            gradient.masked_fill_(~counted, 0)
-        return gradient.mul_(diff), None, None
+        prob, own, labels, counted = ctx.saved_tensors
+        if counted is None:
+            gradient = prob * diff
+        else:
+            # Faster than masking every class: clear all NaN, and let the factor bring it back where it counts.
+            diff = torch.where(counted, diff + 0 * own, 0 * diff)
+            gradient, own = prob.nan_to_num().mul_(diff), own.nan_to_num()
+        return gradient.scatter_(1, labels, (own - 1) * diff), None, None
 
 
 def run(layer: SoftmaxWithLoss, scores: Tensor, label_values: Tensor) -> list[Tensor]:
