@@ -8,9 +8,9 @@ cases:
   - name: euclidean-loss-openpose
     layer: {type: EuclideanLoss}
     bottoms: [{shape: [32, 38, 46, 46], normal: {}}, {shape: [32, 38, 46, 46], normal: {}}]
-  - name: hinge-loss-imagenet
+  - name: hinge-loss-imagenet-21k
     layer: {type: HingeLoss, hinge_loss_param: {norm: L2}}
-    bottoms: [{shape: [1024, 1000], normal: {}}, {shape: [1024], labels: {classes: 1000}}]
+    bottoms: [{shape: [256, 21841], normal: {}}, {shape: [256], labels: {classes: 21841}}]
   - name: multinomial-logistic-loss-imagenet-21k
     layer: {type: MultinomialLogisticLoss}
     bottoms: [{shape: [256, 21841], uniform: {}}, {shape: [256], labels: {classes: 21841}}]

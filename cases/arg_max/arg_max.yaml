@@ -97,6 +97,13 @@ cases:
     layer: {type: ArgMax, argmax_param: {axis: $axis, top_k: $k}}
     bottoms: [{shape: [3, 20, 4], choice: [1, 2, 3]}]
 
+  - name: ties-across-the-cut
+    why: Some of the equal values are among the best, and some are not.
+    rules: [arg_max.ties]
+    matrix: {k: [5, 17, 30]}
+    layer: {type: ArgMax, argmax_param: {top_k: $k, out_max_val: true}}
+    bottoms: [{shape: [4, 30], choice: [1, 2, 3, 4, 5, 6, 7, 8, 9]}]
+
   - name: close-values
     why: Values one step apart do not tie.
     rules: [arg_max.forward]

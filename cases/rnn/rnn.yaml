@@ -200,6 +200,13 @@ cases:
     bottoms: [[[[1]]], [[0]]]
     expect: rejected
 
+  - name: unknown-filler
+    why: The filler is made even though the weights are then replaced.
+    rules: [layer.filler]
+    layer: {type: RNN, recurrent_param: {num_output: 1, bias_filler: {type: orthogonal}}}
+    bottoms: [[[[1]]], [[0]]]
+    expect: rejected
+
   - name: no-cont
     why: cont is required.
     rules: [layer.blob-counts]

@@ -39,6 +39,18 @@ class Loss(Definition):
             yield "non-finite"
 
 
+class NormalizedLoss(Loss):
+    """A loss that divides as `loss_param` says."""
+
+    normalization: str
+    positions: int
+    outer: int
+
+    def divisor(self, counted: int) -> int:
+        """What the summed loss is divided by, when `counted` positions are not ignored."""
+        return max({"VALID": counted, "FULL": self.positions, "BATCH_SIZE": self.outer}.get(self.normalization, 1), 1)
+
+
 class BatchLoss(Loss):
     """A loss that always divides by the size of the first axis."""
 

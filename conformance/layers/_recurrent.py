@@ -9,7 +9,8 @@ import numpy as np
 from conformance.backend import Array, Call, Outputs, Shape
 from conformance.definition import Definition
 from conformance.errors import Undefined
-from conformance.tolerance import Rounding, largest, sum_rounding
+from conformance.layers._fillers import check_filler
+from conformance.tolerance import CEILING, FLT_EPSILON, Rounding, largest, sum_rounding
 
 
 class Inputs(NamedTuple):
@@ -66,6 +67,8 @@ class Recurrent(Definition):
             fits = len(static) >= 2 and static[0] == self.streams
             self.require(fits, "input-shapes", "the static input needs two or more axes: streams and features")
             self.blob_shapes.insert(2, (self.width, math.prod(static[1:])))
+        for shape in self.blob_shapes:
+            check_filler(self, param.weight_filler if len(shape) == 2 else param.bias_filler, shape)
         fits = all(shape == self.state_shape for shape in rest)
         self.require(fits, "input-shapes", f"a state must have the shape {self.state_shape}")
         self.constant_bottoms = tuple(range(2 + self.has_static, len(self.shapes)))
@@ -101,13 +104,15 @@ class Recurrent(Definition):
         resets = given.cont == 0
         doubtful = resets[1:] & self._tainted(call)[:-1] if resets[1:].any() else resets[1:]
         if self.state_count > 1 and doubtful.any():  # Once all cells are NaN they stay so, whatever h is.
-            lost = self._reached(given, np.isnan) | any(np.isnan(cell).all() for cell in given.states[1:])
+            lost = self._reached(given, np.isnan) | (np.isnan(given.states[1]).all(2) if self.exposed else False)
             doubtful &= ~lost[:-1]
         if doubtful.any() or (self.exposed and not np.isfinite(given.states[0][0, resets[0]]).all()):
             raise Undefined("whether a cont of 0 clears an h that is not finite depends on the BLAS")
 
     def gradient_is_defined(self, call: Call) -> bool:
         resets = call.bottoms[1][1:] == 0  # The same doubt, about the diff of h.
+        if call.top_diffs and not np.isfinite(call.top_diffs[0]).all():
+            return not resets.any()
         return not (resets.any() and (resets & self._tainted(call)[-1]).any())
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
@@ -134,6 +139,7 @@ class Recurrent(Definition):
 
         A step's error follows the size of the sums that enter its gates, and each later step multiplies
         it by about the gain of the hidden weights. A sigmoid or tanh also errs by a few steps of 1.
+        Weights so large that the recurrence is chaotic exceed it, on every backend and between builds of Caffe.
         """
         given = self.named(*call.bottoms, *call.blobs)
         state = max(1, largest(given.cont)) * max([1, *map(largest, given.states)])
@@ -144,7 +150,8 @@ class Recurrent(Definition):
         growth = math.sqrt(np.minimum(np.float64(factor) ** (2 * np.arange(self.steps)), 1e6).sum())
         output_gain = max([1, *map(_gain, given.output_blobs[:1])])
         terms = max(shape[-1] for shape in self.blob_shapes) + self.steps * self.streams * (output != "tops")
-        steps = (24 + 2 * math.sqrt(terms)) * max(1, sums) * growth * output_gain
+        steps = (16 + 2 * math.sqrt(terms)) * max(1, sums / 3) * growth * output_gain
+        steps = min(steps, CEILING / FLT_EPSILON)
 
         reach = 1.0  # What an error of 1 in a gate does to this tensor.
         if call.top_diffs and output != "tops":
@@ -154,4 +161,4 @@ class Recurrent(Definition):
             else:
                 inputs = [largest(given.x), 1, *[largest(x) for x, _ in products[1:]], state, 1, 1]
                 reach *= inputs[index] * math.sqrt(self.steps * self.streams)
-        return Rounding(16, largest(getattr(answer, output)[index]) + reach * min(1 / 8, 64 / steps), steps)
+        return Rounding(16, largest(getattr(answer, output)[index]) + reach * min(1 / 8, 16 / steps), steps)

@@ -75,7 +75,7 @@ class ContrastiveLoss(BatchLoss):
         near = spans < self.margin + slack
         if output == "tops":
             sizes = near if self.legacy_version else 2 * (np.abs(self.margin - spans) + slack)
-            size = margin * np.sum(sizes, where=near) / (2 * self.batch)
+            size = margin * float(np.sum(sizes, where=near)) / (2 * self.batch)
             return Rounding(16 + (self.batch + self.item_size) / 4, size, self._distance_steps)
         if self.legacy_version:
             return Rounding()

@@ -6,11 +6,12 @@ import numpy as np
 from google.protobuf.message import DecodeError
 
 from conformance.backend import Array, Call, Outputs
+from conformance.definition import MAX_AXES
 from conformance.errors import InputError, Rejected
 from conformance.files import read_bytes
 from conformance.layers._classes import Classifier, normalization, softmax_rules, softmax_steps
-from conformance.layers._losses import LOG_FLOOR, Loss
-from conformance.schema import message_class, optional
+from conformance.layers._losses import LOG_FLOOR, NormalizedLoss
+from conformance.schema import optional
 from conformance.tolerance import Rounding
 
 MAX_SOURCE_BYTES = 256 << 20
@@ -22,19 +23,18 @@ _SHARED_RULES = (
 
 def read_matrix(path: Path) -> Array:
     """The values in a file that holds one binary BlobProto."""
+    from conformance.model.caffemodel import read_blob  # That package imports the layers.
+
     try:
-        blob = message_class("BlobProto").FromString(read_bytes(path, MAX_SOURCE_BYTES))
+        blob = read_blob(memoryview(read_bytes(path, MAX_SOURCE_BYTES)))
     except DecodeError:
         raise InputError(f"{path}: it is not a binary BlobProto") from None
-    legacy = ("num", "channels", "height", "width")
-    shape = [getattr(blob, axis) for axis in legacy] if any(map(blob.HasField, legacy)) else blob.shape.dim
-    values = np.array(blob.double_data or blob.data, np.float32)
-    if len(shape) > 32 or min(shape, default=0) < 0 or math.prod(shape) != values.size:
-        raise InputError(f"{path}: its {values.size} values do not fit the shape of its BlobProto")
-    return values
+    if len(blob.shape) > MAX_AXES or min(blob.shape, default=0) < 0 or math.prod(blob.shape) != blob.values.size:
+        raise InputError(f"{path}: its {blob.values.size} values do not fit the shape of its BlobProto")
+    return blob.values
 
 
-class InfogainLoss(Loss, Classifier):
+class InfogainLoss(NormalizedLoss, Classifier):
     """A softmax, and its negative logarithms weighted by the label's row of a matrix H.
 
     H is the third bottom. Without one it is `source_matrix`, read from the file that the layer names.
@@ -67,10 +67,6 @@ class InfogainLoss(Loss, Classifier):
     @property
     def gradient_tops(self) -> list[int]:
         return [0]
-
-    def divisor(self, counted: int) -> int:
-        modes = {"VALID": counted, "FULL": self.positions, "BATCH_SIZE": self.outer, "NONE": 1}
-        return max(modes[self.normalization], 1)
 
     def matrix(self, *bottoms: Array) -> Array:
         """H, with one row per label."""

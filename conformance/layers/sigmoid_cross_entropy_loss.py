@@ -5,28 +5,25 @@ import numpy as np
 
 from conformance.backend import Array, Call, Outputs
 from conformance.layers._classes import normalization
-from conformance.layers._losses import Loss
+from conformance.layers._losses import NormalizedLoss
 from conformance.schema import optional
 from conformance.tolerance import Rounding, largest
 
 
-class SigmoidCrossEntropyLoss(Loss):
+class SigmoidCrossEntropyLoss(NormalizedLoss):
     """The binary cross-entropy of each logit with its target, summed and divided as `loss_param` says."""
 
     label_bottoms = (1,)
 
     def set_up(self) -> None:
         super().set_up()
+        self.outer = self.batch
         self.positions, targets = map(math.prod, self.shapes)
         self.require(targets == self.positions, "target-count", f"{targets} targets for {self.positions} logits")
         self.normalization = normalization(self.layer.loss_param, "BATCH_SIZE")
         ignored = optional(self.layer.loss_param, "ignore_label")
         # No target truncates to a whole number that float32 cannot hold.
         self.ignore_label = ignored if ignored is not None and int(np.float32(ignored)) == ignored else None
-
-    def divisor(self, counted: int) -> int:
-        modes = {"VALID": counted, "FULL": self.positions, "BATCH_SIZE": self.batch, "NONE": 1}
-        return max(modes[self.normalization], 1)
 
     def counted(self, targets: Array) -> Array:
         """The mask of the targets that are not ignored, in the shape of the logits."""

@@ -23,6 +23,9 @@ def recurrent_case(draw: Draw, layer_type: str, states: int) -> dict[str, Any]:
     expose = draw.maybe(True, True, False)
     exposed = states if expose else 0
     bottoms += [tensor(draw, (1, streams, hidden)) for _ in range(exposed)]
-    param = {"num_output": 0 if draw.rarely() else hidden, "expose_hidden": expose}
+    param: dict[str, Any] = {"num_output": 0 if draw.rarely() else hidden, "expose_hidden": expose}
+    if draw.chance(10):
+        kind = draw.choice("xavier", "msra", "gaussian", "positive_unitball", "bilinear")
+        param[draw.choice("weight_filler", "bias_filler")] = {"type": kind}
     layer = {"type": layer_type, "recurrent_param": param}
     return {"layer": layer, "bottoms": bottoms, "tops": 1 + exposed + draw.rarely()}

@@ -11,12 +11,13 @@ def best_indices(values: Array, k: int) -> Array:
     if k == 1:
         indices = np.arange(count, dtype=np.min_scalar_type(count))[:, None]
         return ((values == values.max(1, keepdims=True)) * indices).max(1, keepdims=True)
-    # Only the values that reach the k-th largest of their row need sorting.
-    rows = values.transpose(0, 2, 1).reshape(-1, count)
-    row, index = np.divmod(np.flatnonzero(rows >= np.partition(rows, -k)[:, -k, None]), count)
-    ranked = index[np.lexsort((-index, -rows[row, index], row))]
-    starts = np.searchsorted(row, np.arange(len(rows)))
-    return ranked[starts.reshape(outer, 1, inner) + np.arange(k)[:, None]]
+    # Cut a row into parts: only the values that reach the k-th best of their maxima need sorting.
+    rows, parts = values.transpose(0, 2, 1).reshape(-1, count), min(2 * k, count)
+    bar = np.sort(np.maximum.reduceat(rows, np.arange(parts) * count // parts, 1))[:, -k, None]
+    row, index = np.divmod(np.flatnonzero(rows >= bar), count)
+    ascending = index[np.lexsort((rows[row, index], row))]  # Stable, so the higher of tied indices comes last.
+    ends = np.bincount(row).cumsum()
+    return ascending[ends.reshape(outer, 1, inner) - 1 - np.arange(k)[:, None]]
 
 
 def run(layer: ArgMax, bottom: Array) -> Pass:

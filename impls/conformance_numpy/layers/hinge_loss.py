@@ -14,8 +14,8 @@ def run(layer: HingeLoss, scores: Array, label_values: Array) -> Pass:
     total = sum_of_squares(hinges) if layer.squared else hinges.sum()
 
     def backward(weight: Array) -> list[Array]:
-        scale = scores.dtype.type(weight / layer.batch)
-        gradient = hinges * (2 * scale) if layer.squared else (hinges > 0) * scale
+        slopes, factor = (hinges, 2) if layer.squared else (hinges > 0, 1)
+        gradient = np.multiply(slopes, weight * factor / layer.batch, out=hinges)
         gradient[own] *= -1
         return [gradient.reshape(scores.shape)]
 

@@ -12,7 +12,7 @@ def build(g: Graph, layer: HingeLoss, scores: Value, label_values: Value) -> Pas
     hinges = g.Where(active, excess, 0.0)
 
     def backward(weight: Value) -> list[Value]:
-        slopes = 2.0 * hinges if layer.squared else active.cast()
-        return [(signs * slopes * (weight / float(layer.batch))).reshape(layer.shapes[0])]
+        slopes, factor = (hinges, 2.0) if layer.squared else (active.cast(), 1.0)
+        return [(signs * slopes * (weight * (factor / layer.batch))).reshape(layer.shapes[0])]
 
     return [total(hinges * hinges if layer.squared else hinges) / float(layer.batch)], backward

@@ -13,10 +13,21 @@ def arg_max(x: Tensor, top_k: int = 1, axis: int | None = None, out_max_val: boo
     return run(defined("ArgMax", x, argmax_param={"top_k": top_k, "axis": axis, "out_max_val": out_max_val}), x)[0]
 
 
+def _best(values: Tensor, k: int) -> tuple[Tensor, Tensor]:
+    """The k largest along axis 1 of three, and their indices."""
+    count = values.shape[1]
+    if k == 1:  # max takes the first of equal values.
+        best, index = values.flip(1).max(1, keepdim=True)
+        return best, count - 1 - index
+    # topk promises nothing about ties. So a second one chooses by index among the values that reach the k-th.
+    bar = values.topk(k, 1).values[:, -1:]
+    places = torch.arange(1, count + 1, dtype=torch.int32, device=values.device)[:, None]
+    chosen = ((values >= bar) * places).add_(values > bar, alpha=count).topk(k, 1).indices
+    best, order = values.gather(1, chosen).sort(dim=1, descending=True, stable=True)
+    return best, chosen.gather(1, order)
+
+
 def run(layer: ArgMax, x: Tensor) -> list[Tensor]:
-    # max and a stable sort put the first of equal values first, where topk promises nothing.
-    backwards = x.detach().reshape(layer.folded).flip(1)
-    ranked = backwards.max(1, keepdim=True) if layer.top_k == 1 else backwards.sort(dim=1, descending=True, stable=True)
-    values, indices = (part[:, : layer.top_k] for part in ranked)
-    parts = [(layer.candidates - 1 - indices).to(x.dtype)] * layer.gives_indices + [values] * layer.gives_values
+    values, indices = _best(x.detach().reshape(layer.folded), layer.top_k)
+    parts = [indices.to(x.dtype)] * layer.gives_indices + [values] * layer.gives_values
     return [torch.cat(parts, 1).reshape(layer.top_shapes[0])]

@@ -15,4 +15,4 @@ def run(layer: HingeLoss, scores: Tensor, label_values: Tensor) -> list[Tensor]:
     rows, labels = scores.reshape(layer.rows).to(wide(scores)), label_values.reshape(-1, 1)[: layer.batch].long()
     excess = 1 + rows * torch.ones_like(rows).scatter_(1, labels, -1)
     hinges = torch.where(excess > 0, excess, 0)
-    return [((hinges.square() if layer.squared else hinges).sum() / layer.batch).to(scores.dtype)]
+    return [((hinges * hinges if layer.squared else hinges).sum() / layer.batch).to(scores.dtype)]
