@@ -1,18 +1,19 @@
-"""OpenCV 4's Caffe importer as a forward-only backend: each call becomes a net of one layer."""
+"""OpenCV 4's Caffe importer as a forward-only backend.
+
+A Mat has at least two axes. The backend undoes that limit, and otherwise reports what OpenCV does.
+"""
 
 from collections.abc import Sequence
-from functools import cache
 
 import cv2
-import numpy as np
 
 from conformance import Backend, Call, Outputs, Rejected, Unavailable, Undefined, Unsupported, define
 from conformance.backend import Array, Shape
-from conformance.schema import NetParameter
-from conformance.schema.convert import to_prototxt
+from conformance_opencv.net import forward, forward_apart, has_layer, padded
 
 # OpenCV has layers of these names, but they are those of other frameworks and read none of Caffe's parameters.
 NAMESAKES = ("LSTM", "Tile")
+WEIGHTED = ("BatchNorm", "Convolution", "Deconvolution", "InnerProduct", "PReLU")
 
 
 class OpenCVBackend(Backend):
@@ -24,61 +25,37 @@ class OpenCVBackend(Backend):
         self.versions = {"opencv": cv2.__version__}
 
     def run(self, call: Call) -> Outputs:
-        if call.layer.type in NAMESAKES or not _has_layer(call.layer.type):
+        if call.layer.type in NAMESAKES or not has_layer(call.layer.type):
             raise Unsupported(f"OpenCV does not have Caffe's {call.layer.type}")
         if call.phase == "TRAIN":
             raise Unsupported("OpenCV runs nets only in the phase TEST")
+        if _lacks_weights(call):
+            raise Unsupported("OpenCV cannot set this layer up without weights, and the call has none")
         shapes = _top_shapes(call, [bottom.shape for bottom in call.bottoms])
         if _depends_on_missing_axes(call, rejected=shapes is None):
             raise Unsupported("a Mat has at least two axes, so OpenCV cannot be given this call")
         try:
-            tops = _forward(call)
-        except cv2.error as error:
-            if call.top_diffs is not None:  # The error belongs to the forward check, which is then tried alone.
-                raise Unsupported("OpenCV computes no gradients") from error
-            cause = str(error).partition("error: ")[2] or str(error)  # Without the path on OpenCV's build machine.
-            raise ValueError(" ".join(cause.replace("\n>", " ").split())) from error
+            tops = forward_apart(call) if _overruns_its_top(call) else forward(call)
+        except ValueError as error:
+            if call.top_diffs is None:
+                raise
+            # The error belongs to the forward check, which the harness then tries alone.
+            raise Unsupported("OpenCV computes no gradients") from error
         return Outputs([*map(_without_padding, tops, shapes)] if shapes else tops)
 
 
-def _read(prototxt: str, caffemodel: bytes = b"") -> cv2.dnn.Net:
-    return cv2.dnn.readNetFromCaffe(*(np.frombuffer(data, np.uint8) for data in (prototxt.encode(), caffemodel)))
+def _lacks_weights(call: Call) -> bool:
+    """A call that Caffe rejects may come without weights. OpenCV would fail on that, and not on the call's fault."""
+    if call.layer.type == "Scale":
+        return not call.blobs and (len(call.bottoms) == 1 or call.layer.scale_param.bias_term)
+    return not call.blobs and call.layer.type in WEIGHTED
 
 
-@cache
-def _has_layer(layer_type: str) -> bool:
-    try:
-        _read(to_prototxt(NetParameter(layer=[{"name": "layer", "type": layer_type}]))).getLayer("layer")
-    except cv2.error as error:
-        return "Can't create layer" not in str(error)  # Any other complaint is about the missing parameters.
-    return True
-
-
-def _forward(call: Call) -> list[Array]:
-    bottoms, tops = [f"bottom{i}" for i in range(len(call.bottoms))], [f"top{i}" for i in range(call.top_count)]
-    deploy = NetParameter(input=bottoms, layer=[call.layer])
-    layer = deploy.layer[0]
-    layer.name, layer.bottom[:], layer.top[:] = "layer", bottoms, tops
-    for top in tops:  # OpenCV counts a layer's tops by the layers that read them.
-        deploy.layer.add(name=f"read_{top}", type="Identity", bottom=[top], top=[f"read_{top}"])
-    # As Caffe saves them: a blob without axes has no shape at all.
-    blobs = [{"shape": {"dim": x.shape} if x.ndim else None, "data": x.ravel().tolist()} for x in call.blobs]
-
-    net = _read(to_prototxt(deploy), NetParameter(layer=[{"name": "layer", "blobs": blobs}]).SerializeToString())
-    for name, bottom in zip(bottoms, call.bottoms):
-        net.setInput(cv2.Mat(bottom.reshape(_padded(bottom.shape)), wrap_channels=False), name)
-    return list(net.forward([f"read_{top}" for top in tops] or ["layer"]))[: len(tops)]
-
-
-# A Mat has at least two axes. What follows undoes that limit, and nothing else.
-
-
-def _padded(shape: Shape) -> Shape:
-    return shape + (1,) * (2 - len(shape))
-
-
-def _without_padding(top: Array, shape: Shape) -> Array:
-    return top.reshape(shape) if len(shape) < 2 and top.shape in (_padded(shape), (1, *shape)) else top
+def _overruns_its_top(call: Call) -> bool:
+    """A Deconvolution with a 1x1 kernel and stride 1 writes the uncropped result into a top cropped by `pad`."""
+    param = call.layer.convolution_param
+    sizes = {*param.kernel_size, param.kernel_h, param.kernel_w, *param.stride, param.stride_h, param.stride_w}
+    return call.layer.type == "Deconvolution" and sizes <= {0, 1} and any([*param.pad, param.pad_h, param.pad_w])
 
 
 def _top_shapes(call: Call, shapes: Sequence[Shape]) -> list[Shape] | None:
@@ -91,8 +68,12 @@ def _top_shapes(call: Call, shapes: Sequence[Shape]) -> list[Shape] | None:
 
 def _depends_on_missing_axes(call: Call, rejected: bool) -> bool:
     """Whether the padding decides if Caffe rejects the call, or moves an axis that is counted from the end."""
-    if not rejected and call.bottoms and call.bottoms[0].ndim >= 2:
+    if not rejected and call.bottoms[0].ndim >= 2:
         return False
-    if rejected != (_top_shapes(call, [_padded(bottom.shape) for bottom in call.bottoms]) is None):
+    if rejected != (_top_shapes(call, [padded(bottom.shape) for bottom in call.bottoms]) is None):
         return True
     return not rejected and any(getattr(param, "axis", 0) < 0 for _, param in call.layer.ListFields())
+
+
+def _without_padding(top: Array, shape: Shape) -> Array:
+    return top.reshape(shape) if len(shape) < 2 and top.shape in (padded(shape), (1, *shape)) else top

@@ -1,0 +1,84 @@
+"""Runs a call in OpenCV, as a net of one layer. As a program, it reads one pickled call and writes the outcome."""
+
+import os
+import pickle
+import subprocess
+import sys
+from functools import cache
+
+import cv2
+import numpy as np
+
+from conformance import Call
+from conformance.backend import Array, Shape
+from conformance.errors import Crashed, how_it_ended
+from conformance.schema import Message, NetParameter
+from conformance.schema.convert import to_layer, to_prototxt
+
+
+def padded(shape: Shape) -> Shape:
+    """The shape as a Mat holds it, with at least two axes."""
+    return shape + (1,) * (2 - len(shape))
+
+
+def _read(deploy: Message, weights: Message) -> cv2.dnn.Net:
+    files = (to_prototxt(deploy).encode(), weights.SerializeToString())
+    return cv2.dnn.readNetFromCaffe(*(np.frombuffer(data, np.uint8) for data in files))
+
+
+@cache
+def has_layer(layer_type: str) -> bool:
+    try:
+        _read(NetParameter(layer=[{"name": "layer", "type": layer_type}]), NetParameter()).getLayer("layer")
+    except cv2.error as error:
+        return "Can't create layer" not in str(error)  # Any other complaint is about the missing parameters.
+    return True
+
+
+def forward(call: Call) -> list[Array]:
+    """OpenCV's tops. Raises `ValueError` with its message where it refuses."""
+    bottoms, tops = [f"bottom{i}" for i in range(len(call.bottoms))], [f"top{i}" for i in range(call.top_count)]
+    deploy = NetParameter(input=bottoms, layer=[call.layer])
+    layer = deploy.layer[0]
+    layer.name, layer.bottom[:], layer.top[:] = "layer", bottoms, tops
+    for top in tops:  # OpenCV counts a layer's tops by the layers that read them.
+        deploy.layer.add(name=f"read_{top}", type="Identity", bottom=[top], top=[f"read_{top}"])
+    # As Caffe saves them: a blob without axes has no shape at all.
+    blobs = [{"shape": {"dim": x.shape} if x.ndim else None, "data": x.ravel().tolist()} for x in call.blobs]
+
+    try:
+        net = _read(deploy, NetParameter(layer=[{"name": "layer", "blobs": blobs}]))
+        for name, bottom in zip(bottoms, call.bottoms):
+            net.setInput(cv2.Mat(bottom.reshape(padded(bottom.shape)), wrap_channels=False), name)
+        return list(net.forward([f"read_{top}" for top in tops] or ["layer"]))[: len(tops)]
+    except cv2.error as error:
+        cause = str(error).partition("error: ")[2] or str(error)  # Without the path on OpenCV's build machine.
+        raise ValueError(" ".join(cause.replace("\n>", " ").split())) from error
+
+
+def forward_apart(call: Call) -> list[Array]:
+    """The same in a process of its own, for a call that may damage memory which later calls would use."""
+    request = pickle.dumps((call.layer.SerializeToString(), call.bottoms, call.blobs, call.top_count))
+    done = subprocess.run([sys.executable, "-P", __file__], input=request, stdout=subprocess.PIPE)
+    if done.returncode:
+        raise Crashed(f"OpenCV {how_it_ended(done.returncode)}")
+    outcome = pickle.loads(done.stdout)
+    if isinstance(outcome, ValueError):
+        raise outcome
+    return list(outcome)
+
+
+def main() -> None:
+    layer, *rest = pickle.load(sys.stdin.buffer)
+    pipe = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # OpenCV logs to both.
+    with pipe:
+        try:
+            pickle.dump(forward(Call(to_layer(layer), *rest)), pipe)
+        except ValueError as error:
+            pickle.dump(error, pipe)
+    os._exit(0)  # Before a damaged heap is cleaned up.
+
+
+if __name__ == "__main__":
+    main()
