@@ -25,7 +25,7 @@ class _Excerpt(TypedDict):
 
 
 class _HeatMap(TypedDict):
-    of: list[int]
+    axes: list[int]
     block: list[int]
     rows: list[str]
 
@@ -36,7 +36,7 @@ class _Evidence(TypedDict):
     actual: list[float | str]
     differs: list[int]
     histogram: list[int] | None
-    heat_map: _HeatMap | None
+    heat_maps: list[_HeatMap] | None
 
 
 # What the annotations leave open.

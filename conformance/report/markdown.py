@@ -1,0 +1,139 @@
+"""The report as Markdown, for a CI summary or a committed scoreboard. It holds no date and no duration."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
+
+from conformance.files import printable
+from conformance.report.changes import KINDS, Comparison
+from conformance.report.overview import Cause, causes, guilty_step, plural, selection
+from conformance.report.terminal import verdict
+from conformance.results import BAD, STATUSES, Run
+
+_ROWS = 300  # Of one table, which keeps the whole within the 1 MiB that GitHub shows.
+_CHANGES = 50
+_LENGTH = 400
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+# Markup, and what would start a link, a mention or a formula. An underscore inside a word is neither.
+_ACTIVE = re.compile(r"[\\`*\[\]|~#@$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
+
+
+def _text(text: str) -> str:
+    """Anything from a user or a backend as inert text on one line."""
+    line = printable(" ".join(text.split()))
+    return _ACTIVE.sub(r"\\\g<0>", line[:_LENGTH] + "…" * (len(line) > _LENGTH)).translate(_ENTITIES)
+
+
+def _name(text: str) -> str:
+    return f"`{text}`" if re.fullmatch(r"[\w./=,+\[\]-]{1,200}", text) else _text(text)
+
+
+def _table(head: Sequence[str], rows: Sequence[Sequence[str]], most: int = _ROWS) -> Iterator[str]:
+    yield "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows[:most]))
+    if len(rows) > most:
+        yield f"The HTML report has {len(rows) - most:,} more."
+
+
+def render_markdown(run: Run, comparison: Comparison | None = None) -> str:
+    blocks = ["# Caffe conformance", f"**{_text(verdict(run))}**", *(f"> Note: {_text(note)}" for note in run.notes)]
+    blocks += _changes(comparison) if comparison else []
+    blocks += [*_networks(run), *_backends(run), *_layers(run), *_causes(causes(run)), *_evidence(run)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _changes(comparison: Comparison) -> Iterator[str]:
+    yield f"**{comparison.verdict}**"
+    for kind, title in KINDS.items():
+        rows = [
+            [_text(r.backend), _name(r.case), r.check, change.before, r.status, _name(r.rule or "")]
+            for change in comparison.of_kind(kind)
+            for r in [change.result]
+        ]
+        if rows:
+            yield f"## {title}"
+            yield from _table(("Backend", "Case", "Check", "Before", "Now", "Rule"), rows, _CHANGES)
+
+
+def _networks(run: Run) -> Iterator[str]:
+    for network in run.networks:
+        yield f"## Model {_text(network.name)} on {_text(network.backend)}"
+        if step := guilty_step(network):
+            measured = step.error is not None and step.allowed is not None
+            size = f"an error of {step.error:.2g} where {step.allowed:.2g} is allowed" if measured else step.status
+            yield f"The first guilty layer is {_name(step.layer)} ({_text(step.type)}): {size}."
+        tally = Counter(step.status for step in network.steps)
+        yield f"{plural(tally.total(), 'step')}: {', '.join(f'{n:,} {_text(status)}' for status, n in tally.items())}."
+
+
+def _backends(run: Run) -> Iterator[str]:
+    counts = run.counts()
+    statuses = [status for status in STATUSES if status == "pass" or any(c[status] for c in counts.values())]
+    rows = [
+        [
+            _text(backend.name),
+            *(f"{n:,}" for n in (counts[backend.name].total(), *(counts[backend.name][s] for s in statuses))),
+            _text(f"Cannot run: {backend.unavailable}" if backend.unavailable else backend.describe()),
+        ]
+        for backend in run.backends
+    ]
+    yield "## Backends"
+    yield from _table(("Backend", "Checks", *statuses, "Precision, device, versions"), rows)
+
+
+def _cell(counts: Counter[str]) -> str:
+    if counts.total() == counts["unsupported"]:
+        return "unsupported" if counts else "-"
+    mark = "❌" if any(counts[status] for status in BAD) else "✅" if counts["pass"] == counts.total() else "⚠️"
+    return f"{mark} {counts['pass']}/{counts.total()}"
+
+
+def _layers(run: Run) -> Iterator[str]:
+    cells: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for result in run.results:
+        cells[result.layer, result.backend][result.status] += 1
+    names = list(dict.fromkeys(result.backend for result in run.results))
+    layers = sorted({result.layer for result in run.results}, key=lambda layer: (layer.lower(), layer))
+    if layers:
+        yield "## Layers"
+        yield "Checks passed, of all. ✅ All pass. ❌ Some go wrong. ⚠️ The rest are unsupported or expected failures."
+        rows = [[_text(layer) or "-", *(_cell(cells[layer, name]) for name in names)] for layer in layers]
+        yield from _table(("Layer", *map(_text, names)), rows)
+
+
+def _victims(cause: Cause) -> str:
+    return ", ".join(
+        f"{_text(backend)} ({len(group):,}{' expected' * all(failure.status == 'xfail' for failure in group)})"
+        for backend, group in cause.failures.items()
+    )
+
+
+def _rule(cause: Cause) -> str:
+    return f"[{_name(cause.rule)}]({quote(cause.url, ':/#')})" if cause.url else _name(cause.rule)
+
+
+def _causes(found: list[Cause]) -> Iterator[str]:
+    rules = sorted((cause for cause in found if cause.rule), key=lambda cause: (cause.expected, cause.rule))
+    if core := [[_rule(c), _victims(c), _text(c.says), _text(c.fix)] for c in rules if c.level != "edge"]:
+        yield "## Broken core rules"
+        yield from _table(("Rule", "Backends (failing checks)", "Caffe", "Fix"), core)
+    if edge := [[_rule(c), _victims(c)] for c in rules if c.level == "edge"]:
+        yield "## Broken edge rules"
+        yield "These concern only non-finite or degenerate inputs, or a bug of Caffe's."
+        yield from _table(("Rule", "Backends (failing checks)"), edge)
+    if others := [
+        [cause.status, _text(backend), f"{len(group):,}", _name(group[0].case), _text(group[0].message or "")]
+        for cause in found
+        for backend, group in cause.failures.items()
+        if not cause.rule
+    ]:
+        yield "## Failures that no rule explains"
+        yield from _table(("Status", "Backend", "Checks", "Smallest case", "Its message"), others)
+
+
+def _evidence(run: Run) -> Iterator[str]:
+    facts = {"Caffe": run.revision, "cases' hash": run.cases_hash, "selection": selection(run), **run.environment}
+    if overridden := {result.case for result in run.results if result.tolerance}:
+        facts["tolerance"] = f"overridden in {plural(len(overridden), 'case')}"
+    yield "## Evidence"
+    yield from _table(("Of", "Value"), [[_text(k), _text(v)] for k, v in facts.items() if v and k != "date"])
