@@ -165,6 +165,19 @@ cases:
     bottoms: [{shape: [3], normal: {}}]
     expect: rejected
 
+  - name: unknown-filler
+    why: The filler runs although the blob is then replaced.
+    rules: [layer.filler]
+    layer: {type: Bias, bias_param: {filler: {type: ones}}}
+    bottoms: [[[1, 2]]]
+    expect: rejected
+
+  - name: unused-filler
+    why: Without a blob the filler never runs.
+    rules: [bias.second-bottom]
+    layer: {type: Bias, bias_param: {filler: {type: ones}}}
+    bottoms: [[[1, 2]], [3, 4]]
+
   - name: three-bottoms
     why: There is no third bottom.
     rules: [layer.blob-counts]

@@ -92,6 +92,20 @@ cases:
     tops: 2
     expect: rejected
 
+  - name: unknown-filler
+    why: The filler runs although the weights are then replaced.
+    rules: [layer.filler]
+    layer: {type: Convolution, convolution_param: {num_output: 2, kernel_size: 1, weight_filler: {type: orthogonal}}}
+    bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    expect: rejected
+
+  - name: oblong-bilinear-filler
+    why: This filler needs a square kernel.
+    rules: [layer.filler]
+    layer: {type: Convolution, convolution_param: {num_output: 2, kernel_size: [2, 1], weight_filler: {type: bilinear}}}
+    bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    expect: rejected
+
   - name: uneven-groups
     why: The group divides only one of the two counts.
     rules: [convolution.group-divides]

@@ -18,7 +18,7 @@ cases:
   - name: pairs
     why: Every size differs between height and width.
     rules: [deconvolution.height-and-width]
-    matrix: {k: [{h: 1, w: 3}, {h: 3, w: 2}], s: [{h: 1, w: 2}, {h: 3, w: 1}], p: [{h: 0, w: 1}, {h: 2, w: 0}]}
+    matrix: {k: [{h: 1, w: 3}, {h: 3, w: 2}], s: [{h: 1, w: 2}, {h: 3, w: 1}], p: [{h: 0, w: 1}, {h: 1, w: 0}]}
     layer:
       type: Deconvolution
       convolution_param:

@@ -91,6 +91,22 @@ cases:
     tops: 1
     expect: rejected
 
+  - name: unknown-filler
+    why: The filler runs although the weights are then replaced.
+    rules: [layer.filler]
+    layer: {type: Deconvolution, convolution_param: {num_output: 2, kernel_size: 1, weight_filler: {type: orthogonal}}}
+    bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    expect: rejected
+
+  - name: oblong-bilinear-filler
+    why: This filler needs a square kernel.
+    rules: [layer.filler]
+    layer:
+      type: Deconvolution
+      convolution_param: {num_output: 2, kernel_size: [2, 1], weight_filler: {type: bilinear}}
+    bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    expect: rejected
+
   - name: uneven-groups
     why: The group divides only one of the two counts.
     rules: [deconvolution.group-divides]

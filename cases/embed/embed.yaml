@@ -93,6 +93,13 @@ cases:
     bottoms: [[2, 1]]
     phase: TRAIN
 
+  - name: unknown-filler
+    why: The filler runs although the weights are then replaced.
+    rules: [layer.filler]
+    layer: {type: Embed, embed_param: {input_dim: 3, num_output: 2, weight_filler: {type: normal}}}
+    bottoms: [[0]]
+    expect: rejected
+
   - name: missing-size
     why: Neither size has a usable default.
     rules: [embed.needs-sizes]

@@ -123,6 +123,13 @@ cases:
     layer: {type: InnerProduct, inner_product_param: {num_output: $at.outputs}}
     bottoms: [{shape: $at.shape, choice: [0, 0, 0, 0, 0, 0.013, 0.21, 0.7, 1.9, 37.3]}]
 
+  - name: unknown-filler
+    why: The filler runs although the bias is then replaced.
+    rules: [layer.filler]
+    layer: {type: InnerProduct, inner_product_param: {num_output: 1, bias_filler: {type: zeros}}}
+    bottoms: [[[1, 2]]]
+    expect: rejected
+
   - name: no-outputs
     why: num_output has no usable default.
     rules: [inner_product.needs-outputs]

@@ -206,6 +206,19 @@ cases:
     bottoms: [[1, 2], 3]
     expect: rejected
 
+  - name: unknown-filler
+    why: The filler runs although the blob is then replaced.
+    rules: [layer.filler]
+    layer: {type: Scale, scale_param: {filler: {type: ones}}}
+    bottoms: [[[1, 2]]]
+    expect: rejected
+
+  - name: unused-filler
+    why: Without a blob the filler never runs.
+    rules: [scale.second-bottom]
+    layer: {type: Scale, scale_param: {filler: {type: ones}}}
+    bottoms: [[[1, 2]], [3, 4]]
+
   - name: three-bottoms
     why: There is no third bottom.
     rules: [layer.blob-counts]

@@ -1,15 +1,23 @@
 """What Convolution, Deconvolution and Im2col share: a kernel that slides over the axes after the channels."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 import numpy as np
 
 from conformance.backend import Array, Call, Outputs, Shape
-from conformance.definition import MANY, Definition
+from conformance.definition import MANY, Definition, Unrunnable
 from conformance.errors import Undefined
-from conformance.layers._products import BIAS_RECIPE, bias_rules, dot_rounding, magnitudes, non_finite_rules
+from conformance.layers._products import (
+    BIAS_RECIPE,
+    bias_rules,
+    dot_rounding,
+    magnitudes,
+    non_finite_rules,
+    plane_sum_rounding,
+    set_up_blobs,
+)
 from conformance.tolerance import Rounding
 
 INT_LIMIT = 1 << 31
@@ -23,6 +31,7 @@ class Sliding(Definition):
     """
 
     transposed: ClassVar[bool] = False
+    image_shape: Shape  # (batch, channels, *image)
 
     def set_up_kernel(self) -> None:
         shape = self.shapes[0]
@@ -53,8 +62,8 @@ class Sliding(Definition):
 
     def set_up_top(self, channels: int) -> None:
         given = self.shapes[0][self.axis + 1 :] or (1,)
-        if 0 in self.stride and not self.transposed:
-            raise Undefined("Caffe divides by stride_h and stride_w, and one of them is 0 or absent")
+        if 0 in self.stride:
+            raise Unrunnable("Caffe divides by stride_h and stride_w, and one of them is 0 or absent")
         made, ends, spares = [], [], []
         for size, kernel, stride, pad, dilation in zip(given, self.kernel, self.stride, self.pad, self.dilation):
             extent = dilation * (kernel - 1) + 1
@@ -63,19 +72,25 @@ class Sliding(Definition):
             room = stride * (size - 1) if self.transposed else size + 2 * pad - extent
             made.append(room + extent - 2 * pad if self.transposed else math.trunc(room / stride) + 1)
             ends.append(pad + max(-room, 0))
-            spares.append(max(room, 0) % (stride or 1))
+            spares.append(max(room, 0) % stride)
         self.require(min(made) > 0, "empty-top", f"the top would have the spatial shape {tuple(made)}")
-        if 0 in self.stride:
-            raise Undefined("Caffe divides by stride_h and stride_w, and one of them is 0 or absent")
         self.image, self.positions = (tuple(made), given) if self.transposed else (given, tuple(made))
         self.pad_end = tuple(ends)  # More than `pad` where the kernel overhangs the padded image.
         self.spare = tuple(spares)  # The cells at the end of the padded image that follow the last window.
+        # So many neighbouring taps never meet on a cell, whatever their positions; `overlap` taps can.
+        self.apart = tuple(stride // math.gcd(stride, gap) for stride, gap in zip(self.stride, self.dilation))
+        self.overlap = math.prod(math.ceil(size / apart) for size, apart in zip(self.kernel, self.apart))
         self.top_shapes = [(*self.shapes[0][: self.axis], channels, *made[: self.rank])] * self.top_count
 
     @property
     def is_ordinary(self) -> bool:
         """Whether the convolution operators of frameworks take this kernel."""
         return self.rank <= 3 and 0 not in self.dilation
+
+    @property
+    def is_pointwise(self) -> bool:
+        """Whether each window is one cell and each cell one window."""
+        return self.taps == max(self.stride) == 1 and not any(self.pad)
 
     def cells(self) -> Array:
         """For each tap and then each position, an index into the flattened image: its size for the padding."""
@@ -86,12 +101,6 @@ class Sliding(Definition):
             cells = (cells[:, None, :, None] * size + along).reshape(len(cells) * self.kernel[i], -1)
             inside = (inside[:, None, :, None] & (along >= 0) & (along < size)).reshape(cells.shape)
         return np.where(inside, cells, math.prod(self.image)).ravel()
-
-    @property
-    def overlap(self) -> int:
-        """How many taps can meet on one cell of the image."""
-        per_axis = zip(self.kernel, self.stride, self.dilation)
-        return math.prod(math.ceil(size * math.gcd(stride, gap) / stride) for size, stride, gap in per_axis)
 
     def kernel_rules(self) -> Iterator[str]:
         param = self.layer.convolution_param
@@ -130,7 +139,7 @@ class Filtering(Sliding):
         self.num_output, self.group, self.bias_term = param.num_output, param.group, param.bias_term
         self.require(0 < self.num_output < INT_LIMIT, "invalid-sizes", "num_output must be positive")
         if not 0 < self.group < INT_LIMIT:
-            raise Undefined(f"Caffe divides by group, which is {self.group}")
+            raise Unrunnable(f"Caffe divides by group, which is {self.group}")
         message = f"group {self.group} must divide {self.channels} channels and {self.num_output} outputs"
         self.require(self.channels % self.group == self.num_output % self.group == 0, "group-divides", message)
         self.require(len(set(self.shapes)) == 1, "equal-bottoms", "all bottoms must have the same shape")
@@ -141,7 +150,7 @@ class Filtering(Sliding):
         self.image_shape = (self.batch, self.image_channels, *self.image)
         self.response_shape = (self.batch, self.filters, *self.positions)
         self.weight_shape = (self.filters, self.image_channels // self.group, *self.kernel)
-        self.blob_shapes = [self.weight_shape[: 2 + self.rank]] + [(self.num_output,)] * self.bias_term
+        set_up_blobs(self, param, self.weight_shape[: 2 + self.rank])
 
     def _terms(self, of_image: bool) -> int:
         """How many products make one value of the image, or of the filters' responses."""
@@ -167,36 +176,35 @@ class Filtering(Sliding):
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
         diffs = call.top_diffs or ()
         if output == "blob_diffs":
-            return self._bias_diff_rounding(diffs) if index else self._weight_diff_rounding(call.bottoms, diffs)
+            if index:
+                return plane_sum_rounding(self._planes(*diffs), (self.num_output,))
+            responses, images = (call.bottoms, diffs) if self.transposed else (diffs, call.bottoms)
+            return self._weight_diff_rounding(self._planes(*responses), self._planes(*images))
         forward = output == "tops"
         source, shape = (call.bottoms[index], self.top_shapes[0]) if forward else (diffs[index], self.shapes[0])
         of_image = forward == self.transposed
         # Each channel counts with its peak over the item, since fast algorithms mix neighbouring cells.
-        peaks = self._planes(source).max(-1).swapaxes(0, 1).astype(np.float64)
+        peaks = magnitudes(self._planes(source)).max(2).reshape(self.batch, self.group, -1).astype(np.float64)
         weights = magnitudes(call.blobs[0]).reshape(self.group, self.filters // self.group, -1, self.taps)
         gains = weights @ np.ones(self.taps, weights.dtype)
         gains = np.minimum(gains, self.overlap * weights.max(-1)) if of_image else gains.swapaxes(1, 2)
-        total = (peaks @ gains).swapaxes(0, 1).reshape(self.batch, -1)
+        total = (peaks.swapaxes(0, 1) @ gains).swapaxes(0, 1).reshape(self.batch, -1)
         if forward and self.bias_term:
             total += magnitudes(call.blobs[1])
         return dot_rounding(self._terms(of_image), total.reshape(shape[: self.axis + 1] + (1,) * self.rank))
 
-    def _planes(self, values: Array) -> Array:
-        """The magnitudes of a bottom or a top, as (batch, group, channel, cell)."""
-        return magnitudes(values).reshape(self.batch, self.group, values.shape[self.axis] // self.group, -1)
+    def _planes(self, *tensors: Array) -> Array:
+        """Bottoms or tops, joined into one batch, as (item, channel, cell)."""
+        planes = [tensor.reshape(self.batch, tensor.shape[self.axis], -1) for tensor in tensors]
+        return planes[0] if len(planes) == 1 else np.concatenate(planes)
 
-    def _bias_diff_rounding(self, diffs: Sequence[Array]) -> Rounding:
-        total = sum(self._planes(diff).sum((0, 3), np.float64).ravel() for diff in diffs)
-        return dot_rounding(len(diffs) * diffs[0].size // self.num_output, total)
+    def _weight_diff_rounding(self, responses: Array, images: Array) -> Rounding:
+        def paired(of_responses: Array, of_images: Array) -> Array:
+            """Values of planes, multiplied for each filter and each channel of its group, and summed over items."""
+            grouped = (each.reshape(len(each), self.group, -1) for each in (of_responses, of_images))
+            return np.reshape(np.einsum("ngf,ngc->gfc", *grouped), self.weight_shape[:2] + (1,) * self.rank)
 
-    def _weight_diff_rounding(self, bottoms: Sequence[Array], diffs: Sequence[Array]) -> Rounding:
-        """The products of two planes add up to at most the product of their norms."""
-
-        def norms(tensors: Sequence[Array]) -> Array:
-            planes = map(self._planes, tensors)
-            return np.concatenate([np.einsum("ngcp,ngcp->ngc", x, x, dtype=np.float64) ** 0.5 for x in planes])
-
-        responses, images = (bottoms, diffs) if self.transposed else (diffs, bottoms)
-        total = np.einsum("ngf,ngc->gfc", norms(responses), norms(images))
-        terms = len(diffs) * self.batch * math.prod(self.positions)
-        return dot_rounding(terms, total.reshape(self.weight_shape[:2] + (1,) * self.rank))
+        # The products of two planes add up to at most the product of their norms, and their means make runs.
+        norms = (np.einsum("ncp,ncp->nc", x, x, dtype=np.float64) ** 0.5 for x in map(magnitudes, (responses, images)))
+        runs = paired(responses.sum(2, np.float64) ** 2, images.mean(2, np.float64) ** 2) ** 0.5
+        return dot_rounding(responses.size // self.filters, paired(*norms), runs)

@@ -1,13 +1,12 @@
 """What Scale and Bias share: an operand, learned or the second bottom, that spans some axes of the first."""
 
 import math
-from collections.abc import Iterator
-
-import numpy as np
+from collections.abc import Iterator, Sequence
 
 from conformance.backend import Array, Call
 from conformance.definition import Definition
-from conformance.layers._products import dot_rounding, magnitudes, non_finite_rules
+from conformance.layers._fillers import check_filler
+from conformance.layers._products import non_finite_rules, plane_sum_rounding
 from conformance.schema import Message
 from conformance.tolerance import Rounding
 
@@ -17,11 +16,11 @@ class Aligned(Definition):
 
     bottom_range = (1, 2)
 
-    def set_up_operand(self, param: Message, learns: bool) -> None:
-        """`learns` says that a blob of the operand's shape is set up, which always needs a valid axis."""
+    def set_up_operand(self, param: Message, fillers: Sequence[Message]) -> None:
+        """Each filler is that of a blob in the operand's shape. A blob, even a scalar, needs a valid axis."""
         shape, self.param = self.shapes[0], param
         given = self.shapes[1] if len(self.shapes) == 2 else None
-        self.axis = self.canonical_axis(param.axis, shape) if learns or given else 0
+        self.axis = self.canonical_axis(param.axis, shape) if fillers or given else 0
         count = param.num_axes if given is None else len(given)
         end = len(shape) if count == -1 else self.axis + count
         message = f"{count} axes from axis {self.axis} do not fit in the shape {shape}"
@@ -31,6 +30,9 @@ class Aligned(Definition):
         self.aligned = self.operand + (1,) * (len(shape) - end) if self.operand else ()
         self.other_axes = [i for i in range(len(shape)) if not self.axis <= i < end]
         self.folded = (math.prod(shape[: self.axis]), math.prod(self.operand), math.prod(shape[end:]))
+        self.blob_shapes = [self.operand] * len(fillers)
+        for filler in fillers:
+            check_filler(self, filler, self.operand)
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
         yield from non_finite_rules(call)
@@ -48,5 +50,4 @@ class Aligned(Definition):
             yield "summed-gradient"
 
     def operand_diff_rounding(self, terms: Array) -> Rounding:
-        total = magnitudes(terms).reshape(self.folded).sum((0, 2), np.float64)
-        return dot_rounding(self.folded[0] * self.folded[2], total.reshape(self.operand))
+        return plane_sum_rounding(terms.reshape(self.folded), self.operand)

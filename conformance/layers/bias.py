@@ -10,9 +10,8 @@ class Bias(Aligned):
     """The first bottom plus a bias."""
 
     def set_up(self) -> None:
-        learns = len(self.shapes) == 1
-        self.set_up_operand(self.layer.bias_param, learns)
-        self.blob_shapes = [self.operand] * learns
+        param = self.layer.bias_param
+        self.set_up_operand(param, [param.filler] * (len(self.shapes) == 1))
 
     def blob_recipes(self) -> list[dict[str, Any]]:
         return [BIAS_RECIPE] * len(self.blob_shapes)

@@ -6,7 +6,14 @@ import numpy as np
 from conformance.backend import Array, Call, Outputs
 from conformance.definition import Definition
 from conformance.errors import Undefined
-from conformance.layers._products import BIAS_RECIPE, bias_rules, dot_rounding, magnitudes, non_finite_rules
+from conformance.layers._products import (
+    BIAS_RECIPE,
+    bias_rules,
+    dot_rounding,
+    magnitudes,
+    non_finite_rules,
+    set_up_blobs,
+)
 from conformance.tolerance import Rounding
 
 
@@ -20,7 +27,7 @@ class Embed(Definition):
         self.input_dim, self.num_output, self.bias_term = param.input_dim, param.num_output, param.bias_term
         self.require(self.input_dim and self.num_output, "needs-sizes", "input_dim and num_output must be positive")
         self.top_shapes = [(*self.shapes[0], self.num_output)]
-        self.blob_shapes = [(self.input_dim, self.num_output)] + [(self.num_output,)] * self.bias_term
+        set_up_blobs(self, param, (self.input_dim, self.num_output))
 
     @staticmethod
     def rows(indices: Array) -> Array:

@@ -6,7 +6,14 @@ import numpy as np
 
 from conformance.backend import Array, Call, Outputs
 from conformance.definition import Definition
-from conformance.layers._products import BIAS_RECIPE, bias_rules, dot_rounding, magnitudes, non_finite_rules
+from conformance.layers._products import (
+    BIAS_RECIPE,
+    bias_rules,
+    dot_rounding,
+    magnitudes,
+    non_finite_rules,
+    set_up_blobs,
+)
 from conformance.tolerance import Rounding
 
 
@@ -21,7 +28,7 @@ class InnerProduct(Definition):
         self.rows, self.inputs = math.prod(shape[: self.axis]), math.prod(shape[self.axis :])
         self.top_shapes = [(*shape[: self.axis], self.num_output)]
         weights = (self.inputs, self.num_output) if self.transpose else (self.num_output, self.inputs)
-        self.blob_shapes = [weights] + [(self.num_output,)] * self.bias_term
+        set_up_blobs(self, param, weights)
 
     def blob_recipes(self) -> list[dict[str, Any]]:
         return [{"normal": {"std": self.inputs**-0.5}}] + [BIAS_RECIPE] * self.bias_term

@@ -14,10 +14,9 @@ class Scale(Aligned):
     """The first bottom times a factor, plus an optional learned bias of the factor's shape."""
 
     def set_up(self) -> None:
-        self.bias_term = self.layer.scale_param.bias_term
-        blobs = (len(self.shapes) == 1) + self.bias_term
-        self.set_up_operand(self.layer.scale_param, learns=blobs > 0)
-        self.blob_shapes = [self.operand] * blobs
+        param = self.layer.scale_param
+        self.bias_term = param.bias_term
+        self.set_up_operand(param, [param.filler] * (len(self.shapes) == 1) + [param.bias_filler] * self.bias_term)
 
     def blob_recipes(self) -> list[dict[str, Any]]:
         factor: dict[str, Any] = {"uniform": {"min": 0.5, "max": 1.25}}

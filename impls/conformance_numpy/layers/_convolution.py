@@ -4,29 +4,34 @@ A few windows at a time are copied into the columns of a matrix, so memory does 
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import product
+from operator import iadd
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from conformance.backend import Array
 from conformance.layers._convolution import Filtering, Sliding
+from conformance_numpy.layers.inner_product import matmul
 
 _COLUMNS = 1024  # Windows in one matrix product: enough to hide the cost of reading the weights.
-_VALUES = 1 << 18  # Small windows are taken until the matrix has this size, which still fits in the cache.
+_VALUES = 1 << 19  # Small windows are taken until the matrix has this size, which still fits in the cache.
 
 
-def canvas(layer: Sliding, channels: int, dtype: np.dtype) -> tuple[Array, Array]:
+def canvas(layer: Sliding, dtype: np.dtype) -> tuple[Array, Array]:
     """A padded image of zeros, and the view of it that leaves the padding out."""
     sizes = map(sum, zip(layer.pad, layer.image, layer.pad_end))
-    padded = np.zeros((layer.batch, channels, *sizes), dtype)
+    padded = np.zeros((*layer.image_shape[:2], *sizes), dtype)
     return padded, padded[:, :, *(slice(pad, pad + size) for pad, size in zip(layer.pad, layer.image))]
 
 
 def with_padding(layer: Sliding, image: Array) -> Array:
+    image = image.reshape(layer.image_shape)
     if not any(layer.pad_end):
         return image
-    padded, inside = canvas(layer, image.shape[1], image.dtype)
+    padded, inside = canvas(layer, image.dtype)
     inside[...] = image
     return padded
 
@@ -41,59 +46,71 @@ def windows(layer: Sliding, padded: Array) -> Array:
 
 
 def add_to_windows(layer: Sliding, view: Array, values: Array) -> None:
-    """Windows overlap, but the cells under one tap are all different."""
-    for tap in np.ndindex(layer.kernel):
-        view[:, *tap] += values[:, *tap]
+    """Windows overlap, so they are added in blocks of taps that never meet on a cell."""
+    blocks = (
+        [slice(tap, tap + apart) for tap in range(0, size, apart)] for size, apart in zip(layer.kernel, layer.apart)
+    )
+    for block in product(*blocks):
+        view[:, *block] += values[:, *block]
 
 
-def _pieces(layer: Filtering, view: Array, responses: Array) -> Iterator[tuple[Array, Array]]:
-    """Matching parts of the windows and of the responses, the latter as (filter, item, *positions)."""
-    columns = max(_COLUMNS, _VALUES // max(layer.image_channels * layer.taps, layer.filters))
+def _pieces(layer: Filtering, padded: Array, responses: Array) -> Iterator[tuple[Array, Array]]:
+    """Matching parts of the windows and of the responses: a few items, or a few rows of one item."""
+    view, taps = windows(layer, padded), (slice(None),) * len(layer.kernel)
+    columns = max(_COLUMNS, _VALUES // (layer.image_channels * layer.taps))
     items = max(columns // math.prod(layer.positions), 1)
     rows = math.ceil(layer.positions[0] / math.ceil(math.prod(layer.positions) / columns))
-    taps = (slice(None),) * len(layer.kernel)
-    for item in range(0, layer.batch, items):
-        for row in range(0, layer.positions[0], rows):
-            piece = slice(item, item + items), slice(row, row + rows)
-            yield view[:, *taps, *piece], responses.swapaxes(0, 1)[:, *piece]
+    for item, row in product(range(0, layer.batch, items), range(0, layer.positions[0], rows)):
+        piece = slice(item, item + items), slice(row, row + rows)
+        yield view[:, *taps, *piece], responses.swapaxes(0, 1)[:, *piece]
 
 
-def _matrices(layer: Filtering, values: Array, rows: int) -> Array:
-    """Values whose leading axes make up `rows`, as one matrix per group."""
-    return values.reshape(layer.group, rows // layer.group, -1)
+def _by_filter(layer: Filtering, values: Array) -> Array:
+    """Weights or a piece of the responses as one matrix per group, with a row for each filter."""
+    return values.reshape(layer.group, layer.filters // layer.group, -1)
 
 
-def correlate(layer: Filtering, image: Array, weights: Array, bias: Array | None = None) -> Array:
-    """The filters' responses: the dot product of each with each window, plus its bias."""
-    view = windows(layer, with_padding(layer, image.reshape(layer.image_shape)))
-    filters = _matrices(layer, weights, layer.filters)
-    responses = np.empty(layer.response_shape, image.dtype)
-    for seen, target in _pieces(layer, view, responses):
-        product = (filters @ _matrices(layer, seen, layer.image_channels * layer.taps)).reshape(layer.filters, -1)
-        if bias is not None:
-            product += bias[:, None]
-        target[...] = product.reshape(target.shape)
-    return responses
+def _by_tap(layer: Filtering, piece: Array) -> Array:
+    """Windows as one matrix per group, with a row for each channel and tap. A plain 1x1 kernel needs no copy."""
+    return piece.reshape(layer.group, layer.image_channels // layer.group * layer.taps, -1)
+
+
+def correlate(layer: Filtering, image: Array, weights: Array) -> Array:
+    """The filters' responses: the dot product of each filter with each window."""
+    # Stored filter by filter, each piece is a matrix that the product can be written into.
+    responses = np.empty((layer.filters, layer.batch, *layer.positions), image.dtype).swapaxes(0, 1)
+    for seen, target in _pieces(layer, with_padding(layer, image), responses):
+        np.matmul(_by_filter(layer, weights), _by_tap(layer, seen), out=_by_filter(layer, target))
+    return np.ascontiguousarray(responses)
 
 
 def spread(layer: Filtering, responses: Array, weights: Array) -> Array:
     """The transpose of `correlate`: each response adds its filter, scaled, to its window of an image."""
-    padded, image = canvas(layer, layer.image_channels, responses.dtype)
-    filters = _matrices(layer, weights, layer.filters).swapaxes(1, 2)
-    for target, factors in _pieces(layer, windows(layer, padded), responses.reshape(layer.response_shape)):
-        add_to_windows(layer, target, (filters @ _matrices(layer, factors, layer.filters)).reshape(target.shape))
-    return image
+    filters = _by_filter(layer, weights).swapaxes(1, 2)
+    if layer.is_pointwise:
+        return (filters @ responses.reshape(layer.batch, layer.group, filters.shape[2], -1)).reshape(layer.image_shape)
+    padded, image = canvas(layer, responses.dtype)
+    for target, factors in _pieces(layer, padded, responses.reshape(layer.response_shape)):
+        add_to_windows(layer, target, matmul(filters, _by_filter(layer, factors)).reshape(target.shape))
+    return np.ascontiguousarray(image)
 
 
-def blob_diffs(layer: Filtering, bottoms: tuple[Array, ...], diffs: tuple[Array, ...]) -> list[Array]:
+def as_top(layer: Filtering, values: Array, bias: Array | None = None) -> Array:
+    """The result of `correlate` or `spread` as a top. The bias is added in place."""
+    top = values.reshape(layer.top_shapes[0])
+    if bias is not None:
+        top += bias.reshape((-1,) + (1,) * layer.rank)
+    return top
+
+
+def blob_diffs(layer: Filtering, bottoms: Sequence[Array], diffs: Sequence[Array]) -> list[Array]:
     """The gradients of the weights and the bias, summed over all positions, items and bottoms."""
-    total = np.zeros(layer.blob_shapes[0], bottoms[0].dtype)
-    by_group = _matrices(layer, total, layer.filters)
-    for image, responses in zip(diffs, bottoms) if layer.transposed else zip(bottoms, diffs):
-        view = windows(layer, with_padding(layer, image.reshape(layer.image_shape)))
-        for seen, factors in _pieces(layer, view, responses.reshape(layer.response_shape)):
-            columns = _matrices(layer, seen, layer.image_channels * layer.taps)
-            by_group += _matrices(layer, factors, layer.filters) @ columns.swapaxes(1, 2)
-    if not layer.bias_term:
-        return [total]
-    return [total, np.sum([diff.reshape(layer.batch, layer.num_output, -1).sum((0, 2)) for diff in diffs], 0)]
+    shares = (
+        _by_filter(layer, factors) @ _by_tap(layer, seen).swapaxes(1, 2)
+        for image, responses in (zip(diffs, bottoms) if layer.transposed else zip(bottoms, diffs))
+        for seen, factors in _pieces(layer, with_padding(layer, image), responses.reshape(layer.response_shape))
+    )
+    gradients = [reduce(iadd, shares).reshape(layer.blob_shapes[0])]
+    if layer.bias_term:
+        gradients.append(np.sum([np.einsum("nop->o", d.reshape(layer.batch, layer.num_output, -1)) for d in diffs], 0))
+    return gradients

@@ -13,9 +13,12 @@ def run(layer: Embed, indices: Array, weights: Array, bias: Array | None = None)
 
     def backward(diff: Array) -> list[Array]:
         diff = diff.reshape(top.shape)
-        weight_diff = np.zeros(weights.size, diff.dtype)
-        cells = rows[:, None] * layer.num_output + np.arange(layer.num_output)
-        np.add.at(weight_diff, cells.ravel(), diff.ravel())  # Several times faster on flat arrays than on rows.
-        return [weight_diff.reshape(weights.shape)] + ([] if bias is None else [diff.sum(0)])
+        weight_diff = np.zeros(weights.shape, diff.dtype)
+        # Adding is slow, so each row's first diff is copied, and the rest are added as a flat list.
+        picked, first = np.unique(rows, return_index=True)
+        weight_diff[picked] = diff[first]
+        cells = np.delete(rows, first)[:, None] * layer.num_output + np.arange(layer.num_output)
+        np.add.at(weight_diff.ravel(), cells.ravel(), np.delete(diff, first, 0).ravel())
+        return [weight_diff] + ([] if bias is None else [diff.sum(0)])
 
     return [top.reshape(layer.top_shapes[0])], backward

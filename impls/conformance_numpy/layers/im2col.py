@@ -7,11 +7,11 @@ from conformance_numpy.layers._convolution import add_to_windows, canvas, window
 
 
 def run(layer: Im2col, bottom: Array) -> Pass:
-    view = windows(layer, with_padding(layer, bottom.reshape(layer.image_shape)))
+    view = windows(layer, with_padding(layer, bottom))
     top = np.moveaxis(view, 1 + layer.rank, 0).copy()  # (item, channel, *kernel, *positions)
 
     def backward(diff: Array) -> list[Array]:
-        padded, image = canvas(layer, layer.channels, diff.dtype)
+        padded, image = canvas(layer, diff.dtype)
         add_to_windows(layer, windows(layer, padded), np.moveaxis(diff.reshape(top.shape), 0, 1 + layer.rank))
         return [image.reshape(bottom.shape)]
 

@@ -1,7 +1,7 @@
 """What the layers with a sliding kernel share. Columns serve where Torch's own operators do not apply."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -26,6 +26,17 @@ def filtering(layer_type: str, bottom: Tensor, blobs: Sequence[Tensor], sizes: S
     layer = sliding(layer_type, bottom, (blobs[0].shape[2:], *sizes), bias_term=len(blobs) == 2, **param)
     layer.check_blob_shapes([tuple(blob.shape) for blob in blobs])
     return layer
+
+
+def each_bottom(layer: Filtering, function: Callable[..., Tensor], inputs: Sequence[Tensor]) -> list[Tensor]:
+    """The tops, from `function(layer, bottom, *blobs)`."""
+    dtype = inputs[0].dtype
+    odd = (layer.channels // layer.group) % 2 or (layer.num_output // layer.group) % 2
+    # The CPU's bfloat16 kernels take channels in pairs. An odd one out gets a neighbour times 0, which spreads NaN.
+    widen = odd and dtype == torch.bfloat16 and inputs[0].is_cpu
+    inputs = [tensor.float() for tensor in inputs] if widen else inputs
+    tops = [function(layer, bottom, *inputs[layer.top_count :]) for bottom in inputs[: layer.top_count]]
+    return [(top.to(dtype) if widen else top).reshape(layer.top_shapes[0]) for top in tops]
 
 
 def to_columns(layer: Sliding, image: Tensor) -> Tensor:

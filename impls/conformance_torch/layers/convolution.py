@@ -2,7 +2,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from conformance.layers.convolution import Convolution
-from conformance_torch.layers._convolution import Sizes, add_bias, by_group, filtering, to_columns
+from conformance_torch.layers._convolution import Sizes, add_bias, by_group, each_bottom, filtering, to_columns
 
 
 def convolution(
@@ -32,5 +32,4 @@ def _correlate(layer: Convolution, image: Tensor, weights: Tensor, bias: Tensor 
 
 
 def run(layer: Convolution, *inputs: Tensor) -> list[Tensor]:
-    bottoms, blobs = inputs[: layer.top_count], inputs[layer.top_count :]
-    return [_correlate(layer, bottom, *blobs).reshape(layer.top_shapes[0]) for bottom in bottoms]
+    return each_bottom(layer, _correlate, inputs)

@@ -2,7 +2,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from conformance.layers.deconvolution import Deconvolution
-from conformance_torch.layers._convolution import Sizes, add_bias, by_group, filtering, from_columns
+from conformance_torch.layers._convolution import Sizes, add_bias, by_group, each_bottom, filtering, from_columns
 
 
 def deconvolution(
@@ -32,5 +32,4 @@ def _spread(layer: Deconvolution, responses: Tensor, weights: Tensor, bias: Tens
 
 
 def run(layer: Deconvolution, *inputs: Tensor) -> list[Tensor]:
-    bottoms, blobs = inputs[: layer.top_count], inputs[layer.top_count :]
-    return [_spread(layer, bottom, *blobs).reshape(layer.top_shapes[0]) for bottom in bottoms]
+    return each_bottom(layer, _spread, inputs)
