@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from conformance.results import FAILURES, Result, Run
 from conformance.rules import find_rule, is_basic
 
-_CITED_BONUS = 1.25  # A case is evidence first of all about the rule that it was written for.
+_FIT_BONUS = 1.25
 
 
 def is_failure(result: Result) -> bool:
@@ -29,43 +29,73 @@ def blame(results: Sequence[Result]) -> list[Result]:
     return [replace(r, rule=blamed[id(r)]) if id(r) in blamed else r for r in results]
 
 
+class _Tally:
+    """For each rule, how many checks of a kind fail and pass: of those where it is in play, and of its own cases."""
+
+    def __init__(self, failures: list[Result], passes: list[Result]) -> None:
+        self.failed = Counter(key for result in failures for key in self._keys(result))
+        self.passed = Counter(key for result in passes for key in self._keys(result))
+
+    @staticmethod
+    def _keys(result: Result) -> list[tuple[str, str, bool]]:
+        in_play = [(rule, result.check, False) for rule in result.rules]
+        return [*in_play, (result.cited, result.check, True)] if result.cited else in_play
+
+    def explain(self, failure: Result) -> None:
+        """Take a failure out of the evidence."""
+        self.failed.subtract(self._keys(failure))
+
+    def failing(self, rule: str, check: str, own: bool = False) -> float:
+        """The share of the checks that fail; a half where there are none."""
+        key = rule, check, own
+        return (self.failed[key] + 0.1) / (self.failed[key] + self.passed[key] + 0.2)
+
+    def suspicion(self, rule: str, failure: Result) -> float:
+        key, known = (rule, failure.check, False), find_rule(rule)
+        separation = self.failed[key] / math.sqrt(self.failed[key] + self.passed[key])
+        # A case says most about the rule that it cites, and a wrong gradient alone about a rule of gradients.
+        fits = (rule == failure.cited) + 2 * bool(known and known.check == failure.check)
+        return separation * self.failing(rule, failure.check, own=True) * _FIT_BONUS**fits
+
+
 def _blame_layer(results: list[Result]) -> Iterable[tuple[Result, str]]:
     failures = [result for result in results if is_failure(result) and result.rules]
-    forward = {result.case: result for result in failures if result.check == "forward"}
+    if not failures:
+        return
     # A gradient cannot be right where the forward pass is wrong, so such a failure adds no evidence.
-    evidence = [r for r in failures if r.check != "backward" or r.case not in forward]
+    causes = {r.case: r for r in sorted(failures, key=lambda r: r.check == "forward")}
     passes = [result for result in results if result.status in ("pass", "xpass")]
-    broken = _broken_rules(evidence, passes) if evidence else []
+    tally = _Tally(list(causes.values()), passes)
+    causes = {case: _with_likely_rules(cause, tally) for case, cause in causes.items()}
+    broken = _broken_rules(list(causes.values()), passes, tally)
     for failure in failures:
-        cause = forward.get(failure.case, failure)
-        candidates = [rule for rule in broken if rule in cause.rules]
-        own = cause.cited in candidates and not any(map(is_basic, candidates))
-        yield failure, cause.cited if own and cause.cited else candidates[0]
+        cause = causes[failure.case]
+        claims = {r: (is_basic(r), tally.failing(r, cause.check) > 0.9, r == cause.cited) for r in broken}
+        yield failure, max((rule for rule in broken if rule in cause.rules), key=claims.__getitem__)
 
 
-def _bearings(result: Result) -> list[tuple[str, str, str]]:
-    """The rules that a check is evidence about, and how."""
-    in_play = [(rule, result.check, "in play") for rule in result.rules]
-    return [*in_play, (result.cited, result.check, "cited")] if result.cited else in_play
+def _with_likely_rules(failure: Result, tally: _Tally) -> Result:
+    """A plain formula that is nearly always right does not explain why a rule fails most of its own cases."""
+    if not failure.cited or is_basic(failure.cited) or tally.failing(failure.cited, failure.check, own=True) <= 0.5:
+        return failure
+    likely = (r for r in failure.rules if not is_basic(r) or tally.failing(r, r.partition(".")[2]) > 0.2)
+    return replace(failure, rules=tuple(likely))
 
 
-def _broken_rules(failures: list[Result], passes: list[Result]) -> list[str]:
-    passed = Counter(key for result in passes for key in _bearings(result))
-    unexplained = Counter(key for result in failures for key in _bearings(result))
+def _simplicity(failure: Result) -> tuple[bool, int, int, str]:
+    return failure.check == "backward", sum(not is_basic(rule) for rule in failure.rules), failure.size, failure.case
+
+
+def _broken_rules(failures: list[Result], passes: list[Result], tally: _Tally) -> list[str]:
     waiting: dict[str, list[Result]] = defaultdict(list)
     for failure in failures:
         for rule in failure.rules:
             waiting[rule].append(failure)
 
-    def suspicion(rule: str, failure: Result) -> float:
-        in_play, cited = (rule, failure.check, "in play"), (rule, failure.check, "cited")
-        separation = unexplained[in_play] / math.sqrt(unexplained[in_play] + passed[in_play])
-        own_cases_failing = (unexplained[cited] + 0.1) / (unexplained[cited] + passed[cited] + 0.2)
-        return separation * own_cases_failing * (_CITED_BONUS if rule == failure.cited else 1)
-
     broken: list[str] = []
     explained: set[int] = set()
-    for failure in sorted(failures, key=lambda f: (f.check == "backward", len(f.rules), f.size, f.case)):
+    unexplained = _Tally(failures, passes)
+    for failure in sorted(failures, key=_simplicity):
         if id(failure) in explained:
             continue
         specific = [rule for rule in failure.rules if not is_basic(rule)]
@@ -73,15 +103,14 @@ def _broken_rules(failures: list[Result], passes: list[Result]) -> list[str]:
         # The plain formula is in play everywhere. It competes only if no plain case has cleared it.
         cleared = any(p.check == failure.check and all(map(is_basic, p.rules)) for p in passes)
         suspects = specific + (basic if not cleared or not specific else []) or list(failure.rules)
-        broken.append(max(suspects, key=lambda rule: suspicion(rule, failure)))
+        broken.append(max(suspects, key=lambda rule: unexplained.suspicion(rule, failure)))
         for other in waiting[broken[-1]]:
             if id(other) not in explained:
                 explained.add(id(other))
-                unexplained.subtract(_bearings(other))
+                unexplained.explain(other)
 
     # Other rules may explain everything that one was blamed for. The least suspicious is let off first.
-    unexplained.update(key for result in failures for key in _bearings(result))
-    for rule in sorted(broken, key=lambda rule: max(suspicion(rule, failure) for failure in waiting[rule])):
+    for rule in sorted(broken, key=lambda rule: max(tally.suspicion(rule, failure) for failure in waiting[rule])):
         others = set(broken) - {rule}
         if all(others.intersection(failure.rules) for failure in waiting[rule]):
             broken.remove(rule)

@@ -18,6 +18,7 @@ COMBINED = [
     (Softmax, "drops_the_axis diagonal_jacobian"),
     (Softmax, "maximum_starts_at_0 absolute_axis sigmoid_of_one_class"),
     (Softmax, "adds_1e_12 reshapes_without_moving"),
+    (Softmax, "skips_the_softmax_of_probabilities absolute_axis"),
     (Loss, "no_floor divides_by_zero"),
     (Loss, "no_floor drops_the_weight batch_is_the_first_axis"),
     (Loss, "valid_counts_ignored false_means_none floors_labels"),
