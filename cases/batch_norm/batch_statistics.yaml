@@ -1,11 +1,12 @@
 cases:
   - name: first-batch
-    why: The biased variance of 1 and 3 is 1.
+    why: The biased variance of 1 and 3 is 1. Only the top is compared.
     rules: [batch_norm.batch-statistics]
     layer: {type: BatchNorm}
     phase: TRAIN
     bottoms: [[[[[1, 3]]]]]
     blobs: [[0], [0], [0]]
+    expect: {blobs: [null, null, null], bottom_diffs: [null]}
 
   - name: over-batch-and-positions
     why: The statistics span the batch and the plane, not each sample.
@@ -13,7 +14,17 @@ cases:
     matrix: {shape: [[4, 3, 1, 1], [1, 3, 2, 3], [2, 3, 3, 3], [3, 3, 2, 5]], stated: [null, false]}
     layer: {type: BatchNorm, batch_norm_param: {use_global_stats: $stated}}
     phase: TRAIN
-    bottoms: [{shape: $shape, normal: {mean: 1, std: 3}}]
+    bottoms: [{shape: $shape, normal: {mean: 10, std: 30}}]
+    blobs: [[0, 0, 0], [0, 0, 0], [0]]
+    expect: {blobs: [null, null, null], bottom_diffs: [null]}
+
+  - name: gradients-of-planes
+    why: The means in the gradient span the batch and the plane too.
+    rules: [batch_norm.batch-gradient]
+    matrix: {shape: [[4, 3, 1, 1], [1, 3, 2, 3], [2, 3, 3, 3], [3, 3, 2, 5]]}
+    layer: {type: BatchNorm}
+    phase: TRAIN
+    bottoms: [{shape: $shape, normal: {mean: 10, std: 30}}]
     blobs: [[0, 0, 0], [0, 0, 0], [0]]
 
   - name: through-the-statistics
@@ -62,12 +73,14 @@ cases:
     bottoms: [{shape: $shape, normal: {std: 2}}]
 
   - name: stored-variance-is-unbiased
-    why: The count is 4, from the batch and the plane together.
+    why: The count is 4, from the batch and the plane together. Only the blobs are compared.
     rules: [batch_norm.unbiased-variance]
+    matrix: {shape: [[2, 1, 1, 2], [4, 1, 1, 1], [1, 1, 2, 2]]}
     layer: {type: BatchNorm}
     phase: TRAIN
-    bottoms: [[[[[1, 3]]], [[[4, 8]]]]]
+    bottoms: [{shape: $shape, values: [1, 3, 4, 8]}]
     blobs: [[0], [0], [0]]
+    expect: {tops: [null], bottom_diffs: [null]}
 
   - name: batch-statistics-in-test
     why: The field beats the phase, and even TEST updates the blobs.
@@ -134,7 +147,7 @@ cases:
 
   - name: large-values
     why: Pixel values and beyond.
-    rules: [batch_norm.batch-statistics]
+    rules: [batch_norm.batch-gradient]
     matrix: {std: [100, 1.0e+12]}
     layer: {type: BatchNorm}
     phase: TRAIN
@@ -143,7 +156,7 @@ cases:
 
   - name: long-sums
     why: A thousand values a channel, where the two variances differ by one part in a thousand.
-    rules: [batch_norm.batch-statistics]
+    rules: [batch_norm.batch-gradient, batch_norm.unbiased-variance]
     matrix: {shape: [[4, 1, 16, 16], [1000, 1]]}
     layer: {type: BatchNorm}
     phase: TRAIN

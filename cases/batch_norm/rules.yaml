@@ -38,7 +38,7 @@ rules:
   - id: batch_norm.batch-statistics
     level: core
     says: Without global statistics, as in TRAIN, each channel is normalised by its mean and biased variance over all other axes.
-    fix: Divide the squared deviations by their count, not by count - 1, and update all three blobs.
+    fix: Divide the squared deviations by their count, not by count - 1, and leave the stored statistics out of it.
     source: src/caffe/layers/batch_norm_layer.cpp
   - id: batch_norm.batch-gradient
     level: core

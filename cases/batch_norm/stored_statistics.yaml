@@ -4,7 +4,7 @@ cases:
     rules: [batch_norm.forward, batch_norm.backward]
     layer: {type: BatchNorm}
     bottoms: [[[[[3, 5]], [[1, -2]]]]]
-    blobs: [[1, -1], [4, 9], [1]]
+    blobs: [[1, -1], [400, 900], [1]]
 
   - name: planes
     why: The batch's own statistics play no part, and the blobs stay as they are.
@@ -14,15 +14,15 @@ cases:
     bottoms: [{shape: $shape, normal: {std: 2}}]
     blobs:
       - {shape: [3], normal: {std: 2}}
-      - {shape: [3], uniform: {min: 1, max: 4}}
+      - {shape: [3], uniform: {min: 100, max: 400}}
       - [1]
 
   - name: weight-of-two
-    why: The blobs are sums, so the mean is 1 and the variance 4.
+    why: The blobs are sums, so the mean is 1 and the variance 400.
     rules: [batch_norm.weight]
     layer: {type: BatchNorm}
     bottoms: [[[[[3, 5]]]]]
-    blobs: [[2], [8], [2]]
+    blobs: [[2], [800], [2]]
 
   - name: weights
     why: Any weight divides both statistics.
@@ -115,7 +115,7 @@ cases:
     layer: {type: BatchNorm, batch_norm_param: {use_global_stats: true, moving_average_fraction: 0.5}}
     phase: TRAIN
     bottoms: [[[[[3, 5]]]]]
-    blobs: [[1], [4], [1]]
+    blobs: [[1], [400], [1]]
 
   - name: frozen-planes
     why: Fine-tuned ResNets freeze their statistics.
@@ -135,7 +135,7 @@ cases:
     layer: {type: BatchNorm, phase: TEST}
     phase: TRAIN
     bottoms: [[[[[3, 5]]]]]
-    blobs: [[1], [4], [1]]
+    blobs: [[1], [400], [1]]
 
   - name: other-ranks
     why: The channels are axis 1, also where another axis has the same size.
@@ -145,12 +145,12 @@ cases:
     bottoms: [{shape: $shape, normal: {std: 2}}]
     blobs:
       - {shape: [3], normal: {std: 2}}
-      - {shape: [3], uniform: {min: 1, max: 4}}
+      - {shape: [3], uniform: {min: 100, max: 400}}
       - [1]
 
   - name: many-channels
     why: Channel counts that are no multiple of a vector's width.
-    rules: [batch_norm.forward]
+    rules: [batch_norm.weight]
     matrix: {channels: [1, 17, 67]}
     layer: {type: BatchNorm}
     bottoms: [{shape: [2, $channels, 1, 2], normal: {std: 2}}]
@@ -160,7 +160,7 @@ cases:
     rules: [batch_norm.non-finite]
     layer: {type: BatchNorm}
     bottoms: [[[[[.nan, .inf, -.inf, 5]]]]]
-    blobs: [[1], [4], [1]]
+    blobs: [[1], [400], [1]]
 
   - name: bad-statistics
     why: Bad statistics spoil their own channel.
@@ -180,7 +180,7 @@ cases:
         - {id: one-frozen, list: [{lr_mult: 0}]}
     layer: {type: BatchNorm, param: $entries.list}
     bottoms: [[[[[3, 5]]]]]
-    blobs: [[1], [4], [1]]
+    blobs: [[1], [400], [1]]
 
   - name: learned-statistics
     why: With fewer than three entries nothing freezes them.
@@ -192,7 +192,7 @@ cases:
         - {id: second, list: [{lr_mult: 0}, {lr_mult: 1}]}
     layer: {type: BatchNorm, param: $entries.list}
     bottoms: [[[[[3, 5]]]]]
-    blobs: [[1], [4], [1]]
+    blobs: [[1], [400], [1]]
     expect: rejected
 
   - name: no-channel-axis
@@ -201,5 +201,5 @@ cases:
     matrix: {shape: [[], [1], [3]]}
     layer: {type: BatchNorm}
     bottoms: [{shape: $shape, normal: {std: 2}}]
-    blobs: [[1], [4], [1]]
+    blobs: [[1], [400], [1]]
     expect: rejected

@@ -113,6 +113,13 @@ cases:
       - {shape: $shape, normal: {std: 2}}
       - {shape: $shape, normal: {std: 2}}
 
+  - name: infinite-diff
+    why: The bottom that loses gets 0, not 0 times the diff.
+    rules: [eltwise.max]
+    layer: {type: Eltwise, eltwise_param: {operation: MAX}}
+    bottoms: [[1, 4], [2, 3]]
+    top_diffs: [[.inf, .nan]]
+
   - name: negative-maximum
     why: The maximum does not start from 0.
     rules: [eltwise.max]

@@ -103,23 +103,24 @@ cases:
     bottoms: [{shape: [1, 4, 2, 3], normal: {std: 2}}]
 
   - name: pixels-not-channels
-    why: The second channel does not damp the first.
+    why: The first value is damped by the pixel beside it, and not by the second channel.
     rules: [lrn.within-channel]
     layer: {type: LRN, lrn_param: {local_size: 3, alpha: 9, beta: 0.75, norm_region: WITHIN_CHANNEL}}
-    bottoms: [[[[[1]], [[5]]]]]
+    bottoms: [[[[[1, 2, 0]], [[5, 0, 0]]]]]
 
   - name: within-one-pixel
     why: With a window of one the regions agree.
-    rules: [lrn.within-channel]
+    rules: [lrn.forward, lrn.within-channel]
     layer: {type: LRN, lrn_param: {local_size: 1, alpha: 2, beta: 0.75, norm_region: WITHIN_CHANNEL}}
     bottoms: [{shape: [1, 2, 2, 2], normal: {std: 2}}]
 
-  - name: one-pixel
-    why: The lone square is divided by the window's whole area.
+  - name: three-equal-pixels
+    why: Three squares are divided by the whole area of 9, which is also what a window of channels gives here.
     rules: [lrn.within-divisor]
-    matrix: {size: [3, 5]}
-    layer: {type: LRN, lrn_param: {local_size: $size, alpha: 9, beta: 0.75, norm_region: WITHIN_CHANNEL}}
-    bottoms: [[[[[2]]]]]
+    matrix: {alpha: [1, 9]}
+    layer: {type: LRN, lrn_param: {local_size: 3, alpha: $alpha, beta: 0.75, norm_region: WITHIN_CHANNEL}}
+    bottoms: [[[[[2, 2], [2, 0]]]]]
+    expect: {bottom_diffs: [null]}
 
   - name: squares-of-pixels
     why: Windows smaller and larger than the plane.

@@ -34,7 +34,7 @@ cases:
 
   - name: eps-is-added-to-the-deviation
     why: MVN adds eps to the deviation, not to the variance.
-    rules: [mvn.eps]
+    rules: [mvn.eps-outside-root, mvn.eps]
     layer: 'type: "MVN" mvn_param { eps: 1 }'
     bottoms:
       - [[[[1.0, 3.0]]]]

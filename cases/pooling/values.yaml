@@ -18,6 +18,13 @@ cases:
     layer: {type: Pooling, pooling_param: {global_pooling: true}}
     bottoms: [{shape: [2, 2, 3, 4], choice: [0, 1, 2]}]
 
+  - name: infinite-diff
+    why: The cells that lose get 0, not 0 times the diff.
+    rules: [pooling.backward]
+    layer: {type: Pooling, pooling_param: {kernel_size: 2, stride: 2}}
+    bottoms: [[[[[1, 4], [3, 2]]]]]
+    top_diffs: [[[[[.inf]]]]]
+
   - name: nearly-tied
     why: The last bit decides.
     rules: [pooling.forward, pooling.backward]

@@ -7,7 +7,7 @@ import numpy as np
 
 from conformance.backend import Array, Shape
 from conformance.errors import Undefined
-from conformance.tolerance import Rounding
+from conformance.tolerance import FLT_EPSILON, Rounding
 
 
 def _mean(values: Array) -> Array:
@@ -23,6 +23,9 @@ class Moments:
         self.mean, self.magnitude = _mean(self.values), _mean(np.abs(self.values))
         self.centred = self.values - self.mean
         self.variance = _mean(np.square(self.centred))
+        # Rounding errors add up at random, unless the values are so alike that they all round the same way.
+        alike = np.sqrt(self.variance) < self.count * FLT_EPSILON * np.abs(self.mean)
+        self.magnitude *= np.where(alike, max(math.sqrt(self.count) / 8, 1), 1)
 
     def rules(self) -> Iterator[str]:
         if not np.isfinite(self.magnitude).all():

@@ -59,14 +59,12 @@ class BatchNorm(Definition):
         else:
             moments = Moments(call.bottoms[0], self.folded)
             variance = moments.variance
-            yield from ("batch-statistics", "batch-gradient", *moments.rules())
-            if any(blob.any() for blob in call.blobs):
-                yield "moving-sums"
-                if param.HasField("moving_average_fraction"):
-                    yield "fraction"
+            yield from ("batch-statistics", "batch-gradient", "moving-sums", *moments.rules())
+            if param.HasField("moving_average_fraction"):
+                yield "fraction"
             if variance.any():
                 yield "unbiased-variance"
-        if (np.abs(variance) < 1e4 * abs(self.eps)).any():
+        if param.HasField("eps") or (np.abs(variance) < 100).any():  # Above, a misplaced 1e-5 is lost in rounding.
             yield "eps-inside-root"
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:

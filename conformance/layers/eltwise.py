@@ -1,9 +1,9 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
 
-from conformance.backend import Call, Outputs
+from conformance.backend import Array, Call, Outputs
 from conformance.definition import MANY, Definition
 from conformance.errors import Undefined
 from conformance.schema import enum_name
@@ -25,9 +25,15 @@ class Eltwise(Definition):
         self.precedence = [1, 0, *range(2, count)]  # MAX keeps a bottom unless a later one in this order exceeds it.
 
     def check_values(self, call: Call) -> None:
-        hidden = (bottom for coeff, bottom in zip(self.coeffs, call.bottoms) if coeff == 0)
-        if self.operation == "SUM" and not all(np.isfinite(bottom).all() for bottom in hidden):
+        if self._zeroes_non_finite(call.bottoms):
             raise Undefined("a coeff of 0 times NaN or infinity depends on the BLAS")
+
+    def gradient_is_defined(self, call: Call) -> bool:
+        return not self._zeroes_non_finite(list(call.top_diffs or ()) * len(self.coeffs))
+
+    def _zeroes_non_finite(self, tensors: Sequence[Array]) -> bool:
+        zeroed = (tensor for coeff, tensor in zip(self.coeffs, tensors) if coeff == 0)
+        return self.operation == "SUM" and not all(np.isfinite(tensor).all() for tensor in zeroed)
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
         weighted = bool(self.layer.eltwise_param.coeff)

@@ -66,8 +66,11 @@ class LRN(Definition):
                 raise Undefined("large values cancel in Caffe's running sum and leave only rounding errors")
 
     def gradient_is_defined(self, call: Call) -> bool:
-        """Where a factor of 0 meets NaN, or a scale of 0 puts NaN into the running sum, the BLAS decides."""
-        if self.alpha * self.beta == 0 and not np.isfinite(call.bottoms[0]).all():
+        """Backward has a running sum too, which a NaN never leaves, and whether 0 times NaN is 0 depends on the BLAS."""
+        is_constant = self.alpha * self.beta == 0
+        if is_constant and not np.isfinite(call.bottoms[0]).all():
+            return False
+        if (is_constant or not self.within_channel) and not np.isfinite(call.top_diffs or ()).all():
             return False
         if self.within_channel or (self.k > 0 and self.alpha >= 0):
             return True
@@ -104,5 +107,6 @@ class LRN(Definition):
             direct = np.abs(call.top_diffs[0]).reshape(self.folded) * factors * (1 + abs(self.beta)) * cancellation
             ratios = self._carried(self.window_sums(direct * bottom / scales))
             size = direct + abs(2 * self.weight * self.beta) * bottom * ratios
-        terms = math.prod(2 * reach + 1 for reach in self.reach) if self.within_channel else 2 * self.folded[2]
+        # The running sum rounds twice a channel, at up to twice its size, and the errors add up at random.
+        terms = math.prod(2 * reach + 1 for reach in self.reach) if self.within_channel else 4 * self.folded[2]
         return Rounding(16, size.reshape(self.shapes[0]), 8 + math.sqrt(terms))

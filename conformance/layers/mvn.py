@@ -39,8 +39,8 @@ class MVN(Definition):
             yield "mean-only"
             return
         if self.layer.mvn_param.HasField("eps"):
-            yield from ("eps", "eps-gradient")
-        if (moments.variance < 1e-3).any():
+            yield from ("eps", "eps-gradient", "eps-outside-root")
+        elif (moments.variance < 1e-3).any():
             yield "eps-outside-root"
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:

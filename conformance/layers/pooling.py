@@ -88,10 +88,10 @@ class Pooling(Pooler):
                 yield "round-mode"
             elif not side.overhang:
                 yield "drop-last-window" if side.pad else "drop-on-both-axes"
-            elif side.ends_empty:
-                yield "empty-window"
             else:
-                yield from ("ceil",) if self.method == "MAX" else ("ceil", "average-overhang")
+                yield from ("ceil", "empty-window") if side.ends_empty else ("ceil",)
+        if side.overhang and self.method == "AVE":
+            yield "average-overhang"
         if side.pad:
             yield "max-padding" if self.method == "MAX" else "average-padding"
         if 2 * side.pad > side.kernel:

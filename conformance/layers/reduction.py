@@ -26,6 +26,12 @@ class Reduction(Definition):
         if self.coeff == 0 and not np.isfinite(call.bottoms[0]).all():
             raise Undefined("a coeff of 0 times NaN or infinity depends on the BLAS")
 
+    def gradient_is_defined(self, call: Call) -> bool:
+        """SUMSQ scales the bottom by the diff, and 0 times NaN or infinity depends on the BLAS."""
+        if self.operation != "SUMSQ" or call.top_diffs is None:
+            return True
+        return bool(np.isfinite(call.bottoms[0][call.top_diffs[0] == 0]).all())
+
     def rules_in_play(self, call: Call) -> Iterator[str]:
         param, bottom = self.layer.reduction_param, call.bottoms[0]
         if self.operation != "SUM":

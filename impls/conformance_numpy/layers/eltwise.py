@@ -31,7 +31,8 @@ def maximum(layer: Eltwise, *bottoms: Array) -> Pass:
         gradients, unclaimed = {}, np.ones(top.shape, bool)
         for i in layer.precedence:
             wins = unclaimed & ((bottoms[i] == top) | np.isnan(top))
-            gradients[i] = np.where(wins, diff, 0)
+            # Masking the bits selects as np.where does, NaN included, in a fraction of its time.
+            gradients[i] = (diff.view(f"u{diff.itemsize}") * wins).view(diff.dtype)
             unclaimed &= ~wins
         return [gradients[i] for i in range(len(bottoms))]
 

@@ -10,7 +10,7 @@ def run(layer: Reduction, bottom: Array) -> Pass:
     if layer.operation == "SUMSQ":
         sums = (rows[:, None] @ rows[:, :, None]).ravel()
     else:
-        sums = (np.abs(rows) if layer.operation == "ASUM" else rows) @ np.ones(layer.count, rows.dtype)
+        sums = (np.abs(rows) if layer.operation == "ASUM" else rows).sum(1)
 
     def backward(diff: Array) -> list[Array]:
         scaled = diff.reshape(-1, 1) * layer.factor

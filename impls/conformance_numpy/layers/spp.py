@@ -5,12 +5,12 @@ import numpy as np
 from conformance.backend import Array
 from conformance.layers.spp import SPP
 from conformance_numpy.layers import Pass
-from conformance_numpy.layers.pooling import POOLS
+from conformance_numpy.layers.pooling import pool
 
 
 def run(layer: SPP, bottom: Array) -> Pass:
-    tops, backwards = zip(*(POOLS[layer.method](windows, bottom) for windows in layer.levels))
-    joined = np.hstack([top.reshape(len(top), -1) for top in tops])
+    tops, backwards = zip(*(pool(layer.method, windows, bottom) for windows in layer.levels))
+    joined = np.hstack([top.reshape(len(top), -1) for (top,) in tops])
 
     def backward(diff: Array) -> list[Array]:
         return [reduce(np.add, (of_level(part) for of_level, part in zip(backwards, layer.by_level(diff))))]

@@ -1,7 +1,24 @@
 """Statistics of the groups of values that span some axes."""
 
-from conformance_onnx.graph import Graph, Value
+from conformance_onnx.graph import DOUBLE, Graph, Value
+
+_LONG = 1024
 
 
-def normalization_gradient(g: Graph, top: Value, diff: Value, divisor: Value, axes: list[int]) -> Value:
-    return (diff - g.ReduceMean(diff, axes) - top * g.ReduceMean(diff * top, axes)) / divisor
+def reduced(g: Graph, op: str, values: Value, axes: list[int], count: int, keepdims: int = 1) -> Value:
+    """A reduction of `count` values each. A runtime may sum from left to right, which drifts in float32."""
+    if count <= _LONG:
+        return g.node(op, values, axes, keepdims=keepdims)
+    return g.node(op, values.cast(DOUBLE), axes, keepdims=keepdims).cast()
+
+
+class Groups:
+    def __init__(self, g: Graph, axes: list[int], count: int) -> None:
+        self.g, self.axes, self.count = g, axes, count
+
+    def mean(self, values: Value) -> Value:
+        return reduced(self.g, "ReduceMean", values, self.axes, self.count)
+
+    def gradient(self, top: Value, diff: Value, divisor: Value) -> Value:
+        """Of a top that is normalised by its own statistics."""
+        return (diff - self.mean(diff) - top * self.mean(diff * top)) / divisor

@@ -3,7 +3,7 @@ import numpy as np
 from conformance.layers.batch_norm import BatchNorm
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
-from conformance_onnx.layers._moments import normalization_gradient
+from conformance_onnx.layers._moments import Groups
 
 
 def build(g: Graph, layer: BatchNorm, bottom: Value, mean_sum: Value, variance_sum: Value, weight: Value) -> Pass:
@@ -17,11 +17,12 @@ def build(g: Graph, layer: BatchNorm, bottom: Value, mean_sum: Value, variance_s
         deviation = g.Unsqueeze(g.Sqrt(variance + layer.eps), axes)
         return [(bottom - g.Unsqueeze(mean, axes)) / deviation], lambda diff: [diff / deviation]
 
-    mean = g.ReduceMean(bottom, axes)
+    groups = Groups(g, axes, layer.count)
+    mean = groups.mean(bottom)
     centred = bottom - mean
-    variance = g.ReduceMean(centred * centred, axes)
+    variance = groups.mean(centred * centred)
     deviation = g.Sqrt(variance + layer.eps)
     top = centred / deviation
     news = (mean.reshape([-1]), variance.reshape([-1]) * layer.correction, 1.0)
     blobs = [old * layer.fraction + new for old, new in zip((mean_sum, variance_sum, weight), news)]
-    return [top, *blobs], lambda diff: [normalization_gradient(g, top, diff, deviation, axes)]
+    return [top, *blobs], lambda diff: [groups.gradient(top, diff, deviation)]

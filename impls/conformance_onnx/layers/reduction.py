@@ -1,13 +1,14 @@
 from conformance.layers.reduction import Reduction
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
+from conformance_onnx.layers._moments import reduced
 
 _OPERATORS = {"SUM": "ReduceSum", "ASUM": "ReduceL1", "SUMSQ": "ReduceSumSquare", "MEAN": "ReduceMean"}
 
 
 def build(g: Graph, layer: Reduction, bottom: Value) -> Pass:
     axes = list(range(layer.axis, len(layer.shapes[0])))
-    top = g.node(_OPERATORS[layer.operation], bottom, axes, keepdims=0)
+    top = reduced(g, _OPERATORS[layer.operation], bottom, axes, layer.count, keepdims=0)
 
     def backward(diff: Value) -> list[Value]:
         scaled = g.Unsqueeze(diff * layer.factor, axes)

@@ -1,3 +1,4 @@
+import math
 from collections.abc import Sequence
 from functools import reduce
 from typing import Any
@@ -32,11 +33,18 @@ class _UnstableProduct(torch.autograd.Function):
         return tuple(top / bottom * diff for bottom in bottoms)
 
 
+def _greater(best: Tensor, rival: Tensor) -> Tensor:
+    """`best`, unless `rival` exceeds it. `maximum` is much faster than `where`, but shares the gradient of a tie."""
+    if torch.is_grad_enabled() and (best.requires_grad or rival.requires_grad):
+        return torch.where(rival > best, rival, best)
+    return torch.maximum(best, rival.nan_to_num(-math.inf, math.inf, -math.inf))
+
+
 def run(layer: Eltwise, *bottoms: Tensor) -> list[Tensor]:
     if layer.operation == "PROD":
         return [reduce(torch.mul, bottoms) if layer.stable_prod_grad else _UnstableProduct.apply(*bottoms)]
     if layer.operation == "MAX":
-        return [reduce(lambda best, x: torch.where(x > best, x, best), (bottoms[i] for i in layer.precedence))]
+        return [reduce(_greater, (bottoms[i] for i in layer.precedence))]
     top = bottoms[0] if layer.coeffs[0] == 1 else bottoms[0] * layer.coeffs[0]
     for coeff, bottom in zip(layer.coeffs[1:], bottoms[1:]):
         top = top + bottom if coeff == 1 else top.add(bottom, alpha=coeff)

@@ -66,13 +66,13 @@ def _arguments(windows: Windows, bottom: Tensor, fill: float) -> tuple[Tensor, d
     }
 
 
-def _fitted(windows: Windows, pooled: Tensor, fill: float) -> Tensor:
+def _fitted(windows: Windows, top: Tensor, fill: float) -> Tensor:
     """Adds the empty windows that Torch drops, and drops those that lie in padding that it was not told of."""
-    rows, columns = (count - size for count, size in zip(windows.shape, pooled.shape[2:]))
-    return F.pad(pooled, (0, columns, 0, rows), value=fill) if rows or columns else pooled
+    rows, columns = (count - size for count, size in zip(windows.shape, top.shape[2:]))
+    return F.pad(top, (0, columns, 0, rows), value=fill) if rows or columns else top
 
 
-def max_pool(windows: Windows, bottom: Tensor, with_mask: bool = False) -> list[Tensor]:
+def _max_pool(windows: Windows, bottom: Tensor, with_mask: bool) -> list[Tensor]:
     lowest = _lowest(bottom)
     padded, options = _arguments(windows, _Eligible.apply(bottom), lowest)
     if not with_mask:
@@ -85,7 +85,7 @@ def max_pool(windows: Windows, bottom: Tensor, with_mask: bool = False) -> list[
     return [_fitted(windows, top, lowest), _fitted(windows, mask, -1)]
 
 
-def average_pool(windows: Windows, bottom: Tensor) -> list[Tensor]:
+def _average_pool(windows: Windows, bottom: Tensor) -> list[Tensor]:
     if windows.is_global:
         return [bottom.mean((2, 3), keepdim=True)]
     padded, options = _arguments(windows, bottom, 0)
@@ -95,7 +95,9 @@ def average_pool(windows: Windows, bottom: Tensor) -> list[Tensor]:
     return [top]
 
 
+def pooled(method: str, windows: Windows, bottom: Tensor, with_mask: bool = False) -> list[Tensor]:
+    return _max_pool(windows, bottom, with_mask) if method == "MAX" else _average_pool(windows, bottom)
+
+
 def run(layer: Pooling, bottom: Tensor) -> list[Tensor]:
-    if layer.method == "MAX":
-        return max_pool(layer.windows, bottom, layer.has_mask)
-    return average_pool(layer.windows, bottom)
+    return pooled(layer.method, layer.windows, bottom, layer.has_mask)

@@ -3,7 +3,7 @@ from torch import Tensor
 
 from conformance.layers.spp import SPP
 from conformance_torch.layers import defined
-from conformance_torch.layers.pooling import average_pool, max_pool
+from conformance_torch.layers.pooling import pooled
 
 
 def spp(bottom: Tensor, pyramid_height: int, pool: str = "MAX") -> Tensor:
@@ -12,8 +12,5 @@ def spp(bottom: Tensor, pyramid_height: int, pool: str = "MAX") -> Tensor:
 
 
 def run(layer: SPP, bottom: Tensor) -> list[Tensor]:
-    tops = [
-        (max_pool(windows, bottom) if layer.method == "MAX" else average_pool(windows, bottom))[0]
-        for windows in layer.levels
-    ]
+    tops = [pooled(layer.method, windows, bottom)[0] for windows in layer.levels]
     return tops if len(tops) == 1 else [torch.cat([top.flatten(1) for top in tops], 1)]

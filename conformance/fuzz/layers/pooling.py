@@ -1,0 +1,32 @@
+from typing import Any
+
+from conformance.fuzz.draw import EDGES, NON_FINITE, Draw
+
+
+def draw_case(draw: Draw) -> dict[str, Any]:
+    shape = draw.shape(1, 5) if draw.rarely() else (*draw.shape(2, 2, 2), draw.integer(1, 8), draw.integer(1, 8))
+    param: dict[str, Any] = {"pool": draw.choice(None, "AVE"), "engine": "CUDNN" if draw.rarely() else None}
+    if draw.revision == "master":
+        param["round_mode"] = draw.maybe("FLOOR", "CEIL")
+    if draw.chance(10):
+        param["global_pooling"] = True
+    else:
+        kernels = [draw.integer(1, min(size + 1, 5)) for size in (shape * 2)[-2:]]
+        if draw.chance():
+            param["kernel_h"], param["kernel_w"] = kernels
+        else:
+            kernels = [min(kernels)] * 2
+            param["kernel_size"] = kernels[0]
+        for name, low, highs in (("stride", 1, [4, 4]), ("pad", 0, [kernel - 1 for kernel in kernels])):
+            if draw.chance():
+                param[f"{name}_h"], param[f"{name}_w"] = (draw.integer(low, high) for high in highs)
+            elif draw.chance():
+                param[name] = draw.integer(low, min(highs))
+    if draw.chance(15):
+        stray = draw.choice("kernel_size", "kernel_h", "kernel_w", "stride", "stride_h", "pad", "pad_w")
+        param[stray] = draw.integer(0, 3)
+    return {
+        "layer": {"type": "Pooling", "pooling_param": param},
+        "bottoms": [draw.tensor(shape, EDGES + NON_FINITE)],
+        "tops": 1 + (draw.rarely() if param["pool"] else draw.chance(3)),
+    }
