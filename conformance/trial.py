@@ -122,7 +122,7 @@ def _top_diffs(case: Case, call: Call, layer: Definition) -> list[Array] | None:
     given = None if case.top_diffs is None else [recipe.shape for recipe in case.top_diffs]
     if given is not None and given != shapes:
         raise case.error(f"top_diffs must have the shapes of the tops, {shapes}, not {given}")
-    if not (layer.gradient_bottoms or layer.gradient_blobs):
+    if case.forward_only or not (layer.gradient_bottoms or layer.gradient_blobs):
         return None
     weights = [layer.loss_weight(i) for i in range(len(shapes))]
     defaults = [Recipe(shape) if w is None else Recipe(shape, "fill", w) for shape, w in zip(shapes, weights)]

@@ -41,6 +41,7 @@ class Case:
     tolerance: Tolerance | None = None
     expects_rejection: bool = False
     expect: Mapping[str, tuple[Recipe | None, ...]] = field(default_factory=dict)
+    forward_only: bool = False  # For the layers of a whole model. A case file has no key for it.
     path: Path | None = None
     line: int = 0
 
