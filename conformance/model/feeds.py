@@ -1,16 +1,17 @@
 """The inputs that a model is tried on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from conformance.backend import Array
 from conformance.cases.tensors import MAX_VALUES, Recipe
-from conformance.errors import InputError
+from conformance.errors import InputError, Undefined
 from conformance.model.net import Net, Top
 
+Answer = TypeVar("Answer")
 Feeds = dict[str, dict[str, Array]]  # For each label, a value of every input.
 
 # Large values show a dropped LRN or clip, and small ones a wrong bias.
@@ -35,6 +36,19 @@ def make_feeds(net: Net, given: Mapping[str, Sequence[Array]]) -> Feeds:
         return Recipe(top.shape, *recipe).make(f"{label}/{top.name}")
 
     return {label: {top.name: value(top, label, turn) for top in net.inputs} for turn, label in enumerate(kinds)}
+
+
+def each_usable(feeds: Feeds, action: Callable[[str, dict[str, Array]], Answer]) -> tuple[list[Answer], list[str]]:
+    """The action's answer to each input, and a note on each to which Caffe has none. One at least must have one."""
+    answers, skipped = [], []
+    for label, values in feeds.items():
+        try:
+            answers.append(action(label, values))
+        except Undefined as reason:
+            skipped.append(f"Caffe has no answer to the input {label!r}: {reason}.")
+    if not answers:
+        raise InputError("\n".join([*skipped, "Give inputs that suit the net, with --input."]))
+    return answers, skipped
 
 
 def _label_classes(net: Net) -> dict[Top, int]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from conformance.backend import Array, Call, Shape
 from conformance.definition import Definition
-from conformance.registry import golden
+from conformance.errors import Rejected, Undefined
+from conformance.expectation import Expectation, from_golden
 from conformance.schema import LayerParameter, Message
 
 
@@ -46,9 +47,15 @@ class Node:
         layer, bottoms = self.definition, [values[bottom] for bottom in self.bottoms]
         return Call(layer.layer, bottoms, self.blobs, layer.top_count, None, layer.phase, layer.revision)
 
+    def answer(self, values: Mapping[Top, Array]) -> Expectation:
+        """The golden's. Raises `Undefined` for values on which Caffe has none."""
+        try:
+            return from_golden(self.call(values))
+        except (Rejected, Undefined) as reason:
+            raise Undefined(f"layer {self.name!r}: {reason}") from None
+
     def run(self, values: Mapping[Top, Array]) -> dict[Top, Array]:
-        """The golden's tops. Raises `Rejected` or `Undefined` for values on which Caffe has no answer."""
-        return dict(zip(self.tops, golden(self.call(values)).tops))
+        return dict(zip(self.tops, self.answer(values).answer.tops))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The tensors that a port has computed, and the search among them by value."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,7 +11,8 @@ from conformance.backend import Array, Shape
 from conformance.compare import tolerance_shares
 from conformance.tolerance import FLT_MIN, Tolerance
 
-_SAMPLE = 1024
+NEAR = 0.25  # A tensor further from a top than this share of its size is taken for something else.
+_SAMPLE = 512
 
 
 @dataclass(frozen=True)
@@ -39,27 +40,27 @@ class Trace:
         weights: Sequence[Array] = (),
     ) -> None:
         self.tensors, self.outputs, self.follows, self._weights = tensors, outputs, follows, weights
+        self._samples: dict[Shape, Array] = {}
         self._by_size: dict[int, list[str]] = defaultdict(list)
         for name, tensor in tensors.items():
             self._by_size[tensor.size].append(name)
 
-    def views(self, value: Array, tolerance: Tolerance, names: Iterable[str] | None = None) -> list[View]:
+    def views(self, value: Array, tolerance: Tolerance) -> list[View]:
         """The tensors of the value's size, each in its likeliest layout, the nearest first."""
-        sized = self._by_size[value.size]
-        names = sized if names is None else [name for name in names if name in sized]
+        names, places = self._by_size[value.size], _places(value.shape)
         if not names:
             return []
-        places = _places(value.shape)
-        want = value.flat[places[1]].astype(np.float64)
+        if value.shape not in self._samples:
+            indices = np.stack(list(places.values()))
+            self._samples[value.shape] = np.stack([self.tensors[name].take(indices) for name in names])
+        want = value.flat[places[1]]
         allowed = tolerance.rtol * np.abs(want) + np.broadcast_to(tolerance.atol, value.shape).flat[places[1]]
-        blocks, indices = list(places), np.stack(list(places.values()))
         with np.errstate(all="ignore"):
-            errors = np.abs(np.stack([self.tensors[name].take(indices) for name in names]) - want)
-            distances = np.nan_to_num(np.linalg.norm(errors, axis=2) / (np.linalg.norm(want) + FLT_MIN), nan=np.inf)
-        views = [
-            View(name, blocks[best], float(distances[i, best]), bool((errors[i, best] <= allowed).all()))
-            for i, (name, best) in enumerate(zip(names, distances.argmin(1)))
-        ]
+            errors = np.abs(self._samples[value.shape] - want)  # By tensor, layout and place.
+            distances = np.nan_to_num(errors.sum(2) / (np.abs(want).sum() + FLT_MIN), nan=np.inf)
+        best = np.arange(len(names)), distances.argmin(1)
+        blocks, within = np.array(list(places))[best[1]], (errors[best] <= allowed).all(1)
+        views = map(View, names, blocks.tolist(), distances[best].tolist(), within.tolist())
         return sorted(views, key=lambda view: view.distance)
 
     def multiples(self, blob: Array) -> list[float]:

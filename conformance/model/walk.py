@@ -12,8 +12,7 @@ from functools import cache
 import numpy as np
 
 from conformance.backend import Array, Shape
-from conformance.errors import Rejected, Undefined
-from conformance.expectation import from_golden
+from conformance.errors import Undefined
 from conformance.model.net import Net, Node, Top
 from conformance.model.trace import Trace, View, measure
 from conformance.tolerance import FLT_EPSILON, FLT_MIN, Tolerance, largest
@@ -54,10 +53,7 @@ class Walk:
         for top, value in self.values.items():
             self._settle(top, value, Tolerance(0, FLT_MIN))
         for node, spent in zip(net.nodes, net.last_uses()):
-            try:
-                self._step(node)
-            except (Rejected, Undefined) as reason:
-                raise Undefined(f"layer {node.name!r}: {reason}") from None
+            self._step(node)
             for top in spent:
                 self._twins.pop(top, None)
 
@@ -69,13 +65,24 @@ class Walk:
         """A layer's tops with their tolerances, if some bottoms had other values. Empty if Caffe has no answer."""
         try:
             tops = self._golden(node, ChainMap(dict(changed), self.values))
-        except (Rejected, Undefined):
+        except Undefined:
             return {}
         return {top: (value, self._widened(top, own)) for top, (value, own) in tops.items()}
 
     def near(self, top: Top) -> list[View]:
         """The port's tensors of the top's size, the nearest first."""
-        return self.trace.views(self.values[top], self._slack[top]) if top in self._slack else []
+        return self.trace.views(self.values[top], self._slack[top])
+
+    def unexplained(self, top: Top) -> list[View]:
+        """Those of them that hold no input and no top."""
+        return [view for view in self.near(top) if view.name not in self.explained]
+
+    def offered(self, top: Top) -> list[View]:
+        """The port's outputs that could be one of the net's."""
+        return [view for view in self._outputs[top] if self.trace.tensors[view.name].size == self.values[top].size]
+
+    def tolerance(self, top: Top) -> Tolerance:
+        return self.compute(self.net.maker(top), {})[top][1]
 
     def find(self, value: Array, tolerance: Tolerance, views: Sequence[View]) -> Match | None:
         """The first of the views that holds the value."""
@@ -87,7 +94,7 @@ class Walk:
         return None
 
     def _golden(self, node: Node, values: Mapping[Top, Array]) -> dict[Top, tuple[Array, Tolerance]]:
-        expected = from_golden(node.call(values))
+        expected = node.answer(values)
         return {top: (expected.tensor(("tops", i)), expected.tolerance(("tops", i))) for i, top in enumerate(node.tops)}
 
     def _widened(self, top: Top, own: Tolerance) -> Tolerance:
@@ -99,8 +106,8 @@ class Walk:
         relative = node.type == "Softmax"  # Its smallest values say the most about its bottom.
         for top, (value, own) in self._golden(node, self.values).items():
             if not np.isfinite(value).all():
-                raise Undefined("its values are not finite")
-            self.peaks[top] = largest(value)
+                raise Undefined(f"layer {node.name!r}: its values are not finite")
+            self.values[top], self.peaks[top] = value, largest(value)
             self._slack[top] = Tolerance(0, 0.0 if relative else _FLOOR * self.peaks[top])
             if self._find_output(top, value, own) and self._settle(top, value, self._widened(top, own)):
                 continue
@@ -110,15 +117,13 @@ class Walk:
                 self._slack[top] = _slack(value, twin, self.peaks[top], relative)
             self._find_output(top, value, own)
             if not self._settle(top, value, self._widened(top, own)):
-                self.values[top] = value
                 self._twins[top] = twin + _signs(twin.shape) * _noise(value, own)
 
     def _find_output(self, top: Top, value: Array, own: Tolerance) -> bool:
         """Whether the port returns the value, if it has to."""
         if top not in self._outputs:
             return True
-        views = [view for view in self._outputs[top] if self.trace.tensors[view.name].size == value.size]
-        views.sort(key=lambda view: view.name in self.returned.values())
+        views = sorted(self.offered(top), key=lambda view: view.name in self.returned.values())
         if match := self.find(value, self._widened(top, own), views):
             self.returned[top] = match.view.name
         return match is not None

@@ -22,7 +22,8 @@ def export_net(net: Net, other: Net | None = None) -> bytes:
     g, dims = Graph(inference=True), _declared_dims(net, other or net)
     g.proto.name = net.name
     values = {top: g.input(top.name, dims[top]) for top in net.inputs}
-    taken = {top.name for top in (*net.inputs, *net.outputs)}
+    taken = {top.name for top in net.inputs}
+    outputs = {_fresh(top.name, taken): top for top in net.outputs}
     names: dict[str, str] = {}  # Tensors take the names of their blobs, or of their layers if a later one has that.
     last = {top.name: top for node in net.nodes for top in node.tops}
     shared: dict[tuple[int, tuple[int, ...]], Value] = {}
@@ -41,7 +42,7 @@ def export_net(net: Net, other: Net | None = None) -> bytes:
                 free = last[top.name] is top and top.name not in taken
                 names[values[top].name] = _fresh(top.name if free else f"{node.name}/{top.name}", taken)
 
-    model = g.finish({top.name: (values[top], dims[top]) for top in net.outputs})
+    model = g.finish({name: (values[top], dims[top]) for name, top in outputs.items()})
     _keep_needed(model.graph)
     _fold_constants(model)
     _rename(model.graph, names | _drop_final_copies(model.graph))

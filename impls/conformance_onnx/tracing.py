@@ -19,7 +19,7 @@ from conformance.model.trace import Trace
 from conformance_onnx.graph import FLOAT
 
 Dims = tuple[int | None, ...]  # None for a size that is free.
-_SMALL = 1 << 15  # Values in a bias and the like, whose faults can be too faint to show in a tensor.
+_SMALL = 1 << 16  # Values in a bias and the like, whose faults can be too faint to show in a tensor.
 _OLDEST_OPSET = 7  # That ONNX Runtime runs.
 
 
