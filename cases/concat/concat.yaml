@@ -98,7 +98,7 @@ cases:
     rules: [concat.one-bottom]
     matrix: {axis: [null, 0, -1]}
     layer: {type: Concat, concat_param: {axis: $axis}}
-    bottoms: [[[1, 2], [3, 4]]]
+    bottoms: [{shape: [2, 2], normal: {}}]
 
   - name: axis-and-dim
     why: The two fields exclude each other, whatever their values.

@@ -63,6 +63,9 @@ failures:
   - case: batch_norm/no-eps-and-no-variance
     backend: opencv
     reason: With eps and the variance both 0, OpenCV's folded scale and shift give NaN where Caffe gives infinity.
+  - case: concat/one-bottom[axis=0]
+    backend: opencv
+    reason: OpenCV fuses away a Concat of the net's only input along axis 0, and returns uninitialised memory.
   - rule: dropout.own-phase
     backend: opencv
     reason: OpenCV's Dropout copies its bottom, even when the layer's own phase is TRAIN.
