@@ -22,8 +22,9 @@ def section(title, about, prefix):
 def render():
     lines = [
         "# Layer reference\n",
-        "Generated from `cases/*/rules.yaml` by `make docs`. Each rule links to its source in Caffe. A core rule changes",
-        "results on ordinary inputs; an edge rule concerns non-finite or degenerate ones, a rejection, or a bug of Caffe's.\n",
+        "Generated from `cases/*/rules.yaml` by `make docs`. Each rule links to its source in Caffe.",
+        "A core rule changes results on ordinary inputs.",
+        "An edge rule concerns non-finite or degenerate ones, a rejection, or a bug of Caffe's.\n",
         ", ".join(f"[{layer}](#{layer.lower()})" for layer in layer_types()),
         *section("Every layer", "These hold wherever they apply.", SHARED),
     ]

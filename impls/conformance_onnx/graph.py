@@ -14,7 +14,6 @@ OPSET = 18
 IR_VERSION = 8
 FLOAT, DOUBLE, INT64, BOOL = TensorProto.FLOAT, TensorProto.DOUBLE, TensorProto.INT64, TensorProto.BOOL
 
-_TYPES = {"float32": FLOAT, "float64": DOUBLE, "int64": INT64, "int32": TensorProto.INT32, "bool": BOOL}
 Dims = Sequence[int | str]
 
 
@@ -94,20 +93,21 @@ class Graph:
         name = f"{self.scope}{op}_{len(self.proto.node)}"
         made = [f"{name}:{i}" for i in range(outputs)]
         node = self.proto.node.add(op_type=op, name=name, input=names, output=made)
-        node.attribute.extend(helper.make_attribute(key, value) for key, value in attributes.items())
+        for key, value in attributes.items():
+            node.attribute.append(helper.make_attribute(key, value))
         return [Value(self, output) for output in made]
 
     def constant(self, value: Any) -> Value:
         array = np.asarray(value, np.float32 if isinstance(value, float) else None)
         if isinstance(value, list | tuple):
-            array = array.astype(np.float32 if array.dtype.kind == "f" and array.size else np.int64)
-        key = (array.dtype.name, array.shape, array.tobytes())
+            array = array.astype(np.float32 if array.dtype.kind == "f" and array.size else np.int64, copy=False)
+        key = (array.dtype, array.shape, array.tobytes())
         if key not in self._constants:
             self._constants[key] = self.initializer(f"constant:{len(self._constants)}", array)
         return self._constants[key]
 
     def initializer(self, name: str, array: np.ndarray) -> Value:
-        kind = _TYPES[array.dtype.name]
+        kind = helper.np_dtype_to_tensor_dtype(array.dtype)
         self.proto.initializer.add(name=name, dims=array.shape, data_type=kind, raw_data=array.tobytes())
         return Value(self, name)
 
