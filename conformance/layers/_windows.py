@@ -152,6 +152,7 @@ class Pooler(Definition):
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
         """A maximum and its index are exact. A sum may cancel, so its error follows the magnitudes of its terms."""
         batch = len(call.bottoms[0])
+        size: Array | float
         if call.top_diffs is None or output == "tops":
             if self.method == "MAX":
                 return Rounding(0) if index else Rounding()

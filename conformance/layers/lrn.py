@@ -66,7 +66,7 @@ class LRN(Definition):
                 raise Undefined("large values cancel in Caffe's running sum and leave only rounding errors")
 
     def gradient_is_defined(self, call: Call) -> bool:
-        """Backward has a running sum too, which a NaN never leaves, and whether 0 times NaN is 0 depends on the BLAS."""
+        """NaN never leaves the running sum of backward either, and 0 times NaN depends on the BLAS."""
         is_constant = self.alpha * self.beta == 0
         if is_constant and not np.isfinite(call.bottoms[0]).all():
             return False

@@ -44,6 +44,8 @@ class MVN(Definition):
             yield "eps-outside-root"
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
+        if self.count == 1:  # A value is exactly its own mean.
+            return Rounding()
         diff = call.top_diffs[0] if call.top_diffs and output == "bottom_diffs" else None
         shape = self.top_shapes[0] if diff is None else self.shapes[0]
         if not self.normalize_variance:  # Then backward does to the diff what forward does to the bottom.

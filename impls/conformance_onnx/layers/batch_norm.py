@@ -11,7 +11,7 @@ def build(g: Graph, layer: BatchNorm, bottom: Value, mean_sum: Value, variance_s
     if layer.use_global_stats:
         factor = g.Where(g.Equal(weight, 0.0), 0.0, 1.0 / weight)
         mean, variance = mean_sum * factor, variance_sum * factor
-        if g.inference:
+        if g.inference and layer.eps > 0:  # The operator multiplies by 1 / deviation, which must be finite.
             ones, zeros = np.ones(layer.channels, np.float32), np.zeros(layer.channels, np.float32)
             return [g.BatchNormalization(bottom, ones, zeros, mean, variance, epsilon=layer.eps)], None
         deviation = g.Unsqueeze(g.Sqrt(variance + layer.eps), axes)

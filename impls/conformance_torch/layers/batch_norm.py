@@ -31,26 +31,25 @@ def batch_norm(
     return top
 
 
-def _normalize(layer: BatchNorm, bottom: Tensor, mean: Tensor, variance: Tensor) -> Tensor:
-    """With batch statistics, this writes the mean and the unbiased variance into its arguments, as Torch does."""
-    if layer.eps > 0 and (layer.use_global_stats or layer.count > 1):
-        return F.batch_norm(bottom, mean, variance, training=layer.updates_blobs, momentum=1.0, eps=layer.eps)
-    values = bottom.reshape(layer.folded).to(mean.dtype)  # Torch's operator refuses the rest.
+def _normalize(layer: BatchNorm, bottom: Tensor, mean: Tensor, variance: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """The top, and the batch's mean and unbiased variance if those are used in place of the given ones."""
+    # Torch's operator refuses an eps of 0 and a batch of one value, and an export drops its training mode.
+    if layer.eps > 0 and (layer.use_global_stats or (layer.count > 1 and not torch.compiler.is_compiling())):
+        top = F.batch_norm(bottom, mean, variance, training=layer.updates_blobs, momentum=1.0, eps=layer.eps)
+        return top, mean, variance
+    values = bottom.reshape(layer.folded).to(mean.dtype)
     if layer.updates_blobs:
-        means, variances = mean, variance
         mean = values.mean((0, 2))
         variance = (values - mean[:, None]).square().mean((0, 2))
-        means.copy_(mean.detach())
-        variances.copy_(variance.detach() * layer.correction)
-    return ((values - mean[:, None]) / (variance[:, None] + layer.eps).sqrt()).reshape(bottom.shape).to(bottom.dtype)
+    top = (values - mean[:, None]) / (variance[:, None] + layer.eps).sqrt()
+    return top.reshape(bottom.shape).to(bottom.dtype), mean.detach(), variance.detach() * layer.correction
 
 
 def run(layer: BatchNorm, bottom: Tensor, *blobs: Tensor) -> list[Tensor]:
     mean_sum, variance_sum, weight = sums = [blob.detach().to(wide(bottom)) for blob in blobs]
     if layer.use_global_stats:
         factor = torch.where(weight == 0, 0, 1 / weight)
-        return [_normalize(layer, bottom, mean_sum * factor, variance_sum * factor)]
-    mean, variance = torch.zeros_like(mean_sum), torch.zeros_like(variance_sum)
-    top = _normalize(layer, bottom, mean, variance)
+        return [_normalize(layer, bottom, mean_sum * factor, variance_sum * factor)[0]]
+    top, mean, variance = _normalize(layer, bottom, torch.zeros_like(mean_sum), torch.zeros_like(variance_sum))
     news = (mean, variance, 1)
     return [top, *((layer.fraction * old + new).to(blob.dtype) for old, new, blob in zip(sums, news, blobs))]

@@ -1,6 +1,7 @@
 from typing import Any
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from conformance.layers.mvn import MVN
@@ -20,7 +21,9 @@ class _Normalized(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, rows: Tensor, eps: float) -> Tensor:
         top = rows - rows.mean(1, keepdim=True)
-        divisor = torch.linalg.vector_norm(top, dim=1, keepdim=True) / rows.shape[1] ** 0.5 + eps
+        deviation = torch.linalg.vector_norm(top, dim=1, keepdim=True) / rows.shape[1] ** 0.5
+        # This is deviation + eps, from which the ONNX exporter would remove an eps of 1e-9 as if it were 0.
+        divisor = F.pad(deviation, (0, 1), value=eps).sum(1, keepdim=True)
         ctx.save_for_backward(top.div_(divisor), divisor)
         return top
 

@@ -1,0 +1,26 @@
+"""The ordinary operators that an exported model uses for these layers give Caffe's tops."""
+
+import numpy as np
+import pytest
+
+from bundled import accepted
+from conformance.expectation import expectation
+
+
+@pytest.mark.parametrize("layer", ["Pooling", "SPP", "BatchNorm", "LRN", "Eltwise"])
+def test_inference_graphs_give_the_recorded_tops(backend, layer):
+    backend("onnx")
+    from conformance_onnx.graph import Graph
+    from conformance_onnx.layers import build_layer
+    from conformance_onnx.port import run_model
+
+    trials = [t for t in accepted(layer) if all(np.isfinite(x).all() for x in (*t.call.bottoms, *t.call.blobs))]
+    assert trials
+    for trial in trials:
+        call, g = trial.call, Graph(inference=True)
+        feeds = {f"bottom_{i}": bottom for i, bottom in enumerate(call.bottoms)}
+        bottoms = [g.input(name, bottom.shape) for name, bottom in feeds.items()]
+        tops, _ = build_layer(g, call.definition, *bottoms, *map(g.constant, call.blobs))
+        model = g.finish({f"top_{i}": pair for i, pair in enumerate(zip(tops, call.definition.top_shapes))})
+        for i, top in enumerate(run_model(model, feeds).values()):
+            assert expectation(trial).distance(("tops", i), top) <= 0.5, trial.case.id
