@@ -3,6 +3,7 @@
 Every check knows the rules that are in play on its inputs. Failures are taken simplest first. One that
 a rule already blamed can explain blames nothing new. Otherwise the blame goes to the rule in play that
 best separates the failing checks from the passing ones, above all among the cases written for that rule.
+Last, each blamed rule must still be the best explanation of some failure that the others leave.
 """
 
 import math
@@ -12,8 +13,6 @@ from dataclasses import dataclass, replace
 
 from conformance.results import FAILURES, Result, Run
 from conformance.rules import find_rule, is_basic
-
-_FIT_BONUS = 1.25
 
 
 def is_failure(result: Result) -> bool:
@@ -27,6 +26,12 @@ def blame(results: Sequence[Result]) -> list[Result]:
         groups[result.backend, result.layer].append(result)
     blamed = {id(result): rule for group in groups.values() for result, rule in _blame_layer(group)}
     return [replace(r, rule=blamed[id(r)]) if id(r) in blamed else r for r in results]
+
+
+def _fit(rule: str, failure: Result) -> float:
+    """A case says most about the rule that it cites, and a wrong gradient alone about a rule of gradients."""
+    known = find_rule(rule)
+    return (1.25 if rule == failure.cited else 1) * (1.5 if known and known.check == failure.check else 1)
 
 
 class _Tally:
@@ -51,11 +56,12 @@ class _Tally:
         return (self.failed[key] + 0.1) / (self.failed[key] + self.passed[key] + 0.2)
 
     def suspicion(self, rule: str, failure: Result) -> float:
-        key, known = (rule, failure.check, False), find_rule(rule)
+        key = rule, failure.check, False
         separation = self.failed[key] / math.sqrt(self.failed[key] + self.passed[key])
-        # A case says most about the rule that it cites, and a wrong gradient alone about a rule of gradients.
-        fits = (rule == failure.cited) + 2 * bool(known and known.check == failure.check)
-        return separation * self.failing(rule, failure.check, own=True) * _FIT_BONUS**fits
+        return separation * self.failing(rule, failure.check, own=True) * _fit(rule, failure)
+
+    def likeliest(self, rules: list[str], failure: Result) -> str:
+        return max(rules, key=lambda rule: self.suspicion(rule, failure))
 
 
 def _blame_layer(results: list[Result]) -> Iterable[tuple[Result, str]]:
@@ -70,7 +76,7 @@ def _blame_layer(results: list[Result]) -> Iterable[tuple[Result, str]]:
     broken = _broken_rules(list(causes.values()), passes, tally)
     for failure in failures:
         cause = causes[failure.case]
-        claims = {r: (is_basic(r), tally.failing(r, cause.check) > 0.9, r == cause.cited) for r in broken}
+        claims = {r: (is_basic(r), tally.failing(r, cause.check) * _fit(r, cause)) for r in broken}
         yield failure, max((rule for rule in broken if rule in cause.rules), key=claims.__getitem__)
 
 
@@ -103,17 +109,21 @@ def _broken_rules(failures: list[Result], passes: list[Result], tally: _Tally) -
         # The plain formula is in play everywhere. It competes only if no plain case has cleared it.
         cleared = any(p.check == failure.check and all(map(is_basic, p.rules)) for p in passes)
         suspects = specific + (basic if not cleared or not specific else []) or list(failure.rules)
-        broken.append(max(suspects, key=lambda rule: unexplained.suspicion(rule, failure)))
+        broken.append(unexplained.likeliest(suspects, failure))
         for other in waiting[broken[-1]]:
             if id(other) not in explained:
                 explained.add(id(other))
                 unexplained.explain(other)
 
-    # Other rules may explain everything that one was blamed for. The least suspicious is let off first.
+    # Each rule is tried again, the least suspicious first, on the failures that no other explains.
     for rule in sorted(broken, key=lambda rule: max(tally.suspicion(rule, failure) for failure in waiting[rule])):
         others = set(broken) - {rule}
-        if all(others.intersection(failure.rules) for failure in waiting[rule]):
+        own = sorted((failure for failure in waiting[rule] if others.isdisjoint(failure.rules)), key=_simplicity)
+        if not own:
             broken.remove(rule)
+        elif others and not is_basic(rule):
+            rivals = [r for r in own[0].rules if not is_basic(r) and all(r in failure.rules for failure in own)]
+            broken[broken.index(rule)] = _Tally(own, passes).likeliest(rivals, own[0])
     return broken
 
 
