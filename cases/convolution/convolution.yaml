@@ -200,6 +200,21 @@ cases:
     bottoms: [{shape: [2, 1, 1, 1], values: [1, -2]}]
     blobs: [{shape: [1, 1, 1, 1], values: [inf]}, [0]]
 
+  - name: non-finite-weight-with-a-stride
+    why: The weight reaches only the cells that its tap lands on.
+    rules: [convolution.non-finite]
+    layer: {type: Convolution, convolution_param: {num_output: 1, kernel_size: 3, stride: 2}}
+    bottoms: [{shape: [2, 1, 5, 6], normal: {}}]
+    blobs: [{shape: [1, 1, 3, 3], values: [inf, 2, 3, 4, 5, 6, 7, 8, -inf]}, [0]]
+
+  - name: infinite-diff-on-padding
+    why: The corner's window is all padding, yet makes the weight's gradient NaN.
+    rules: [convolution.padding-multiplies]
+    layer: {type: Convolution, convolution_param: {num_output: 1, kernel_size: 1, pad: 1}}
+    bottoms: [{shape: [2, 1, 1, 1], values: [1, -2]}]
+    blobs: [{shape: [1, 1, 1, 1], values: [2]}, [0]]
+    top_diffs: [{shape: [2, 1, 3, 3], values: [inf, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]}]
+
   - name: non-finite-cell
     why: The value reaches only the windows that cover it.
     rules: [convolution.non-finite]

@@ -4,6 +4,7 @@ cases:
     rules: [layer.engine]
     layer: {type: Convolution, convolution_param: {num_output: 1, kernel_size: 1, engine: CUDNN}}
     bottoms: [{shape: [1, 1, 1, 2], values: [1, 2]}]
+    blobs: [{shape: [1, 1, 1, 1], values: [2]}, [0]]
     expect: rejected
 
   - name: zero-sizes
@@ -11,14 +12,15 @@ cases:
     rules: [convolution.invalid-sizes]
     matrix:
       with:
-        - {id: kernel, param: {num_output: 2, kernel_size: 0}}
-        - {id: second-kernel, param: {num_output: 2, kernel_size: [2, 0]}}
-        - {id: lone-kernel-h, param: {num_output: 2, kernel_h: 2}}
-        - {id: lone-kernel-w, param: {num_output: 2, kernel_w: 2}}
-        - {id: stride, param: {num_output: 2, kernel_size: 1, stride: 0}}
-        - {id: outputs, param: {kernel_size: 1}}
+        - {id: kernel, weights: [2, 2, 1, 1], param: {num_output: 2, bias_term: false, kernel_size: 0}}
+        - {id: second-kernel, weights: [2, 2, 2, 1], param: {num_output: 2, bias_term: false, kernel_size: [2, 0]}}
+        - {id: lone-kernel-h, weights: [2, 2, 2, 1], param: {num_output: 2, bias_term: false, kernel_h: 2}}
+        - {id: lone-kernel-w, weights: [2, 2, 1, 2], param: {num_output: 2, bias_term: false, kernel_w: 2}}
+        - {id: stride, weights: [2, 2, 1, 1], param: {num_output: 2, bias_term: false, kernel_size: 1, stride: 0}}
+        - {id: outputs, weights: [2, 2, 1, 1], param: {bias_term: false, kernel_size: 1}}
     layer: {type: Convolution, convolution_param: $with.param}
     bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    blobs: [{shape: $with.weights, normal: {}}]
     expect: rejected
 
   - name: wrong-counts
@@ -26,21 +28,26 @@ cases:
     rules: [convolution.size-counts]
     matrix:
       with:
-        - {id: no-kernel, param: {num_output: 2, stride: 1}}
-        - {id: three-kernels, param: {num_output: 2, kernel_size: [1, 1, 1]}}
-        - {id: three-strides, param: {num_output: 2, kernel_size: 1, stride: [1, 1, 1]}}
-        - {id: four-pads, param: {num_output: 2, kernel_size: 1, pad: [0, 0, 1, 1]}}
-        - {id: three-dilations, param: {num_output: 2, kernel_size: 1, dilation: [1, 1, 1]}}
+        - {id: no-kernel, param: {num_output: 2, bias_term: false, stride: 1}}
+        - {id: three-kernels, param: {num_output: 2, bias_term: false, kernel_size: [1, 1, 1]}}
+        - {id: three-strides, param: {num_output: 2, bias_term: false, kernel_size: 1, stride: [1, 1, 1]}}
+        - {id: four-pads, param: {num_output: 2, bias_term: false, kernel_size: 1, pad: [0, 0, 1, 1]}}
+        - {id: three-dilations, param: {num_output: 2, bias_term: false, kernel_size: 1, dilation: [1, 1, 1]}}
     layer: {type: Convolution, convolution_param: $with.param}
     bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    blobs: [{shape: [2, 2, 1, 1], normal: {}}]
     expect: rejected
 
   - name: two-sizes-at-other-ranks
     why: Two values fit two spatial axes only.
     rules: [convolution.size-counts]
-    matrix: {shape: [[1, 2, 3], [1, 2, 2, 2, 2]]}
-    layer: {type: Convolution, convolution_param: {num_output: 2, kernel_size: [1, 1]}}
-    bottoms: [{shape: $shape, normal: {}}]
+    matrix:
+      at:
+        - {id: 1d, shape: [1, 2, 3], weights: [2, 2, 1]}
+        - {id: 3d, shape: [1, 2, 2, 2, 2], weights: [2, 2, 1, 1, 1]}
+    layer: {type: Convolution, convolution_param: {num_output: 2, bias_term: false, kernel_size: [1, 1]}}
+    bottoms: [{shape: $at.shape, normal: {}}]
+    blobs: [{shape: $at.weights, normal: {}}]
     expect: rejected
 
   - name: both-notations
@@ -48,19 +55,24 @@ cases:
     rules: [convolution.conflicting-sizes]
     matrix:
       with:
-        - {id: kernel, param: {num_output: 2, kernel_size: 2, kernel_h: 2, kernel_w: 2}}
-        - {id: stride, param: {num_output: 2, kernel_size: 1, stride: 1, stride_h: 1, stride_w: 1}}
-        - {id: pad, param: {num_output: 2, kernel_size: 1, pad: 1, pad_h: 0}}
+        - {id: kernel, param: {num_output: 2, bias_term: false, kernel_size: 1, kernel_h: 1, kernel_w: 1}}
+        - {id: stride, param: {num_output: 2, bias_term: false, kernel_size: 1, stride: 1, stride_h: 1, stride_w: 1}}
+        - {id: pad, param: {num_output: 2, bias_term: false, kernel_size: 1, pad: 1, pad_h: 0}}
     layer: {type: Convolution, convolution_param: $with.param}
     bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    blobs: [{shape: [2, 2, 1, 1], normal: {}}]
     expect: rejected
 
   - name: pair-at-other-ranks
     why: Height and width exist only with two spatial axes.
     rules: [convolution.conflicting-sizes]
-    matrix: {shape: [[1, 2, 3], [1, 2, 2, 2, 2]]}
-    layer: {type: Convolution, convolution_param: {num_output: 2, kernel_h: 1, kernel_w: 1}}
-    bottoms: [{shape: $shape, normal: {}}]
+    matrix:
+      at:
+        - {id: 1d, shape: [1, 2, 3], weights: [2, 2, 1]}
+        - {id: 3d, shape: [1, 2, 2, 2, 2], weights: [2, 2, 1, 1, 1]}
+    layer: {type: Convolution, convolution_param: {num_output: 2, bias_term: false, kernel_h: 1, kernel_w: 1}}
+    bottoms: [{shape: $at.shape, normal: {}}]
+    blobs: [{shape: $at.weights, normal: {}}]
     expect: rejected
 
   - name: nothing-left
@@ -68,58 +80,69 @@ cases:
     rules: [convolution.empty-top]
     matrix:
       with:
-        - {id: zero, param: {num_output: 2, kernel_size: 5}}
-        - {id: negative, param: {num_output: 2, kernel_size: [1, 6]}}
-        - {id: overhang-of-a-stride, param: {num_output: 2, kernel_size: 6, stride: 2}}
-        - {id: dilated, param: {num_output: 2, kernel_size: 3, dilation: 2}}
+        - {id: zero, weights: [2, 2, 5, 5], param: {num_output: 2, bias_term: false, kernel_size: 5}}
+        - {id: negative, weights: [2, 2, 1, 6], param: {num_output: 2, bias_term: false, kernel_size: [1, 6]}}
+        - {id: a-whole-stride, weights: [2, 2, 6, 6], param: {num_output: 2, bias_term: false, kernel_size: 6, stride: 2}}
+        - {id: dilated, weights: [2, 2, 3, 3], param: {num_output: 2, bias_term: false, kernel_size: 3, dilation: 2}}
     layer: {type: Convolution, convolution_param: $with.param}
     bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    blobs: [{shape: $with.weights, normal: {}}]
     expect: rejected
 
   - name: missing-axis
-    why: The bottom has no such axis.
+    why: The bottom has no such axis, although wrapping around would give axis 1.
     rules: [layer.axis-range]
-    matrix: {axis: [4, -5]}
-    layer: {type: Convolution, convolution_param: {num_output: 2, kernel_size: 1, axis: $axis}}
+    matrix: {axis: [5, -7]}
+    layer: {type: Convolution, convolution_param: {num_output: 2, bias_term: false, kernel_size: 1, axis: $axis}}
     bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    blobs: [{shape: [2, 2, 1, 1], normal: {}}]
     expect: rejected
 
   - name: tops-and-bottoms
     why: There must be one top for each bottom.
     rules: [layer.blob-counts]
-    layer: {type: Convolution, convolution_param: {num_output: 2, kernel_size: 1}}
+    layer: {type: Convolution, convolution_param: {num_output: 2, bias_term: false, kernel_size: 1}}
     bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    blobs: [{shape: [2, 2, 1, 1], normal: {}}]
     tops: 2
     expect: rejected
 
   - name: unknown-filler
     why: The filler runs although the weights are then replaced.
     rules: [layer.filler]
-    layer: {type: Convolution, convolution_param: {num_output: 2, kernel_size: 1, weight_filler: {type: orthogonal}}}
+    layer:
+      type: Convolution
+      convolution_param: {num_output: 2, bias_term: false, kernel_size: 1, weight_filler: {type: orthogonal}}
     bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    blobs: [{shape: [2, 2, 1, 1], normal: {}}]
     expect: rejected
 
   - name: oblong-bilinear-filler
     why: This filler needs a square kernel.
     rules: [layer.filler]
-    layer: {type: Convolution, convolution_param: {num_output: 2, kernel_size: [2, 1], weight_filler: {type: bilinear}}}
+    layer:
+      type: Convolution
+      convolution_param: {num_output: 2, bias_term: false, kernel_size: [2, 1], weight_filler: {type: bilinear}}
     bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
+    blobs: [{shape: [2, 2, 2, 1], normal: {}}]
     expect: rejected
 
   - name: uneven-groups
     why: The group divides only one of the two counts.
     rules: [convolution.group-divides]
     matrix: {of: [{channels: 3, outputs: 2}, {channels: 2, outputs: 3}]}
-    layer: {type: Convolution, convolution_param: {num_output: $of.outputs, group: 2, kernel_size: 1}}
+    layer: {type: Convolution, convolution_param: {num_output: $of.outputs, bias_term: false, group: 2, kernel_size: 1}}
     bottoms: [{shape: [1, $of.channels, 2, 2], normal: {}}]
+    blobs: [{shape: [$of.outputs, 1, 1, 1], normal: {}}]
     expect: rejected
 
   - name: unequal-bottoms
     why: The weights would fit both bottoms.
     rules: [convolution.equal-bottoms]
     matrix: {shape: [[2, 2, 4, 4], [1, 2, 4, 3]]}
-    layer: {type: Convolution, convolution_param: {num_output: 2, kernel_size: 1}}
+    layer: {type: Convolution, convolution_param: {num_output: 2, bias_term: false, kernel_size: 1}}
     bottoms: [{shape: [1, 2, 4, 4], normal: {}}, {shape: $shape, normal: {}}]
+    blobs: [{shape: [2, 2, 1, 1], normal: {}}]
     tops: 2
     expect: rejected
 

@@ -201,6 +201,13 @@ cases:
     blobs: [{shape: [1, 1, 1, 1], values: [2]}, [0]]
     revision: "1.0"
 
+  - name: non-finite-weight-with-a-stride
+    why: The weight reaches only the cells that its tap lands on.
+    rules: [deconvolution.non-finite]
+    layer: {type: Deconvolution, convolution_param: {num_output: 1, kernel_size: 3, stride: 2}}
+    bottoms: [{shape: [2, 1, 5, 6], normal: {}}]
+    blobs: [{shape: [1, 1, 3, 3], values: [inf, 2, 3, 4, 5, 6, 7, 8, -inf]}, [0]]
+
   - name: non-finite-cell
     why: The value reaches only the window that it scales.
     rules: [deconvolution.non-finite]

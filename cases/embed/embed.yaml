@@ -98,14 +98,16 @@ cases:
     rules: [layer.filler]
     layer: {type: Embed, embed_param: {input_dim: 3, num_output: 2, weight_filler: {type: normal}}}
     bottoms: [[0]]
+    blobs: [[[1, 2], [3, 4], [5, 6]], [0, 0]]
     expect: rejected
 
   - name: missing-size
     why: Neither size has a usable default.
     rules: [embed.needs-sizes]
-    matrix: {of: [{rows: 2}, {outputs: 2}]}
+    matrix: {of: [{rows: 3}, {outputs: 2}]}
     layer: {type: Embed, embed_param: {input_dim: $of.rows, num_output: $of.outputs}}
     bottoms: [[0]]
+    blobs: [[[1, 2], [3, 4], [5, 6]], [0, 0]]
     expect: rejected
 
   - name: swapped-weights

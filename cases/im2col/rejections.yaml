@@ -18,21 +18,23 @@ cases:
     rules: [im2col.size-counts]
     matrix:
       with:
-        - {id: no-kernel, param: {stride: 1}}
-        - {id: three-kernels, param: {kernel_size: [1, 1, 1]}}
-        - {id: three-strides, param: {kernel_size: 1, stride: [1, 1, 1]}}
-        - {id: four-pads, param: {kernel_size: 1, pad: [0, 0, 1, 1]}}
-        - {id: three-dilations, param: {kernel_size: 1, dilation: [1, 1, 1]}}
-    layer: {type: Im2col, convolution_param: $with.param}
+        - {id: no-kernel}
+        - {id: three-kernels, kernel: [1, 1, 1]}
+        - {id: three-strides, kernel: 1, stride: [1, 1, 1]}
+        - {id: four-pads, kernel: 1, pad: [0, 0, 1, 1]}
+        - {id: three-dilations, kernel: 1, dilation: [1, 1, 1]}
+    layer:
+      type: Im2col
+      convolution_param: {kernel_size: $with.kernel, stride: $with.stride, pad: $with.pad, dilation: $with.dilation}
     bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
     expect: rejected
 
   - name: two-sizes-at-other-ranks
     why: Two values fit two spatial axes only.
     rules: [im2col.size-counts]
-    matrix: {shape: [[1, 2, 3], [1, 2, 2, 2, 2]]}
+    matrix: {at: [{shape: [1, 2, 3]}, {shape: [1, 2, 2, 2, 2]}]}
     layer: {type: Im2col, convolution_param: {kernel_size: [1, 1]}}
-    bottoms: [{shape: $shape, normal: {}}]
+    bottoms: [{shape: $at.shape, normal: {}}]
     expect: rejected
 
   - name: both-notations
@@ -40,7 +42,7 @@ cases:
     rules: [im2col.conflicting-sizes]
     matrix:
       with:
-        - {id: kernel, param: {kernel_size: 2, kernel_h: 2, kernel_w: 2}}
+        - {id: kernel, param: {kernel_size: 1, kernel_h: 1, kernel_w: 1}}
         - {id: stride, param: {kernel_size: 1, stride: 1, stride_h: 1, stride_w: 1}}
         - {id: pad, param: {kernel_size: 1, pad: 1, pad_h: 0}}
     layer: {type: Im2col, convolution_param: $with.param}
@@ -50,9 +52,9 @@ cases:
   - name: pair-at-other-ranks
     why: Height and width exist only with two spatial axes.
     rules: [im2col.conflicting-sizes]
-    matrix: {shape: [[1, 2, 3], [1, 2, 2, 2, 2]]}
+    matrix: {at: [{shape: [1, 2, 3]}, {shape: [1, 2, 2, 2, 2]}]}
     layer: {type: Im2col, convolution_param: {kernel_h: 1, kernel_w: 1}}
-    bottoms: [{shape: $shape, normal: {}}]
+    bottoms: [{shape: $at.shape, normal: {}}]
     expect: rejected
 
   - name: nothing-left
@@ -62,16 +64,16 @@ cases:
       with:
         - {id: zero, param: {kernel_size: 5}}
         - {id: negative, param: {kernel_size: [1, 6]}}
-        - {id: overhang-of-a-stride, param: {kernel_size: 6, stride: 2}}
+        - {id: a-whole-stride, param: {kernel_size: 6, stride: 2}}
         - {id: dilated, param: {kernel_size: 3, dilation: 2}}
     layer: {type: Im2col, convolution_param: $with.param}
     bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
     expect: rejected
 
   - name: missing-axis
-    why: The bottom has no such axis.
+    why: The bottom has no such axis, although wrapping around would give axis 1.
     rules: [layer.axis-range]
-    matrix: {axis: [4, -5]}
+    matrix: {axis: [5, -7]}
     layer: {type: Im2col, convolution_param: {kernel_size: 1, axis: $axis}}
     bottoms: [{shape: [1, 2, 4, 4], normal: {}}]
     expect: rejected

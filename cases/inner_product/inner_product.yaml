@@ -128,6 +128,7 @@ cases:
     rules: [layer.filler]
     layer: {type: InnerProduct, inner_product_param: {num_output: 1, bias_filler: {type: zeros}}}
     bottoms: [[[1, 2]]]
+    blobs: [[[3, 4]], [0]]
     expect: rejected
 
   - name: no-outputs
@@ -136,14 +137,16 @@ cases:
     matrix: {outputs: [null, 0]}
     layer: {type: InnerProduct, inner_product_param: {num_output: $outputs}}
     bottoms: [[[1, 2]]]
+    blobs: [[[3, 4]], [0]]
     expect: rejected
 
   - name: missing-axis
     why: The bottom has no such axis.
     rules: [layer.axis-range]
-    matrix: {at: [{shape: [3]}, {shape: [2, 3], axis: 2}, {shape: [2, 3], axis: -3}, {shape: [], axis: 0}]}
+    matrix: {at: [{shape: [3]}, {shape: [2, 1], axis: 2}, {shape: [2, 1], axis: -3}, {shape: [], axis: 0}]}
     layer: {type: InnerProduct, inner_product_param: {num_output: 1, axis: $at.axis}}
     bottoms: [{shape: $at.shape, normal: {}}]
+    blobs: [[[3]], [0]]
     expect: rejected
 
   - name: swapped-weights
@@ -159,5 +162,6 @@ cases:
     rules: [layer.blob-counts]
     layer: {type: InnerProduct, inner_product_param: {num_output: 1}}
     bottoms: [[[1, 2]], [[1, 2]]]
+    blobs: [[[3, 4]], [0]]
     tops: 2
     expect: rejected

@@ -40,6 +40,7 @@ cases:
     matrix: {shape: [[0], [2, 0]]}
     layer: {type: Parameter, parameter_param: {shape: {dim: $shape}}}
     bottoms: []
+    blobs: [{shape: $shape, fill: 0}]
     expect: rejected
 
   - name: negative-size
@@ -47,6 +48,7 @@ cases:
     rules: [layer.blob-size]
     layer: {type: Parameter, parameter_param: {shape: {dim: [2, -1]}}}
     bottoms: []
+    blobs: [[[1], [2]]]
     expect: rejected
 
   - name: with-a-bottom
@@ -54,4 +56,5 @@ cases:
     rules: [layer.blob-counts]
     layer: {type: Parameter, parameter_param: {shape: {dim: [1]}}}
     bottoms: [[1]]
+    blobs: [[2]]
     expect: rejected

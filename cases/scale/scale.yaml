@@ -182,6 +182,7 @@ cases:
     matrix: {axes: [2, -2]}
     layer: {type: Scale, scale_param: {num_axes: $axes}}
     bottoms: [{shape: [2, 3], normal: {}}]
+    blobs: [[2, 3, 4]]
     expect: rejected
 
   - name: equal-bottoms-need-axis-0
@@ -194,9 +195,10 @@ cases:
   - name: missing-axis
     why: Even a learned scalar needs a valid axis.
     rules: [layer.axis-range]
-    matrix: {at: [{axes: 1}, {axes: 0}, {axis: -2}]}
+    matrix: {at: [{axes: 1, blob: [2, 3, 4]}, {axes: 0, blob: 2}, {axis: -2, blob: [2, 3, 4]}]}
     layer: {type: Scale, scale_param: {axis: $at.axis, num_axes: $at.axes}}
     bottoms: [{shape: [3], normal: {}}]
+    blobs: [$at.blob]
     expect: rejected
 
   - name: scalar-bias-needs-an-axis
@@ -204,6 +206,7 @@ cases:
     rules: [layer.axis-range]
     layer: {type: Scale, scale_param: {bias_term: true}}
     bottoms: [[1, 2], 3]
+    blobs: [4]
     expect: rejected
 
   - name: unknown-filler
@@ -211,6 +214,7 @@ cases:
     rules: [layer.filler]
     layer: {type: Scale, scale_param: {filler: {type: ones}}}
     bottoms: [[[1, 2]]]
+    blobs: [[3, 4]]
     expect: rejected
 
   - name: unused-filler

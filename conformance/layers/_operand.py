@@ -38,6 +38,8 @@ class Aligned(Definition):
         yield from non_finite_rules(call)
         if len(self.shapes) == 2:
             yield "second-bottom"
+        if len(self.shapes[0]) > 4:
+            yield "layer.any-rank"
         if self.param.num_axes != 1:
             yield "num-axes" if len(self.shapes) == 1 else "num-axes-ignored"
         if not self.operand:

@@ -28,6 +28,17 @@ def filtering(layer_type: str, bottom: Tensor, blobs: Sequence[Tensor], sizes: S
     return layer
 
 
+def is_finite(tensor: Tensor) -> bool | None:
+    """None where finding out would wait for a device or break a trace.
+
+    The CPU's kernels skip the padding and, with a stride, add products with 0 that Caffe does not have.
+    Only NaN and infinities show either, so those take a slower way.
+    """
+    if not tensor.is_cpu or torch.compiler.is_compiling() or torch.jit.is_tracing():
+        return None
+    return bool(tensor.detach().sum(dtype=torch.float32).isfinite())
+
+
 def each_bottom(layer: Filtering, function: Callable[..., Tensor], inputs: Sequence[Tensor]) -> list[Tensor]:
     """The tops, from `function(layer, bottom, *blobs)`."""
     dtype = inputs[0].dtype

@@ -2,7 +2,15 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from conformance.layers.deconvolution import Deconvolution
-from conformance_torch.layers._convolution import Sizes, add_bias, by_group, each_bottom, filtering, from_columns
+from conformance_torch.layers._convolution import (
+    Sizes,
+    add_bias,
+    by_group,
+    each_bottom,
+    filtering,
+    from_columns,
+    is_finite,
+)
 
 
 def deconvolution(
@@ -22,12 +30,13 @@ def deconvolution(
 
 
 def _spread(layer: Deconvolution, responses: Tensor, weights: Tensor, bias: Tensor | None = None) -> Tensor:
-    if not layer.is_ordinary:
+    if not layer.is_ordinary or (max(layer.stride) > 1 and is_finite(weights) is False):
         return add_bias(layer, from_columns(layer, by_group(layer, weights, responses, transpose=True)), bias)
     operator = (F.conv_transpose1d, F.conv_transpose2d, F.conv_transpose3d)[len(layer.kernel) - 1]
     responses, weights = responses.reshape(layer.response_shape), weights.reshape(layer.weight_shape)
+    if not any(layer.pad) or (is_finite(responses) and is_finite(weights)):
+        return operator(responses, weights, bias, layer.stride, layer.pad, 0, layer.group, layer.dilation)
     padded = operator(responses, weights, bias, layer.stride, 0, 0, layer.group, layer.dilation)
-    # With the operator's own padding, the weights' gradient would not make 0 * inf a NaN.
     return padded[:, :, *(slice(pad, pad + size) for pad, size in zip(layer.pad, layer.image))].contiguous()
 
 
