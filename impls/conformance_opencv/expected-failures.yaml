@@ -166,9 +166,18 @@ failures:
   - case: convolution/overhanging
     backend: opencv
     reason: With more than two spatial axes, OpenCV reads past the end of shorter lists of sizes.
+  - case: convolution/pair-at-other-ranks
+    backend: opencv
+    reason: With more than two spatial axes, OpenCV reads past the end of shorter lists of sizes.
   - case: convolution/ranks
     backend: opencv
     reason: With more than two spatial axes, OpenCV reads past the end of shorter lists of sizes.
+  - case: convolution/two-sizes-at-other-ranks
+    backend: opencv
+    reason: With more than two spatial axes, OpenCV reads past the end of shorter lists of sizes.
+  - case: deconvolution/both-notations[with=pad]
+    backend: opencv
+    reason: With a 1x1 kernel and stride 1, OpenCV does not crop by the pad and writes past the top.
   - case: deconvolution/infinity-in-the-cropped-border
     backend: opencv
     reason: With a 1x1 kernel and stride 1, OpenCV does not crop by the pad and writes past the top.
@@ -188,6 +197,9 @@ failures:
     layer: Dropout
     backend: opencv
     reason: OpenCV's Dropout checks no counts. With two tops it answers, raises or crashes, by chance.
+  - case: inner_product/no-outputs[outputs=0]
+    backend: opencv
+    reason: OpenCV divides by num_output without checking it.
 
   # Layers that Caffe rejects and OpenCV runs.
   - rule: batch_norm.lr-mult
@@ -196,6 +208,21 @@ failures:
   - rule: concat.axis-and-dim
     backend: opencv
     reason: OpenCV ignores concat_dim.
+  - rule: convolution.conflicting-sizes
+    backend: opencv
+    reason: OpenCV accepts the _h and _w fields beside the repeated one, and with one spatial axis.
+  - rule: convolution.equal-bottoms
+    backend: opencv
+    reason: OpenCV convolves each bottom on its own, whatever its shape.
+  - rule: convolution.size-counts
+    backend: opencv
+    reason: OpenCV ignores surplus entries in a list of sizes.
+  - rule: deconvolution.conflicting-sizes
+    backend: opencv
+    reason: OpenCV accepts the _h and _w fields beside the repeated one.
+  - rule: deconvolution.size-counts
+    backend: opencv
+    reason: OpenCV ignores surplus strides and dilations.
   - rule: exp.bad-base
     backend: opencv
     reason: OpenCV accepts an infinite base.
@@ -203,6 +230,18 @@ failures:
     layer: Concat
     backend: opencv
     reason: OpenCV ignores concat_dim, so it does not check it.
+  - rule: layer.axis-range
+    layer: Convolution
+    backend: opencv
+    reason: OpenCV ignores axis.
+  - rule: layer.axis-range
+    layer: Deconvolution
+    backend: opencv
+    reason: OpenCV ignores axis.
+  - rule: layer.axis-range
+    layer: Scale
+    backend: opencv
+    reason: OpenCV does not check axis when the bias is a single value.
   - rule: layer.axis-range
     layer: Slice
     backend: opencv
@@ -246,6 +285,9 @@ failures:
   - rule: reshape.range
     backend: opencv
     reason: OpenCV accepts a num_axes that reaches past the last axis.
+  - rule: scale.axes-fit
+    backend: opencv
+    reason: OpenCV ignores num_axes and goes by the shape of the weights.
   - rule: scale.exact-shape
     backend: opencv
     reason: OpenCV accepts a second bottom with extra or broadcast axes of size 1.
