@@ -23,8 +23,6 @@ _PAGE = Path(__file__).parent / "page"
 _SCRIPTS = ("dom.js", "data.js", "overview.js", "network.js", "tensors.js", "details.js", "checks.js", "main.js")
 _TEXTS = ("case", "backend", "check", "status", "layer", "rule", "origin", "reason", "observed", "rerun")
 _HEADLINE = 200  # Characters of a message that the list shows and searches.
-# The bytes of data in a page. Details are added to it, the most telling first, for as long as they fit.
-_LEAST_BYTES, _BYTES_PER_CHECK, _MOST_BYTES = 4_500_000, 400, 9_000_000
 
 
 def render_html(run: Run, comparison: Comparison | None = None) -> str:
@@ -32,7 +30,6 @@ def render_html(run: Run, comparison: Comparison | None = None) -> str:
     script = "\n".join((_PAGE / name).read_text("utf-8") for name in _SCRIPTS)
     rows = _Rows(run, comparison)
     index = _json(_overview(run, comparison, rows.causes) | rows.table())
-    room = min(max(_LEAST_BYTES, _BYTES_PER_CHECK * len(run.results)), _MOST_BYTES) - len(index)
     return Template((_PAGE / "page.html").read_text("utf-8")).substitute(
         verdict=escape(verdict(run)),
         style=style,
@@ -40,8 +37,13 @@ def render_html(run: Run, comparison: Comparison | None = None) -> str:
         script=script,
         script_hash=_hash(script),
         index=index,
-        details=_details(run, rows.results, room),
+        details=_details(run, rows.results, _room(len(run.results), len(index))),
     )
+
+
+def _room(checks: int, used: int) -> int:
+    """The bytes for details: what is left of 4.7 MB, or of 320 bytes a check up to 20 MB; but never under 1 MB."""
+    return max(min(max(4_700_000, 320 * checks), 20_000_000) - used, 1_000_000)
 
 
 def _hash(source: str) -> str:

@@ -24,7 +24,7 @@ const svg = (name, ...contents) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", name.split(".")[0]), name, contents);
 const put = (id, ...children) => byId(id).replaceChildren(...present(children));
 
-const NUMBERS = new Intl.NumberFormat("en-US");
+const NUMBERS = new Intl.NumberFormat("en-US", { maximumFractionDigits: 6 });
 const whole = (n) => NUMBERS.format(n);
 const plural = (n, word) => `${whole(n)} ${word}${n === 1 ? "" : "s"}`;
 const list = (values) => `[${values.join(", ")}]`;
@@ -36,7 +36,7 @@ const alphabetical = new Intl.Collator("en").compare;
 function brief(x) {
   if (typeof x !== "number") return x ?? "–";
   const size = Math.abs(x);
-  return size && (size < 1e-3 || size >= 1e5) ? x.toExponential(1).replace("+", "") : String(+x.toPrecision(3));
+  return size && (size < 1e-3 || size >= 1e5) ? x.toExponential(1).replace("+", "") : NUMBERS.format(x.toPrecision(3));
 }
 
 const heading = (title, note) => h("div.heading", h("h2", title), note && h("span.quiet", note));

@@ -11,7 +11,7 @@ function stepView(network, step) {
 function errorScale(steps) {
   const powers = steps.flatMap((step) => [step.error, step.allowed]).filter((x) => x > 0).map(Math.log10);
   const high = Math.ceil(powers.reduce((a, b) => Math.max(a, b), powers[0] ?? 0) + 0.01);
-  const low = Math.floor(powers.reduce((a, b) => Math.min(a, b), powers[0] ?? -6));
+  const low = Math.floor(powers.reduce((a, b) => Math.min(a, b), high - 4));
   const stride = Math.ceil((high - low) / 7);
   const [floor, span] = [CHART.height - CHART.bottom, CHART.height - CHART.bottom - CHART.top - 20];
   const y = (x) => (x === null ? CHART.top : x > 0 ? CHART.top + (span * (high - Math.log10(x))) / (high - low) : floor);
@@ -57,7 +57,7 @@ function errorChart(network, width) {
     svg("line.blame", { x1: x(guilty), x2: x(guilty), y1: 16, y2: CHART.height - CHART.bottom }),
     svg("text.blame", { x: x(guilty), y: 11, "text-anchor": anchor }, steps[guilty].layer),
   ];
-  const label = "The relative error after each layer. The table holds the same numbers.";
+  const label = "The error after each layer. The table holds the same numbers.";
   const attributes = { viewBox: `0 0 ${width} ${CHART.height}`, role: "img", "aria-label": label };
   return svg("svg", attributes, grid, names, blame, line("polyline.allowed", "allowed"), line("polyline.error", "error"), marks);
 }
@@ -89,14 +89,18 @@ function showNetwork(network) {
       "The first guilty layer is ",
       view ? link(".name", view, step.layer) : h("b.name", step.layer),
       ` (${step.type})`,
-      step.error === null ? "." : `: its error is ${brief(step.error)}, and ${brief(step.allowed)} is allowed.`,
+      step.error === null || step.allowed === null ? "." : `: its error is ${brief(step.error)}, and ${brief(step.allowed)} is allowed.`,
     );
   const chart = h("div.chart");
-  const legend = h("p.legend", h("span", "Error relative to the blob's values, on a log scale:"), [
-    h("span.good", "● within what is allowed"),
+  const inShares = network.steps.every(({ allowed }) => allowed === 1 || allowed === null);
+  const legend = h(
+    "p.legend",
+    h("span", `The error ${inShares ? "in tolerances" : "relative to the blob's values"}, on a log scale:`),
+    h("span.good", "● passes"),
     h("span.bad", "▲ differs"),
-    h("span", "╌ allowed"),
-  ]);
+    network.steps.some(({ status }) => status === "downstream") && h("span.known", "▲ differs after a guilty layer"),
+    h("span", "╌╌ allowed"),
+  );
   const table = stepTable(network);
   const title = heading(network.name, `${plural(network.steps.length, "step")} on ${network.backend}`);
   byId("networks").append(h("section.panel.network", title, blame, chart, legend, table));

@@ -6,11 +6,11 @@ function showVerdict() {
   byId("verdict").className = run.outcome;
   const stamp = [plural(held.length, "check"), run.selection, run.environment.date?.replace("T", " ").replace("Z", " UTC")];
   put("stamp", present(stamp).join(" · "));
-  const changes = [...groupBy(checks.filter((check) => check.change), (check) => check.change).keys()];
+  const changes = distinct(checks.map((check) => check.change)).filter(Boolean);
   const compared =
     run.comparison &&
     h(
-      `li.comparison.${run.comparison.good ? "good" : "bad"}`,
+      `li.comparison.${!run.comparison.good ? "bad" : changes.includes("new failure") ? "known" : "good"}`,
       h("b", run.comparison.verdict),
       changes.map((change) => link(".chip", { change }, `Show each ${change}`)),
     );
@@ -68,7 +68,7 @@ function moveInGrid(event) {
 }
 
 function showGrid() {
-  const backends = distinct([...run.backends.map(({ name }) => name)]).filter((name) => held.some((c) => c.backend === name));
+  const backends = run.backends.map(({ name }) => name).filter((name) => held.some((c) => c.backend === name));
   const kinds = CHECKS.filter((kind) => held.some((check) => check.check === kind));
   const roomy = backends.length <= ROOMY;
   const trouble = (some) => new Set(some.filter((check) => wentWrong(check.status)).map((check) => check.backend)).size;
@@ -128,15 +128,16 @@ function showCauses() {
       const [first] = clearest.get(`${cause.rule || cause.status} ${backend}`);
       const view = { backend, rule: cause.rule || NO_RULE, status: cause.status, open: keyOf(first) };
       const title = `${plural(n, "check")} on ${backend}; opens the clearest`;
-      return link("", view, { title }, badge(first.status, [backend, whole(n)].join(" · ")));
+      const status = cause.rule && first.status !== "xfail" ? "fail" : first.status;
+      return link("", view, { title }, badge(status, `${backend} · ${whole(n)}`));
     });
     return h("article.cause", causeText(cause), h("p.tally", chips));
   });
   const rules = run.causes.filter((cause) => cause.rule);
-  const [core, expected] = [rules.filter((c) => c.level === "core").length, rules.filter((c) => c.expected).length];
-  const note = present([`${whole(core)} core`, `${whole(rules.length - core)} edge`, expected > 0 && `${whole(expected)} expected`]);
+  const kinds = groupBy(rules, (cause) => (cause.expected ? "expected" : cause.level));
+  const note = [...kinds].map(([kind, some]) => `${whole(some.length)} ${kind}`);
   put("causes", rules.length ? heading("Broken rules", note.join(", ")) : heading("Failures"), h("div.scroll", cards));
-  byId("causes").hidden = !cards.length;
+  if (!cards.length) byId("causes").replaceWith(byId("evidence")); // It is what a reviewer of a green run asks for.
 }
 
 function showEvidence() {

@@ -18,7 +18,7 @@ function valueTable(caption, values, shape, start = 0, differs = [], worst = "")
     if (period > 1 && period * length > MOST_COLUMNS) break;
     period *= length || 1;
   }
-  const columns = period <= MOST_COLUMNS ? period : ([6, 5].find((n) => period % n === 0) ?? 4);
+  const columns = period <= MOST_COLUMNS ? period : ([6, 5, 4].find((n) => period % n === 0) ?? MOST_COLUMNS);
   const rows = [];
   values.forEach((value, i) => {
     const column = ((start + i) % period) % columns;
@@ -56,7 +56,7 @@ function histogram(counts) {
     const column = level === FIRST_WRONG_LEVEL ? "div.limit" : "div";
     return h(column, h("span", n > 0 && whole(n)), h(`i.level-${level}`, { style: { height } }), h("span.quiet", name));
   });
-  const caption = "Values by their error, in tolerances. Those right of the dashed line differ.";
+  const caption = "Values by their error in tolerances, on log scales. Right of the line they differ.";
   return h("figure", h("div.histogram", columns), h("figcaption", caption));
 }
 
