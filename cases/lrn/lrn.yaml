@@ -178,6 +178,13 @@ cases:
     layer: {type: LRN, lrn_param: {local_size: 1, alpha: 1, beta: $beta, k: -2}}
     bottoms: [[[[[1, 2]]]]]
 
+  - name: scale-of-minus-infinity
+    why: C's pow has a value at -inf, where a square root has none.
+    rules: [lrn.any-sign, lrn.non-finite]
+    matrix: {beta: [0.5, -0.5]}
+    layer: {type: LRN, lrn_param: {local_size: 3, alpha: -0.1, beta: $beta}}
+    bottoms: [[[[[1]], [[.inf]]]]]
+
   - name: non-finite-last-channel
     why: The first channel's window does not hold the last.
     rules: [lrn.non-finite]

@@ -68,7 +68,8 @@ class LRN(Definition):
     def gradient_is_defined(self, call: Call) -> bool:
         """NaN never leaves the running sum of backward either, and 0 times NaN depends on the BLAS."""
         is_constant = self.alpha * self.beta == 0
-        if is_constant and not np.isfinite(call.bottoms[0]).all():
+        # With a negative beta, whether inf / inf arises depends on the shortcut that Caffe takes for the power.
+        if (is_constant or self.beta < 0) and not np.isfinite(call.bottoms[0]).all():
             return False
         if (is_constant or not self.within_channel) and not np.isfinite(call.top_diffs or ()).all():
             return False

@@ -172,7 +172,7 @@ def lrn(name, rule, dtype=np.float32, **steps):
         sums=padded_sums,
         count=lambda x, size, axes: size ** len(axes),
         within_k=lambda param: 1,
-        power=np.power,
+        power=lambda scale, exponent: scale ** np.full_like(scale, exponent),
         neighbours=1,
     ):
         param, x = call.layer.lrn_param, call.bottoms[0].astype(dtype)
@@ -191,7 +191,7 @@ def lrn(name, rule, dtype=np.float32, **steps):
 
 lrn("padded_windows", None)
 lrn("in_float64", None, np.float64)
-lrn("power_by_logarithm", None, power=lambda s, e: np.where(s > 0, np.exp(e * np.log(s)), s**e))
+lrn("power_by_logarithm", None, power=lambda s, e: np.where(s > 0, np.exp(e * np.log(s)), s ** np.full_like(s, e)))
 lrn("alpha_as_in_tensorflow", "lrn.alpha-over-size", count=lambda x, size, axes: size**2 if axes[1:] else 1)
 lrn(
     "divides_by_the_cells_inside",

@@ -10,7 +10,8 @@ def run(layer: LRN, bottom: Array) -> Pass:
     scale = layer.window_sums(np.square(values))
     scale *= layer.weight
     scale += layer.k
-    factor = scale**-layer.beta
+    # For a number, NumPy may take a square root, which differs from C's pow at -inf.
+    factor = scale ** (np.full_like(scale, -layer.beta) if layer.alpha < 0 else -layer.beta)
     top = values * factor
 
     def backward(diff: Array) -> list[Array]:

@@ -24,4 +24,6 @@ def run(layer: LRN, bottom: Tensor) -> list[Tensor]:
     kernel = [2 * reach + 1 for reach in layer.reach]
     means = F.avg_pool2d(values * values, kernel, 1, layer.reach)
     scale = means * (layer.weight * kernel[0] * kernel[1]) + layer.k
-    return [(values * scale**-layer.beta).to(bottom.dtype).reshape(bottom.shape)]
+    # For a number, Torch may take a square root, which differs from C's pow at -inf.
+    exponent = scale.new_full((1,), -layer.beta) if layer.alpha < 0 else -layer.beta
+    return [(values * scale**exponent).to(bottom.dtype).reshape(bottom.shape)]

@@ -31,10 +31,12 @@ class _Normalized(torch.autograd.Function):
     @torch.autograd.function.once_differentiable
     def backward(ctx: Any, diff: Tensor) -> tuple[Tensor, None]:
         top, divisor = ctx.saved_tensors
-        gradient = diff * top
-        slope = gradient.mean(1, keepdim=True)
-        torch.sub(diff, diff.mean(1, keepdim=True), out=gradient)
-        return gradient.addcmul_(top, slope, value=-1).div_(divisor), None
+        # For a mean of 0 and a deviation of 1, this one kernel is diff - mean(diff) - top * mean(diff * top).
+        statistics = torch.zeros_like(divisor), torch.ones_like(divisor)
+        gradient, _, _ = torch.ops.aten.native_layer_norm_backward(
+            diff.contiguous(), top.contiguous(), top.shape[1:], *statistics, None, None, [True, False, False]
+        )
+        return gradient.div_(divisor), None
 
 
 def run(layer: MVN, bottom: Tensor) -> list[Tensor]:
