@@ -38,7 +38,6 @@ def command(
         raise click.UsageError("--onnx needs the WEIGHTS that the graph was converted from")
     if graph and (backward or save):
         raise click.UsageError("--backward and --save go with -b")
-    from conformance.model.feeds import make_feeds
     from conformance.model.graph import verify_graph
     from conformance.model.layerwise import verify_backend
     from conformance.registry import check_name
@@ -49,11 +48,9 @@ def command(
     if graph:
         run = verify_graph(model, graph, shapes, given)
     else:
-        net = model.net(shapes)
         with _options.progress_bar() as progress:
-            feeds = make_feeds(net, given)
             run = verify_backend(
-                net, feeds, str(backend), backward=backward, timeout=timeout, save=save, progress=progress
+                model, str(backend), shapes, given, backward=backward, timeout=timeout, save=save, progress=progress
             )
     _options.publish(run, out)
     sys.exit(run.exit_status)

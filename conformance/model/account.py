@@ -90,7 +90,7 @@ def reasons(walk: Walk, finding: Finding, differs: Mismatch | None) -> Iterator[
     layer = guilty.definition
     in_play = (find_rule(layer.rule_id(name)) for name in layer.rules_in_play(guilty.call(walk.values)))
     rules = dict.fromkeys(rule.id for rule in in_play if rule and rule.check != "backward" and not is_basic(rule.id))
-    if rules and not finding.fits:
+    if rules and finding.wrong and not finding.fits:
         yield f"rules in play (see `conformance list rules`): {', '.join(rules)}"
 
 

@@ -59,7 +59,7 @@ def read_caffemodel(path: Path) -> list[StoredLayer]:
         cause = "truncated" if isinstance(error, _Truncated) else "damaged"
         place = f"after layer {layers[-1][0]!r}" if layers else "before its first layer, or is not a caffemodel"
         raise InputError(f"{path}: the file ({len(data):,} bytes) is {cause} {place}") from None
-    if not layers:
+    if not layers and not data.startswith(b"\n"):  # A net without weights may be saved as its name alone.
         raise InputError(f"{path}: the file is not a caffemodel: it holds no layers")
     return layers
 

@@ -12,6 +12,7 @@ from conformance.errors import InputError, Undefined
 from conformance.model.net import Net, Top
 
 Answer = TypeVar("Answer")
+Given = Mapping[str, Sequence[Array]]  # The user's values of some inputs.
 Feeds = dict[str, dict[str, Array]]  # For each label, a value of every input.
 
 # Large values show a dropped LRN or clip, and small ones a wrong bias.
@@ -23,7 +24,7 @@ _SEEDED: dict[str, tuple[str, dict[str, float]]] = {
 _REARRANGING = ("Concat", "Flatten", "Reshape", "Slice", "Split", "Tile")
 
 
-def make_feeds(net: Net, given: Mapping[str, Sequence[Array]]) -> Feeds:
+def make_feeds(net: Net, given: Given) -> Feeds:
     """Seeded inputs of several magnitudes, or the given values in turn with seeded ones for the other inputs."""
     rounds = max(map(len, given.values()), default=0)
     kinds = {f"given-{i + 1}": _SEEDED["unit"] for i in range(rounds)} or _SEEDED
@@ -81,9 +82,7 @@ def as_input(values: Any, place: str) -> Array:
     return np.array(array, np.float32, order="C")
 
 
-def input_shapes(
-    shapes: Mapping[str, Sequence[int]], given: Mapping[str, Sequence[Array]]
-) -> dict[str, tuple[int, ...]]:
+def input_shapes(shapes: Mapping[str, Sequence[int]], given: Given) -> dict[str, tuple[int, ...]]:
     """The shapes that the user has named or has given values of."""
     found = {name: tuple(shape) for name, shape in shapes.items()}
     for name, arrays in given.items():

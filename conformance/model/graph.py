@@ -1,6 +1,6 @@
 """Checks an ONNX graph against a model, and exports one. Needs the extra `onnx`, which is imported on use."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from conformance.backend import Array, Shape
 from conformance.errors import InputError
 from conformance.files import write_atomically
 from conformance.gathering import environment
-from conformance.model.feeds import Feeds, make_feeds
+from conformance.model.feeds import Feeds, Given, make_feeds
 from conformance.model.load import Model
 from conformance.model.net import Net
 from conformance.model.trace import Trace
@@ -21,8 +21,6 @@ from conformance.results import BackendInfo, Result, Run
 
 if TYPE_CHECKING:
     from conformance_onnx.tracing import Dims, TracedGraph
-
-Given = Mapping[str, Sequence[Array]]
 
 
 class _Unfit(Exception):
@@ -150,7 +148,7 @@ def export_graph(model: Model, path: Path, shapes: Mapping[str, Shape], given: G
             return _broken(net.revision, port, str(error))
 
     net = model.net(shapes)
-    other = _other_batch(model, net)
+    other = model.at_batch(net, 2 if net.batch == 1 else 1)
     data = export_net(net, other)
     if other:
         try:
@@ -163,14 +161,3 @@ def export_graph(model: Model, path: Path, shapes: Mapping[str, Shape], given: G
         return run
     write_atomically(path, data)
     return replace(run, notes=(*run.notes, f"The batch size is {'free' if other else 'fixed'}."))
-
-
-def _other_batch(model: Model, net: Net) -> Net | None:
-    """The net at another batch size, if it can be set up for one."""
-    batch = next((top.shape[0] for top in net.inputs if top.shape), None)
-    size = 2 if batch == 1 else 1
-    shapes = {top.name: (size, *top.shape[1:]) if top.shape[:1] == (batch,) else top.shape for top in net.inputs}
-    try:
-        return model.net(shapes) if batch else None
-    except InputError:
-        return None

@@ -7,22 +7,26 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from conformance.backend import Array
+from conformance.backend import Array, Shape
 from conformance.cases.case import Case
 from conformance.cases.tensors import literal
 from conformance.cases.write import write_cases
 from conformance.gathering import Gathering, conclude
-from conformance.model.feeds import Feeds, each_usable
+from conformance.model.feeds import Given, each_usable, make_feeds
+from conformance.model.load import Model
 from conformance.model.net import Net, Node, Top
 from conformance.model.verify import guilty_note
 from conformance.pool import Pool
 from conformance.results import BAD, Network, Result, Run, Step
 
+_BATCH = 2  # Enough to show a port that mixes up the items of a batch.
+
 
 def verify_backend(
-    net: Net,
-    feeds: Feeds,
+    model: Model,
     backend: str,
+    shapes: Mapping[str, Shape],
+    given: Given,
     *,
     backward: bool = False,
     timeout: float = 60.0,
@@ -30,7 +34,10 @@ def verify_backend(
     progress: Callable[[str, int, int], None] | None = None,
 ) -> Run:
     """`save` is where the first guilty layer is written as a case file."""
-    began, names = time.monotonic(), _unique_names(net.nodes)
+    began, net = time.monotonic(), model.net(shapes)
+    if not shapes and net.batch > _BATCH and (smaller := model.at_batch(net, _BATCH)):
+        net = replace(smaller, notes=(*smaller.notes, f"The batch size is {_BATCH}, not {net.batch}; --shape sets it."))
+    feeds, names = make_feeds(net, given), _unique_names(net.nodes)
     nodes = {f"{name}[{label}]": node for node, name in names.items() for label in feeds}
     gathered = Gathering([Case(case_id, node.type, b"", ()) for case_id, node in nodes.items()], net.revision)
 

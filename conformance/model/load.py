@@ -71,6 +71,14 @@ class Model:
             notes.append(f"Unused weights in {self.weights.source.name}: {', '.join(self.weights.unused)}.")
         return Net(self.name, self.revision, tuple(inputs), tuple(nodes), outputs, (*notes, *wiring.notes))
 
+    def at_batch(self, net: Net, size: int) -> Net | None:
+        """The same net at another batch size, if it can be set up for that."""
+        shapes = {t.name: (size, *t.shape[1:]) if t.shape[:1] == (net.batch,) else t.shape for t in net.inputs}
+        try:
+            return self.net(shapes) if net.batch else None
+        except InputError:
+            return None
+
     def _input(self, name: str, shape: Sequence[int]) -> Top:
         if len(shape) > MAX_AXES or min(shape, default=1) < 1 or math.prod(shape) > MAX_VALUES:
             limits = f"at most {MAX_AXES} axes and 1 to {MAX_VALUES:,} values"
@@ -79,7 +87,7 @@ class Model:
 
     def _without_labels(self, unshaped: set[str], softmax: bool) -> tuple[list[Message], list[str]]:
         """The layers that do not depend on inputs without a shape, and a note on those that do."""
-        unknown, loose, kept, dropped = set(unshaped), set(), [], []
+        unknown, loose, kept, dropped = set(unshaped), set[str](), [], []
         for layer in self.layers:
             missing = unknown.intersection(layer.bottom)
             if not missing:

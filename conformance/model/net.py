@@ -45,7 +45,11 @@ class Node:
 
     def call(self, values: Mapping[Top, Array]) -> Call:
         layer, bottoms = self.definition, [values[bottom] for bottom in self.bottoms]
-        return Call(layer.layer, bottoms, self.blobs, layer.top_count, None, layer.phase, layer.revision)
+        call = Call(layer.layer, bottoms, self.blobs, layer.top_count, None, layer.phase, layer.revision)
+        if [bottom.shape for bottom in bottoms] == layer.shapes:  # As they are unless a Filter comes earlier.
+            layer.check_values(call)
+            vars(call)["definition"] = layer  # Fills the cached property, so the layer is set up once.
+        return call
 
     def answer(self, values: Mapping[Top, Array]) -> Expectation:
         """The golden's. Raises `Undefined` for values on which Caffe has none."""
@@ -66,6 +70,11 @@ class Net:
     nodes: tuple[Node, ...]
     outputs: tuple[Top, ...]  # Sorted by name, as in Caffe.
     notes: tuple[str, ...] = ()
+
+    @property
+    def batch(self) -> int:
+        """The first axis of the first input that has one, or 0."""
+        return next((top.shape[0] for top in self.inputs if top.shape), 0)
 
     def maker(self, top: Top) -> Node:
         return next(node for node in self.nodes if top in node.tops)

@@ -38,7 +38,7 @@ def _declared(layer: Message) -> Sequence[Shape | None]:
     if layer.type == "MemoryData":
         return [(memory.batch_size, memory.channels, memory.height, memory.width), *[None] * (count - 1)]
     given = {"Input": layer.input_param.shape, "DummyData": dummy.shape}.get(layer.type, ())
-    shapes = [tuple(shape.dim) for shape in given]
+    shapes: list[Shape | None] = [tuple(shape.dim) for shape in given]
     if layer.type == "DummyData" and not shapes:
         axes = (dummy.num, dummy.channels, dummy.height, dummy.width)
         shapes = list(zip(*(list(sizes) * count if len(sizes) == 1 else sizes for sizes in axes)))

@@ -66,7 +66,7 @@ class Trace:
     def multiples(self, blob: Array) -> list[float]:
         """The factors by which the port's constants are multiples of a blob, unless one is the blob itself."""
         constants = [weight.ravel() for weight in self._weights if weight.size == blob.size]
-        if not constants or np.unique(blob[blob != 0]).size < 3:  # Too plain to be recognised.
+        if not constants or np.unique(blob[blob != 0]).size < 2:  # Too plain to be recognised.
             return []
         flat, stacked = blob.ravel().astype(np.float64), np.stack(constants)
         factors = stacked @ flat / (flat @ flat)
@@ -82,11 +82,17 @@ class Trace:
 
 
 def measure(expected: Array, actual: Array, tolerance: Tolerance) -> tuple[float, float]:
-    """The largest error, and a bound on the largest share of the tolerance that is exact above 1."""
+    """The largest error, and its share of the tolerance; or the largest share, if any may exceed 1."""
     with np.errstate(all="ignore"):
-        error = float(np.abs(expected - actual).max(initial=0))
-    least = float(np.min(tolerance.atol, initial=np.inf))
-    return error, error / least if error <= least else float(tolerance_shares(expected, actual, tolerance).max())
+        errors = np.abs(expected - actual)
+    if not errors.any():
+        return 0.0, 0.0
+    at = errors.argmax()
+    error = float(errors.flat[at])
+    if not error <= np.min(tolerance.atol):
+        return error, float(tolerance_shares(expected, actual, tolerance).max())
+    allowed = tolerance.rtol * abs(expected.flat[at]) + np.broadcast_to(tolerance.atol, expected.shape).flat[at]
+    return error, error / float(allowed)
 
 
 @cache

@@ -19,7 +19,7 @@ from conformance.tolerance import FLT_EPSILON, FLT_MIN, Tolerance, largest
 
 _FLOOR = 32 * FLT_EPSILON  # Of a top's largest value: runtimes approximate sigmoid and the like to absolute bounds.
 _NOISE = 1 / 16  # Of a layer's tolerance, which bounds the worst case and is many times the usual error.
-_MARGIN = 4  # On what that noise does to a later top.
+_MARGIN = 6  # On what that noise does to a later top.
 _CEILING = 2e-3  # Of a top's largest value: the most that earlier layers can add to its tolerance.
 _LONG_SUMS = ("Convolution", "Deconvolution", "InnerProduct")  # Their own tolerance dwarfs that of a match.
 
@@ -113,8 +113,12 @@ class Walk:
                 continue
             twins = self._twin_tops(node) if twins is None else twins
             twin = twins.get(top, value)
-            if twin is not value and twin.shape == value.shape:
-                self._slack[top] = _slack(value, twin, self.peaks[top], relative)
+            if twins and relative:  # An error in a score is a relative error in a probability.
+                scores = node.bottoms[0]
+                self._slack[top] = Tolerance(min(float(_slack(self.values[scores], self._twins[scores]).max()), 0.5))
+            elif twins and value.size and twin.shape == value.shape:
+                peak = self.peaks[top]
+                self._slack[top] = Tolerance(0, np.minimum(_slack(value, twin), _CEILING * peak) + _FLOOR * peak)
             self._find_output(top, value, own)
             if not self._settle(top, value, self._widened(top, own)):
                 self._twins[top] = twin + _signs(twin.shape) * _noise(value, own)
@@ -160,15 +164,14 @@ def _signs(shape: Shape) -> Array:
 
 @cache
 def _sign_table() -> Array:
-    return np.random.default_rng(0).choice(np.float32([-1, 1]), 65521)  # A prime, so no axis is in step with it.
+    return np.random.default_rng(0).choice(
+        np.array([-1, 1], np.float32), 65521
+    )  # A prime, so no axis is in step with it.
 
 
-def _slack(value: Array, twin: Array, peak: float, relative: bool) -> Tolerance:
+def _slack(value: Array, twin: Array) -> Array:
     """What to allow for the rounding that turned the value into its twin: channel by channel, as gains differ."""
-    with np.errstate(all="ignore"):
-        spread = np.nan_to_num(np.abs(twin - value))
-    if relative:
-        return Tolerance(min(_MARGIN * float((spread / (value + FLT_MIN / FLT_EPSILON)).max(initial=0)), 0.5))
-    worst = spread.max(tuple(axis for axis in range(value.ndim) if axis != 1), keepdims=True, initial=0)
-    worst = np.maximum(worst, spread.mean() if spread.size else 0)
-    return Tolerance(0, np.minimum(_MARGIN * worst, _CEILING * peak) + _FLOOR * peak)
+    spread = np.nan_to_num(np.abs(twin - value))
+    worst = spread.max(tuple(axis for axis in range(value.ndim) if axis != 1), keepdims=True)
+    # The noise in a few values can be small by chance.
+    return np.asarray(np.maximum(worst, spread.mean()) * _MARGIN * (1 + 8 / value.size))

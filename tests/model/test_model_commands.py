@@ -80,8 +80,12 @@ def test_export_writes_nothing_that_fails(command, tmp_path):
 
 
 def test_a_backend_on_seeded_weights(command, tmp_path):
-    status, text = command("verify", save(tmp_path, RESIDUAL)[0], "-b", "onnx", "--backward", "--shape", "1,3,8,9")
-    assert status == 0 and "the weights are seeded" in text
+    status, text = command("verify", save(tmp_path, RESIDUAL)[0], "-b", "onnx", "--backward", "--shape", "3,3,8,9")
+    assert status == 0 and "the weights are seeded" in text and "batch size" not in text
+    results = json.loads((tmp_path / "reports/latest/results.json").read_text())["results"]
+    assert {result["check"] for result in results} == {"forward", "backward"}
+    status, text = command("verify", save(tmp_path, data(10, 3) + fc("fc", "data"))[0], "-b", "numpy")
+    assert status == 0 and "The batch size is 2, not 10" in text
 
 
 def test_a_failing_layer_is_named_and_saved(command, tmp_path):

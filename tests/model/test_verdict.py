@@ -107,6 +107,12 @@ def test_a_bias_too_small_to_show_is_found_among_the_weights(tmp_path):
     assert guilty(conversion.verify(conversion.off("fc6", 1))) == "fc6"
 
 
+def test_a_saturated_sigmoid_that_is_fused_hides_nothing(tmp_path):
+    conversion = Conversion(tmp_path, data(2, 6) + fc("fc", "data") + layer("sigmoid", "Sigmoid", "fc"), fc=1e6)
+    assert guilty(conversion.verify(conversion.graph(), FUSED)) is None
+    assert guilty(conversion.verify(conversion.off("fc", 0), FUSED)) == "fc"
+
+
 def test_a_dead_relu_hides_nothing(tmp_path):
     conversion = Conversion(tmp_path, CLASSIC)
     conversion.weights["fc6"][0] *= 1e-4
