@@ -32,6 +32,12 @@ cases:
     layer: {type: MVN, mvn_param: {normalize_variance: false, eps: $eps, across_channels: $across}}
     bottoms: [[[[[1, 2, 6]], [[0, 5, -1]]]]]
 
+  - name: eps-is-read
+    why: The divisor is 0.75 whether this eps is added inside the root or outside it, and 0.25 without it.
+    rules: [mvn.eps]
+    layer: {type: MVN, mvn_param: {eps: 0.5}}
+    bottoms: [[[[[0, 0.5]]]]]
+
   - name: eps-is-added-to-the-deviation
     why: MVN adds eps to the deviation, not to the variance.
     rules: [mvn.eps-outside-root, mvn.eps]

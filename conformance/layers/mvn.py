@@ -39,8 +39,9 @@ class MVN(Definition):
             yield "mean-only"
             return
         if self.layer.mvn_param.HasField("eps"):
-            yield from ("eps", "eps-gradient", "eps-outside-root")
-        elif (moments.variance < 1e-3).any():
+            yield from ("eps", "eps-gradient")
+        outside, inside = np.sqrt(moments.variance) + self.eps, np.sqrt(moments.variance + self.eps)
+        if not (np.abs(inside - outside) < 5e-7 * outside).all():
             yield "eps-outside-root"
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:

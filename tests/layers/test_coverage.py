@@ -29,10 +29,10 @@ def test_every_field_and_enum_value_is_set_by_some_case():
                 if field.name not in WITHOUT_CASES and not field.name.endswith("filler"):  # Weights are always given.
                     key = (param.message_type.name, field.name)
                     values = [value.name for value in field.enum_type.values] if field.enum_type else []
-                    # The engines DEFAULT and CAFFE are the same code.
-                    wanted |= {key, *((*key, value) for value in values if value not in ("DEFAULT", "CAFFE"))}
+                    # The engines DEFAULT and CAFFE are the same code, and STOCHASTIC is random.
+                    wanted |= {key, *((*key, value) for value in values if value not in ("DEFAULT", "CAFFE", "STOCHASTIC"))}
     found = {setting for layer in LAYERS for case in cases_of(layer) for setting in settings_of(to_layer(case.layer))}
-    assert len(wanted) > 150
+    assert ("PoolingParameter", "round_mode", "FLOOR") in wanted
     assert sorted(wanted - found) == []
 
 
