@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import reprlib
 from collections.abc import Callable
 from dataclasses import MISSING, fields, is_dataclass, replace
@@ -168,7 +169,7 @@ def _parse(path: Path) -> dict[str, Any]:
 
 def results_file(path: Path) -> Path:
     """The file itself, or the one in a run's folder."""
-    return path / "results.json" if path.is_dir() else path
+    return path / "results.json" if os.path.isdir(path) else path
 
 
 def read_results(path: str | Path) -> Run:

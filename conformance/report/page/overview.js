@@ -4,7 +4,8 @@ const ROOMY = 4; // With more backends, a cell of the grid has no room for its t
 
 function showVerdict() {
   byId("verdict").className = run.outcome;
-  const stamp = [plural(held.length, "check"), run.selection, run.environment.date?.replace("T", " ").replace("Z", " UTC")];
+  const selection = run.selection.length > 60 ? "a selection of the cases" : run.selection;
+  const stamp = [plural(held.length, "check"), selection, run.environment.date?.replace("T", " ").replace("Z", " UTC")];
   put("stamp", present(stamp).join(" · "));
   const changes = distinct(checks.map((check) => check.change)).filter(Boolean);
   const compared =
@@ -42,7 +43,8 @@ function gridCell(view, some, roomy, first) {
   const name = first ? "td.first" : "td";
   if (!some) return h(name, h("span.quiet", { title: "no such checks" }, "·"));
   const counts = tally(some);
-  const [[status, n]] = counts;
+  const [[status, alike]] = counts;
+  const n = wentWrong(status) ? some.filter((check) => wentWrong(check.status)).length : alike;
   const words = counts.map(([status, n]) => `${whole(n)} ${look(status).words}`).join(", ");
   const title = `${view.layer} ${view.check} on ${view.backend}: ${words}`;
   const total = roomy && n < some.length && h("small", `/${some.length}`);
@@ -97,7 +99,7 @@ function showGrid() {
     "grid",
     heading("Layers", `${whole(layers.length)}${layers[0]?.trouble ? ", those that go wrong first" : ""}`),
     h("div.scroll", h(roomy ? "table.grid" : "table.grid.dense", head, body)),
-    h("p.legend", h("span", "A cell counts its worst status:"), legend),
+    h("p.legend", h("span", "The worst of each cell:"), legend),
   );
   byId("grid").hidden = !layers.length;
 }
