@@ -145,8 +145,8 @@ class Filtering(Sliding):
         self.require(len(set(self.shapes)) == 1, "equal-bottoms", "all bottoms must have the same shape")
         self.set_up_top(self.num_output)
 
-        counts = (self.channels, self.num_output)
-        self.filters, self.image_channels = counts if self.transposed else counts[::-1]
+        self.filters: int = self.channels if self.transposed else self.num_output
+        self.image_channels: int = self.num_output if self.transposed else self.channels
         self.image_shape = (self.batch, self.image_channels, *self.image)
         self.response_shape = (self.batch, self.filters, *self.positions)
         self.weight_shape = (self.filters, self.image_channels // self.group, *self.kernel)

@@ -71,16 +71,24 @@ def _by_filter(layer: Filtering, values: Array) -> Array:
 
 
 def _by_tap(layer: Filtering, piece: Array) -> Array:
-    """Windows as one matrix per group, with a row for each channel and tap. A plain 1x1 kernel needs no copy."""
+    """Windows as one matrix per group, with a row for each channel and tap."""
     return piece.reshape(layer.group, layer.image_channels // layer.group * layer.taps, -1)
+
+
+def _mix(layer: Filtering, matrices: Array, values: Array) -> Array:
+    """A pointwise kernel only mixes the channels of each group, so the values are its columns as they stand."""
+    return matmul(matrices, values.reshape(layer.batch, layer.group, matrices.shape[2], -1))
 
 
 def correlate(layer: Filtering, image: Array, weights: Array) -> Array:
     """The filters' responses: the dot product of each filter with each window."""
+    filters = _by_filter(layer, weights)
+    if layer.is_pointwise:
+        return _mix(layer, filters, image).reshape(layer.response_shape)
     # Stored filter by filter, each piece is a matrix that the product can be written into.
     responses = np.empty((layer.filters, layer.batch, *layer.positions), image.dtype).swapaxes(0, 1)
     for seen, target in _pieces(layer, with_padding(layer, image), responses):
-        np.matmul(_by_filter(layer, weights), _by_tap(layer, seen), out=_by_filter(layer, target))
+        np.matmul(filters, _by_tap(layer, seen), out=_by_filter(layer, target))
     return np.ascontiguousarray(responses)
 
 
@@ -88,7 +96,7 @@ def spread(layer: Filtering, responses: Array, weights: Array) -> Array:
     """The transpose of `correlate`: each response adds its filter, scaled, to its window of an image."""
     filters = _by_filter(layer, weights).swapaxes(1, 2)
     if layer.is_pointwise:
-        return (filters @ responses.reshape(layer.batch, layer.group, filters.shape[2], -1)).reshape(layer.image_shape)
+        return _mix(layer, filters, responses).reshape(layer.image_shape)
     padded, image = canvas(layer, responses.dtype)
     for target, factors in _pieces(layer, padded, responses.reshape(layer.response_shape)):
         add_to_windows(layer, target, matmul(filters, _by_filter(layer, factors)).reshape(target.shape))
