@@ -30,6 +30,11 @@ rules:
     says: eps, by default 1e-5, is added to the variance before the root and after the division by the weight.
     fix: Divide by sqrt(variance + 1e-5); Keras defaults to 1e-3.
     source: src/caffe/layers/batch_norm_layer.cpp
+  - id: batch_norm.unchecked-eps
+    level: edge
+    says: An eps of 0 or below is used as it is, so a variance of 0 can give infinity.
+    fix: Do not validate eps, and divide x - mean by the root instead of folding both into a scale and a shift.
+    source: src/caffe/layers/batch_norm_layer.cpp
   - id: batch_norm.use-global-stats
     level: core
     says: use_global_stats overrides the phase when it is present.

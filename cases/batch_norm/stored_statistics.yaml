@@ -89,14 +89,14 @@ cases:
 
   - name: negative-eps
     why: eps is not checked.
-    rules: [batch_norm.eps]
+    rules: [batch_norm.unchecked-eps]
     layer: {type: BatchNorm, batch_norm_param: {eps: -3}}
     bottoms: [[[[[3, 5]]]]]
     blobs: [[1], [4], [1]]
 
   - name: no-eps-and-no-variance
     why: Only the value at the mean is NaN; the others are infinite.
-    rules: [batch_norm.eps]
+    rules: [batch_norm.unchecked-eps]
     layer: {type: BatchNorm, batch_norm_param: {eps: 0}}
     bottoms: [[[[[3, 1, -5]]]]]
     blobs: [[1], [0], [1]]

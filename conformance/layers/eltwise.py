@@ -37,6 +37,8 @@ class Eltwise(Definition):
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
         weighted = bool(self.layer.eltwise_param.coeff)
+        if not 1 <= len(self.shapes[0]) <= 4:
+            yield "layer.any-rank"
         if len(self.shapes) > 2:
             yield "more-bottoms"
         if not all(np.isfinite(bottom).all() for bottom in call.bottoms):
