@@ -108,7 +108,7 @@ class Step:
     type: str
     blob: str
     status: str  # pass; fail; downstream (differs after an earlier failure); unmatched (fused away); or a check's.
-    error: float | None = None  # Relative to the size of the blob's values. None if there is no finite measure.
+    error: float | None = None  # Relative to the blob's values or, where `allowed` is 1, to the tolerance.
     allowed: float | None = None
     matched: str | None = None  # The port's tensor that it was compared with.
     case: str | None = None  # The case id of its results, if it has any.

@@ -44,7 +44,7 @@ def command(results: tuple[Path, ...], against: Path | None, out: Path, markdown
 
     RESULTS and OLD are results.json files or the folders of runs. Writes index.html, summary.md and
     results.json, but never over an input. The exit status is the merged run's; with --against it is 1
-    for a regression or an incomplete run, and 0 otherwise.
+    for a regression, a new failure or an incomplete run, and 0 otherwise.
     """
     from conformance.files import write_atomically
     from conformance.report.changes import Comparison

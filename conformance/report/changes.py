@@ -47,7 +47,7 @@ class Comparison:
 
     @property
     def exit_status(self) -> int:
-        return int(not self.conclusive or bool(self.of_kind("regression")))
+        return int(not self.conclusive or any(change.kind != "fix" for change in self.changes))
 
     @property
     def verdict(self) -> str:

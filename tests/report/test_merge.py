@@ -101,7 +101,7 @@ def test_changes(run_of, before, after, kind):
         *(run_of(same="pass", **({"a": status} if status else {})) for status in (before, after))
     )
     assert [change.kind for change in comparison.changes] == [kind] * bool(kind)
-    assert comparison.exit_status == (kind == "regression")
+    assert comparison.exit_status == (kind in ("regression", "new failure"))
 
 
 def test_a_run_that_shows_too_little_does_not_pass_a_comparison(run_of):
