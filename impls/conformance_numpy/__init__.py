@@ -13,6 +13,9 @@ class NumpyBackend(Backend):
 
     def __init__(self) -> None:
         self.versions = {"numpy": np.__version__}
+        # Once glibc has seen a block this large freed, it keeps smaller ones for reuse. Otherwise it returns each
+        # temporary to the system, and faulting its pages in again costs as much as most layers do.
+        np.empty(31 << 20, np.uint8)
 
     def run(self, call: Call) -> Outputs:
         module = layer_module("conformance_numpy.layers", call.layer.type)
