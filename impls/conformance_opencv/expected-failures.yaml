@@ -34,12 +34,9 @@ failures:
   - rule: lrn.k
     backend: opencv
     reason: OpenCV ignores k and uses 1.
-  - rule: mvn.eps
-    backend: opencv
-    reason: OpenCV adds eps to the variance, and Caffe to the deviation.
   - rule: mvn.eps-outside-root
     backend: opencv
-    reason: OpenCV adds even the default eps inside the root, which shows on faint planes.
+    reason: OpenCV adds eps to the variance, and Caffe to the deviation. Even the default shows on faint planes.
   - rule: mvn.four-axis-top
     backend: opencv
     reason: OpenCV keeps the rank of the bottom, and refuses fewer than three axes unless across_channels is set.
@@ -60,7 +57,7 @@ failures:
     reason: OpenCV's vectorised tanh has an absolute error of about 1e-7, so values near zero lose their digits.
 
   # Other values on degenerate or non-finite inputs.
-  - case: batch_norm/no-eps-and-no-variance
+  - rule: batch_norm.unchecked-eps
     backend: opencv
     reason: With eps and the variance both 0, OpenCV's folded scale and shift give NaN where Caffe gives infinity.
   - case: concat/one-bottom[axis=0]
@@ -78,7 +75,7 @@ failures:
   - rule: lrn.non-finite
     backend: opencv
     reason: Within a channel, OpenCV lets NaN or infinity spread to pixels beyond the window.
-  - rule: mvn.non-finite
+  - case: mvn/non-finite[value=inf,variance=true]
     backend: opencv
     reason: In a plane that holds infinity, OpenCV gives -inf where Caffe gives NaN.
   - rule: pooling.empty-window
@@ -128,7 +125,8 @@ failures:
   - rule: eltwise.max-ignores-coeff
     backend: opencv
     reason: OpenCV refuses coeff with MAX.
-  - case: eltwise/sums[shape=1x2x1x2x3x2]
+  - rule: layer.any-rank
+    layer: Eltwise
     backend: opencv
     reason: OpenCV's Eltwise takes at most five axes.
   - rule: flatten.empty-range

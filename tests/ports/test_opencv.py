@@ -44,7 +44,14 @@ def test_the_expected_failures_are_complete_and_none_is_stale(whole_run):
 
 @pytest.mark.parametrize(
     "rule",
-    ["inner_product.transpose", "lrn.k", "log.base", "mvn.eps", "deconvolution.dilation", "concat.concat-dim"],
+    [
+        "inner_product.transpose",
+        "lrn.k",
+        "log.base",
+        "mvn.eps-outside-root",
+        "deconvolution.dilation",
+        "concat.concat-dim",
+    ],
 )
 def test_the_diagnosis_names_each_silent_difference(whole_run, rule):
     assert rule in {result.get("rule") for result in whole_run[1]["results"] if result.get("observed") == "fail"}
