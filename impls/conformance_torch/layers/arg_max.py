@@ -3,6 +3,7 @@ from torch import Tensor
 
 from conformance.layers.arg_max import ArgMax
 from conformance_torch.layers import defined
+from conformance_torch.layers._values import readable
 
 
 def arg_max(x: Tensor, top_k: int = 1, axis: int | None = None, out_max_val: bool = False) -> Tensor:
@@ -19,11 +20,18 @@ def _best(values: Tensor, k: int) -> tuple[Tensor, Tensor]:
     if k == 1:  # max takes the first of equal values.
         best, index = values.flip(1).max(1, keepdim=True)
         return best, count - 1 - index
+    if readable(values):
+        best, index = values.topk(min(k + 1, count), 1)
+        if (best[:, 1:] < best[:, :-1]).all():  # No tie reaches the first k.
+            return best[:, :k], index[:, :k]
     # topk promises nothing about ties. So a second one chooses by index among the values that reach the k-th.
     bar = values.topk(k, 1).values[:, -1:]
     places = torch.arange(1, count + 1, dtype=torch.int32, device=values.device)[:, None]
     chosen = ((values >= bar) * places).add_(values > bar, alpha=count).topk(k, 1).indices
-    best, order = values.gather(1, chosen).sort(dim=1, descending=True, stable=True)
+    if torch.onnx.is_in_onnx_export():  # A stable sort does not export, but ONNX's TopK is one.
+        best, order = values.gather(1, chosen).topk(k, 1)
+    else:
+        best, order = values.gather(1, chosen).sort(dim=1, descending=True, stable=True)
     return best, chosen.gather(1, order)
 
 

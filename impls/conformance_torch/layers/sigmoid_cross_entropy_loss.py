@@ -27,5 +27,5 @@ def run(layer: SigmoidCrossEntropyLoss, logits: Tensor, target_values: Tensor) -
             divisor = counted.sum().clamp(min=1)
     total = functional.binary_cross_entropy_with_logits(x, targets, counted, reduction="sum")
     # Caffe's formula gives NaN for an infinite logit, and for a negative one that is infinite when doubled.
-    lowest, highest = x.detach().aminmax()
+    lowest, highest = x.detach().flatten().amin(0), x.detach().flatten().amax(0)
     return [((total + 2 * lowest.clamp(max=0) * 0 + highest * 0) / divisor).to(logits.dtype)]

@@ -28,7 +28,8 @@ class _Losses(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, scores: Tensor, labels: Tensor, counted: Tensor | None) -> Tensor:
         # Torch's fast kernel needs the classes on the last axis, which a unit inner axis would hide.
-        prob = torch.softmax(scores.squeeze(2), 1, wide(scores)).reshape(scores.shape)
+        rows = scores.flatten(1) if scores.shape[2] == 1 else scores
+        prob = torch.softmax(rows, 1, wide(scores)).reshape(scores.shape)
         own = prob.gather(1, labels)
         ctx.save_for_backward(prob, own, labels, counted)
         losses = -own.clamp(min=FLT_MIN).log()
