@@ -31,6 +31,13 @@ cases:
     layer: {type: TanH}
     bottoms: [[1.0e-3, -1.0e-5, 1.0e-8, -1.0e-20]]
 
+  - name: many-small
+    why: Enough values to reach a port's vectorised code, which is often less exact than its scalar tail.
+    rules: [tanh.small-values]
+    matrix: {std: [1.0e-2, 1.0e-4]}
+    layer: {type: TanH}
+    bottoms: [{shape: [1, 1, 8, 8], normal: {std: $std}}]
+
   - name: non-finite
     why: The limits, and NaN.
     rules: [tanh.non-finite]

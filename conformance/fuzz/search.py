@@ -45,9 +45,11 @@ def hinges_on_rounding(trial: Trial) -> bool:
     if trial.rejection:
         return False
     call, narrow = trial.call, from_golden(trial.call)
-    groups = {role: getattr(call, role) for role in ("bottoms", "blobs", "top_diffs")}
+    bottoms, blobs, diffs = (
+        [x.astype(np.float64) for x in group] for group in (call.bottoms, call.blobs, call.top_diffs or ())
+    )
     try:
-        wide = from_golden(replace(call, **{k: v and [x.astype(np.float64) for x in v] for k, v in groups.items()}))
+        wide = from_golden(replace(call, bottoms=bottoms, blobs=blobs, top_diffs=call.top_diffs and diffs))
     except (Rejected, Undefined):
         return True
     keys = [key for check in trial.checks for key in trial.compared(check)]

@@ -36,7 +36,7 @@ def verdict(run: Run) -> str:
         return f"Does not conform to {against}: {', '.join(run.passed_nothing()) or 'the run'} passed nothing."
     apart = [
         f"{counts[s]:,} {words}"
-        for s, words in (("xfail", "expected failures"), ("unsupported", "unsupported checks"))
+        for s, words in (("xfail", "expected to fail"), ("unsupported", "unsupported"))
         if counts[s]
     ]
     return f"Conforms to {against}{', apart from ' + ' and '.join(apart) if apart else ''}."

@@ -31,6 +31,8 @@ class OpenCVBackend(Backend):
             raise Unsupported("OpenCV runs nets only in the phase TEST")
         if _lacks_weights(call):
             raise Unsupported("OpenCV cannot set this layer up without weights, and the call has none")
+        if call.layer.type == "Crop" and len(call.bottoms) == 2 and call.bottoms[1].ndim < call.bottoms[0].ndim:
+            raise Unsupported("OpenCV reads past the end of the reference's shape, so its answer is arbitrary")
         shapes = _top_shapes(call, [bottom.shape for bottom in call.bottoms])
         if _depends_on_missing_axes(call, rejected=shapes is None):
             raise Unsupported("a Mat has at least two axes, so OpenCV cannot be given this call")
