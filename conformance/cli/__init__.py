@@ -1,5 +1,6 @@
 """The `conformance` command. Each file here holds the `command` of its name, imported only when used."""
 
+import gc
 import signal
 import sys
 from importlib import import_module
@@ -47,6 +48,7 @@ def conformance() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # Imports, cases and results all live on, so looking for garbage often is wasted.
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # A cancelled CI job is a Ctrl-C.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     conformance(prog_name="conformance")
