@@ -77,12 +77,13 @@ def command(
         specs = {pool.info.name: pool.spec for pool in pools}
         say(f"Fuzzing {', '.join(specs)} on {', '.join(layers) or f'{len(revisions)} layers'} with --seed {seed}")
         search, began = Search(pools, expected, budget, limit), time.monotonic()
+        found = search.findings.found
         bar = stack.enter_context(_options.progress_bar())
 
         def progress(layer: str) -> None:
             if bar:
                 done, total = (search.drawn, limit) if limit else (time.monotonic() - began, budget)
-                bar(f"{search.drawn:,} cases, {len(search.findings)} found, {layer:<24}", int(done), math.ceil(total))
+                bar(f"{search.drawn:,} cases, {len(found)} found, {layer:<24}", int(done), math.ceil(total))
 
         interrupted = False
         try:
@@ -99,8 +100,8 @@ def command(
     for name, counts in search.counts.items():
         say(f"{name}: {', '.join(f'{count:,} {outcome}' for outcome, count in counts.most_common()) or 'no case ran'}")
     idle = [name for name, counts in search.counts.items() if not counts["passed"]]
-    if search.findings:
-        say(f"Found {len(search.findings)} distinct failure{'s' * (len(search.findings) > 1)}.", "red")
+    if found:
+        say(f"Found {len(found)} distinct failure{'s' * (len(found) > 1)}.", "red")
     else:
         say(f"{', '.join(idle)} passed nothing." if idle else "Found no difference.", "red" if idle else "green")
-    sys.exit(130 if interrupted else int(bool(search.findings or idle)))
+    sys.exit(130 if interrupted else int(bool(found or idle)))

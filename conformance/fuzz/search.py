@@ -4,40 +4,23 @@ import itertools
 import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from conformance.cases.case import Case
-from conformance.cases.tensors import literal
 from conformance.errors import Rejected, Undefined
 from conformance.expectation import from_golden, tensor_at
 from conformance.expected_failures import Matcher
 from conformance.fuzz.examples import Enough, explore
+from conformance.fuzz.findings import Finding, Findings
 from conformance.judge import Verdict
 from conformance.pool import Pool
 from conformance.results import FAILURES, Result
-from conformance.rules import is_basic
 from conformance.trial import Trial
 
 _ROUND = 200  # Cases drawn for a layer at a time. The first round is shorter, so that every layer gets a turn.
 _SHRINK_SECONDS = 4.0
 _OVERTIME = 3.0  # How long past the time budget shrinking may go on.
-
-
-@dataclass(frozen=True)
-class Finding:
-    """A failure, and the case that shows it with all its values written out."""
-
-    result: Result
-    case: Case
-
-    def explains(self, other: Result) -> bool:
-        """Whether another failure may well be this one again: it has every rule in play that this one has."""
-        own = self.result
-        same_kind = (own.backend, own.layer, own.status) == (other.backend, other.layer, other.status)
-        same_check = own.check == other.check or (own.check, other.check) == ("forward", "backward")
-        return same_kind and same_check and set(own.rules) <= set(other.rules)
 
 
 def hinges_on_rounding(trial: Trial) -> bool:
@@ -63,7 +46,7 @@ class Search:
     def __init__(self, pools: Sequence[Pool], expected: Matcher, seconds: float, limit: int | None) -> None:
         self.pools, self.expected, self.limit = pools, expected, limit
         self.deadline = time.monotonic() + seconds
-        self.findings: list[Finding] = []
+        self.findings = Findings()
         self.counts: dict[str, Counter[str]] = {pool.info.name: Counter() for pool in pools}
         self.drawn = 0
 
@@ -115,15 +98,17 @@ class Search:
             trial = trials[verdict.results[0].case]
             outcome, result = self._outcome(trial, verdict)
             outcomes[outcome] += 1
+            for each in verdict.results if outcome == "passed" else [result] * (outcome == "failed"):
+                self.findings.observe(each, outcome == "failed")
             failures += [(trial, result)] if outcome == "failed" else []
             if time.monotonic() > self.deadline + 1 or (outcome == "failed" and result.status in ("crash", "timeout")):
                 pool.cancel()  # Each of those costs a new worker, and one is enough to shrink.
         self.counts[pool.info.name] += outcomes
         for trial, result in sorted(failures, key=lambda failure: (len(failure[1].rules), failure[0].size)):
             late = time.monotonic() > self.deadline + _OVERTIME
-            if self._is_new(result) and not (late and self.findings):
-                self.findings.append(self._shrink(pool, trial, result, sequence))
-                yield self.findings[-1]
+            if self.findings.is_new(result) and not (late and self.findings.found):
+                self.findings.found.append(self._shrink(pool, trial, result, sequence))
+                yield self.findings.found[-1]
         return outcomes
 
     def _outcome(self, trial: Trial, verdict: Verdict) -> tuple[str, Result]:
@@ -136,9 +121,6 @@ class Search:
                 doubtful = result.mismatches and all(m.index is not None for m in result.mismatches)
                 return "decided by rounding" if doubtful and hinges_on_rounding(trial) else "failed", result
         return "unsupported" if results[0].status != "pass" else "rejected" if trial.rejection else "passed", results[0]
-
-    def _is_new(self, result: Result) -> bool:
-        return not any(finding.explains(result) for finding in self.findings)
 
     def _shrink(self, pool: Pool, start: Trial, failure: Result, sequence: tuple[str, str, int, int]) -> Finding:
         """Draw the same sequence again up to the failing case, and let Hypothesis simplify it from there."""
@@ -157,23 +139,10 @@ class Search:
                 [verdict] = pool.judge([trial.case], sequence[1])
                 outcome, result = self._outcome(trial, verdict)
                 alike = (outcome, result.check, result.status) == ("failed", failure.check, failure.status)
-                known[trial.case.id] = alike and self._is_new(result)
+                known[trial.case.id] = alike and self.findings.is_new(result)
                 if known[trial.case.id] and complexity(trial, result) <= complexity(*best):
                     best = trial, result
             return known.get(trial.case.id, False)
 
         explore(*sequence, fails)
-        return _finding(*best)
-
-
-def _finding(trial: Trial, result: Result) -> Finding:
-    call = trial.call
-    case = replace(
-        trial.case,
-        why=f"Found by fuzzing. {result.backend}, {result.check}: {(result.message or '').splitlines()[0]}",
-        rules=tuple(rule for rule in result.rules if not is_basic(rule)) or result.rules[:1],
-        blobs=tuple(map(literal, call.blobs)),
-        top_diffs=None if call.top_diffs is None else tuple(map(literal, call.top_diffs)),
-        expects_rejection=bool(trial.rejection),
-    )
-    return Finding(result, case)
+        return Finding.of(*best)

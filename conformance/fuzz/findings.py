@@ -1,0 +1,72 @@
+"""Tells a new failure from one that has been found already."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+
+from conformance.cases.case import Case
+from conformance.cases.tensors import literal
+from conformance.results import Result
+from conformance.rules import is_basic
+from conformance.trial import Trial
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A failure, and the case that shows it with all its values written out."""
+
+    result: Result
+    case: Case
+
+    @classmethod
+    def of(cls, trial: Trial, result: Result) -> "Finding":
+        call = trial.call
+        case = replace(
+            trial.case,
+            why=f"Found by fuzzing. {result.backend}, {result.check}: {(result.message or '').splitlines()[0]}",
+            rules=tuple(rule for rule in result.rules if not is_basic(rule)) or result.rules[:1],
+            blobs=tuple(map(literal, call.blobs)),
+            top_diffs=None if call.top_diffs is None else tuple(map(literal, call.top_diffs)),
+            expects_rejection=bool(trial.rejection),
+        )
+        return cls(result, case)
+
+
+class Findings:
+    """A failure is an old one again if it has the same status, and the rules in play that the old one needs."""
+
+    def __init__(self) -> None:
+        self.found: list[Finding] = []
+        # For a backend, a layer and a check: how often each set of rules in play failed and passed.
+        self._tallies: dict[tuple[str, str, str], Counter[tuple[frozenset[str], bool]]] = defaultdict(Counter)
+        self._needs: dict[int, set[str]] = {}
+
+    def observe(self, result: Result, failed: bool) -> None:
+        self._tallies[result.backend, result.layer, result.check][frozenset(result.rules), failed] += 1
+        self._needs.clear()
+
+    def is_new(self, failure: Result) -> bool:
+        for number, old in enumerate(finding.result for finding in self.found):
+            same_kind = (old.backend, old.layer, old.status) == (failure.backend, failure.layer, failure.status)
+            if same_kind and (old.check == failure.check or (old.check, failure.check) == ("forward", "backward")):
+                if number not in self._needs:
+                    self._needs[number] = self._needed_rules(old)
+                if self._needs[number] <= set(failure.rules):
+                    return False
+        return True
+
+    def _needed_rules(self, failure: Result) -> set[str]:
+        """Its rules in play, less those without which the drawn cases fail about as often."""
+        tally = self._tallies[failure.backend, failure.layer, failure.check]
+
+        def failing(required: set[str], absent: str = "") -> float:
+            counts: Counter[bool] = Counter()
+            for (rules, failed), count in tally.items():
+                counts[failed] += count * (required <= rules and absent not in rules)
+            return counts[True] / max(counts.total(), 1)
+
+        needed = {rule for rule in failure.rules if not is_basic(rule)}
+        for rule in sorted(needed):
+            rest = needed - {rule}
+            if rest and failing(rest, rule) > failing(needed) / 3:
+                needed = rest
+        return needed
