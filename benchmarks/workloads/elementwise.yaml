@@ -58,3 +58,13 @@ cases:
   - name: threshold-fcn-masks
     layer: {type: Threshold}
     bottoms: [{shape: [1, 21, 500, 500], normal: {}}]
+
+  - name: clip-mobilenet-v2-relu6
+    revision: master
+    layer: {type: Clip, clip_param: {min: 0, max: 6}}
+    bottoms: [{shape: [2, 96, 112, 112], normal: {std: 3}}]
+
+  - name: swish-efficientnet-block2
+    revision: master
+    layer: {type: Swish}
+    bottoms: [{shape: [2, 96, 112, 112], normal: {}}]

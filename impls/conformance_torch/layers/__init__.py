@@ -1,7 +1,8 @@
 """One file per layer, each with a public function named as the file and `run(layer, *bottoms, *blobs)`.
 
 `run` takes the layer's definition and returns its tops, followed by its blobs if it updates them.
-Gradients come from autograd. No function reads a value back from the device unless a shape depends on it.
+Gradients come from autograd. No function reads a value back from a GPU unless a shape depends on it;
+on the CPU, some look at the values to choose a faster kernel with the same result (see `_values`).
 """
 
 from typing import Any

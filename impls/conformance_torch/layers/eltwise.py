@@ -8,6 +8,7 @@ from torch import Tensor
 
 from conformance.layers.eltwise import Eltwise
 from conformance_torch.layers import defined
+from conformance_torch.layers._values import known_finite
 
 
 def eltwise(
@@ -37,7 +38,7 @@ def _greater(best: Tensor, rival: Tensor) -> Tensor:
     """`best`, unless `rival` exceeds it. `maximum` is much faster than `where`, but shares the gradient of a tie."""
     if torch.is_grad_enabled() and (best.requires_grad or rival.requires_grad):
         return torch.where(rival > best, rival, best)
-    return torch.maximum(best, rival.nan_to_num(-math.inf, math.inf, -math.inf))
+    return torch.maximum(best, rival if known_finite(rival) else rival.nan_to_num(-math.inf, math.inf, -math.inf))
 
 
 def run(layer: Eltwise, *bottoms: Tensor) -> list[Tensor]:

@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from conformance.layers.elu import ELU
 from conformance_torch.layers._neuron import with_gradient
+from conformance_torch.layers._values import known_finite
 
 
 def elu(x: Tensor, alpha: float = 1.0) -> Tensor:
@@ -16,7 +17,8 @@ def elu(x: Tensor, alpha: float = 1.0) -> Tensor:
         return functional.elu(x, alpha) if math.isfinite(alpha) else x.relu() + alpha * (x.clamp(max=0).exp() - 1)
 
     def backward(diff: Tensor, x: Tensor) -> list[Tensor]:
-        return [torch.ops.aten.elu_backward(diff, alpha, 1, 1, False, x).add_(x.relu(), alpha=alpha * 0)]
+        gradient = torch.ops.aten.elu_backward(diff, alpha, 1, 1, False, x)
+        return [gradient if math.isfinite(alpha) and known_finite(x) else gradient.add_(x.relu(), alpha=alpha * 0)]
 
     return with_gradient(forward, backward, x)
 

@@ -6,6 +6,7 @@ from torch import Tensor
 from conformance.layers.power import Power
 from conformance_torch.layers import defined
 from conformance_torch.layers._neuron import affine, widened, with_gradient
+from conformance_torch.layers._values import readable
 
 
 def power(x: Tensor, power: float = 1.0, scale: float = 1.0, shift: float = 0.0) -> Tensor:
@@ -15,7 +16,7 @@ def power(x: Tensor, power: float = 1.0, scale: float = 1.0, shift: float = 0.0)
 
 def _raised(base: Tensor, power: float) -> Tensor:
     """C's pow. Torch takes a square root for the powers 0.5 and -0.5, which differs at -inf and -0."""
-    if abs(power) == 0.5:
+    if abs(power) == 0.5 and not (readable(base) and base.numel() and base.amin() > 0):
         return base.nan_to_num(math.nan, math.inf, math.inf).pow_(power).abs_()
     return base if power == 1 else base**power
 
@@ -30,7 +31,8 @@ def run(layer: Power, x: Tensor) -> list[Tensor]:
         if layer.is_constant:
             return [torch.zeros_like(x)]
         if layer.shift:
-            return [forward(x).div_(affine(x, layer.scale, layer.shift)).mul_(layer.diff_scale).mul_(diff)]
+            base = affine(x, layer.scale, layer.shift)
+            return [_raised(base, layer.power).div_(base).mul_(layer.diff_scale).mul_(diff)]
         return [forward(x).div_(x).mul_(layer.power).mul_(diff)]
 
     is_polynomial = layer.power in (1, 2) and not layer.is_constant  # Caffe's gradient is then autograd's.

@@ -4,6 +4,7 @@ from torch import Tensor
 from conformance.layers.prelu import PReLU
 from conformance_torch.layers import defined
 from conformance_torch.layers._neuron import mask, with_gradient
+from conformance_torch.layers._values import known_finite
 
 
 def prelu(x: Tensor, slopes: Tensor, channel_shared: bool = False) -> Tensor:
@@ -15,6 +16,8 @@ def prelu(x: Tensor, slopes: Tensor, channel_shared: bool = False) -> Tensor:
 
 def run(layer: PReLU, x: Tensor, slopes: Tensor) -> list[Tensor]:
     def forward(x: Tensor, slopes: Tensor) -> Tensor:
+        if known_finite(slopes):  # Caffe multiplies them by 0 on the positive side.
+            return torch.prelu(x, slopes.reshape(-1).to(x.dtype))
         return x.relu().addcmul_(x.clamp(max=0), slopes.reshape(layer.slope_shape))
 
     def backward(diff: Tensor, x: Tensor, slopes: Tensor) -> list[Tensor]:

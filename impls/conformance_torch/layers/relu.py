@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from conformance.layers.relu import ReLU
 from conformance_torch.layers._neuron import mask, with_gradient
+from conformance_torch.layers._values import known_finite
 
 
 def relu(x: Tensor, negative_slope: float = 0.0) -> Tensor:
@@ -18,8 +19,8 @@ def relu(x: Tensor, negative_slope: float = 0.0) -> Tensor:
         return values if math.isfinite(negative_slope) else values.masked_fill(x > 0, math.nan)
 
     def backward(diff: Tensor, x: Tensor) -> list[Tensor]:
-        gradient = torch.ops.aten.leaky_relu_backward(diff, x, negative_slope, False)
-        return [poisoned(gradient).mul_(mask(torch.eq, x, x))]
+        gradient = poisoned(torch.ops.aten.leaky_relu_backward(diff, x, negative_slope, False))
+        return [gradient if known_finite(x) else gradient.mul_(mask(torch.eq, x, x))]
 
     return with_gradient(lambda x: poisoned(functional.leaky_relu(x, negative_slope)), backward, x)
 
