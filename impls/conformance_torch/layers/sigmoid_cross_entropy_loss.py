@@ -15,6 +15,14 @@ def sigmoid_cross_entropy_loss(
     return run(defined("SigmoidCrossEntropyLoss", logits, targets, loss_param=param), logits, targets)[0]
 
 
+def _total(x: Tensor, targets: Tensor, counted: Tensor | None) -> Tensor:
+    if not torch.onnx.is_in_onnx_export():
+        return functional.binary_cross_entropy_with_logits(x, targets, counted, reduction="sum")
+    # That operator exports as the logarithm of a sigmoid, which is infinite for a logit of -30.
+    losses = x.relu() - x * targets + functional.softplus(-x.abs())
+    return (losses if counted is None else losses * counted).sum()
+
+
 def run(layer: SigmoidCrossEntropyLoss, logits: Tensor, target_values: Tensor) -> list[Tensor]:
     x = logits.to(wide(logits))
     targets = target_values.detach().reshape(x.shape).to(x.dtype)
@@ -25,7 +33,7 @@ def run(layer: SigmoidCrossEntropyLoss, logits: Tensor, target_values: Tensor) -
         x = torch.where(counted, x, 0)
         if layer.normalization == "VALID":
             divisor = counted.sum().clamp(min=1)
-    total = functional.binary_cross_entropy_with_logits(x, targets, counted, reduction="sum")
+    total = _total(x, targets, counted)
     # Caffe's formula gives NaN for an infinite logit, and for a negative one that is infinite when doubled.
     lowest, highest = x.detach().flatten().amin(0), x.detach().flatten().amax(0)
     return [((total + 2 * lowest.clamp(max=0) * 0 + highest * 0) / divisor).to(logits.dtype)]
