@@ -86,6 +86,7 @@ def interfaces(one):
         "`run -b numpy --jobs 1`": (*CLI, "run", "-b", "numpy", "--jobs", 1),
         "The same through `conformance.run`": (sys.executable, "-c", api),
         "The same through pytest, `suite`": (*PYTEST, "test_suite.py"),
+        "The same with `-n auto`": (*PYTEST, "test_suite.py", "-n", "auto"),
         "The same through pytest, collected": (*PYTEST, "--conformance-backend=numpy", "--conformance-bundled", "none"),
         "`list cases`": (*CLI, "list", "cases"),
         "`list rules`": (*CLI, "list", "rules"),

@@ -9,12 +9,13 @@ from conformance.cases.case import Case
 from conformance.cases.load import Selection
 from conformance.expected_failures import Matcher, unexpected_pass
 from conformance.gathering import cases_hash, rerun_command
-from conformance.judge import Verdict
+from conformance.judge import Verdict, judge
 from conformance.results import BAD, CHECKS, CaseInfo, ExpectedFailure, Result, Run
 from conformance.rules import find_rule, is_basic
 from conformance.runner import InProcess
-from conformance.trial import prepare
+from conformance.trial import Trial, prepare
 
+_KEPT_VALUES = 2048
 _MARKS = {check: getattr(pytest.mark, f"conformance_{check}") for check in CHECKS}
 
 
@@ -39,13 +40,19 @@ class Suite:
             filter=filter,
             expected_failures=tuple(entries),
         )
-        pairs = [(case, check) for case in selection.cases for check in prepare(case, self.revision).checks]
-        self.checks = [Check(self, position, case, check) for position, (case, check) in enumerate(pairs)]
+        self.checks: list[Check] = []
+        self._ready: dict[str, Trial] = {}  # A case must be made to know its checks. Small ones are kept for their run.
+        for case in selection.cases:
+            trial = prepare(case, self.revision)
+            self.checks += [Check(self, len(self.checks) + i, case, check) for i, check in enumerate(trial.checks)]
+            if trial.size + sum(diff.size for diff in trial.call.top_diffs or ()) <= _KEPT_VALUES:
+                self._ready[case.id] = trial
         self._latest: Verdict | None = None
 
     def verdict(self, case: Case) -> Verdict:
         if self._latest is None or self._latest.results[0].case != case.id:
-            [self._latest] = self.host.judge([case], self.revision)
+            trial = self._ready.pop(case.id, None) or prepare(case, self.revision)
+            self._latest = judge(trial, self.host.backend, self.host.info.name)
         return self._latest
 
 
