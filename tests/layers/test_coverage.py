@@ -30,7 +30,10 @@ def test_every_field_and_enum_value_is_set_by_some_case():
                     key = (param.message_type.name, field.name)
                     values = [value.name for value in field.enum_type.values] if field.enum_type else []
                     # The engines DEFAULT and CAFFE are the same code, and STOCHASTIC is random.
-                    wanted |= {key, *((*key, value) for value in values if value not in ("DEFAULT", "CAFFE", "STOCHASTIC"))}
+                    wanted |= {
+                        key,
+                        *((*key, value) for value in values if value not in ("DEFAULT", "CAFFE", "STOCHASTIC")),
+                    }
     found = {setting for layer in LAYERS for case in cases_of(layer) for setting in settings_of(to_layer(case.layer))}
     assert ("PoolingParameter", "round_mode", "FLOOR") in wanted
     assert sorted(wanted - found) == []

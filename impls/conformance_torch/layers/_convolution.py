@@ -10,6 +10,7 @@ from torch import Tensor
 
 from conformance.layers._convolution import Filtering, Sliding
 from conformance_torch.layers import defined
+from conformance_torch.layers._values import known_finite, readable
 
 Sizes = int | Sequence[int]
 
@@ -34,9 +35,7 @@ def is_finite(tensor: Tensor) -> bool | None:
     The CPU's kernels skip the padding and, with a stride, add products with 0 that Caffe does not have.
     Only NaN and infinities show either, so those take a slower way.
     """
-    if not tensor.is_cpu or torch.compiler.is_compiling() or torch.jit.is_tracing():
-        return None
-    return bool(tensor.detach().sum(dtype=torch.float32).isfinite())
+    return known_finite(tensor) if readable(tensor) else None
 
 
 def each_bottom(layer: Filtering, function: Callable[..., Tensor], inputs: Sequence[Tensor]) -> list[Tensor]:

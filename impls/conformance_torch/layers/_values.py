@@ -15,4 +15,4 @@ def readable(x: Tensor) -> bool:
 
 def known_finite(x: Tensor) -> bool:
     """True only if all values are finite. It is also False if they may not be read or their sum overflows."""
-    return readable(x) and math.isfinite(x.detach().sum())
+    return readable(x) and math.isfinite(x.detach().sum(dtype=torch.promote_types(x.dtype, torch.float32)))

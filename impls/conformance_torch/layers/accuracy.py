@@ -28,9 +28,9 @@ def run(layer: Accuracy, scores: Tensor, label_values: Tensor) -> list[Tensor]:
     own = scores.gather(1, labels)
     classes = torch.arange(layer.classes, device=scores.device)[:, None]
     if layer.revision == "master":
-        rank = (scores >= own).sum(1, keepdim=True) - 1
+        rank = (scores >= own).sum(1, keepdim=True, dtype=torch.int32) - 1
     else:
-        rank = ((scores > own) | ((scores == own) & (classes > labels))).sum(1, keepdim=True)
+        rank = ((scores > own) | ((scores == own) & (classes > labels))).sum(1, keepdim=True, dtype=torch.int32)
     hits = (rank < layer.top_k) & counted
 
     total = counted.sum().clamp(min=1) if layer.revision == "master" else counted.sum()
