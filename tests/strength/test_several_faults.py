@@ -5,8 +5,8 @@ import pytest
 import conformance
 from conformance.diagnosis import broken_rules
 from conformance.rules import find_rule
-from strength.ports_seed_accuracy import Accuracy
-from strength.ports_seed_softmax import Loss, Softmax
+from strength.ports_accuracy import Accuracy
+from strength.ports_softmax import Loss, Softmax
 from strength.steps import FAULTS
 
 COMBINED = [
