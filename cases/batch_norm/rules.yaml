@@ -32,7 +32,7 @@ rules:
     source: src/caffe/layers/batch_norm_layer.cpp
   - id: batch_norm.unchecked-eps
     level: edge
-    says: An eps of 0 or below is used as it is, so a variance of 0 can give infinity.
+    says: Any eps is used as it is, 0 or below too, and where variance + eps is 0 the top is infinite.
     fix: Do not validate eps, and divide x - mean by the root instead of folding both into a scale and a shift.
     source: src/caffe/layers/batch_norm_layer.cpp
   - id: batch_norm.use-global-stats

@@ -101,6 +101,13 @@ cases:
     bottoms: [[[[[3, 1, -5]]]]]
     blobs: [[1], [0], [1]]
 
+  - name: eps-cancels-the-variance
+    why: A division by 0 gives infinity, which a scale and a shift folded from the statistics turn into NaN.
+    rules: [batch_norm.unchecked-eps]
+    layer: {type: BatchNorm, batch_norm_param: {eps: 1}}
+    bottoms: [[[[[1, -2]]]]]
+    blobs: [[0], [-1], [1]]
+
   - name: small-variances
     why: In a nearly dead channel the default eps decides the scale.
     rules: [batch_norm.eps-inside-root]

@@ -66,7 +66,7 @@ class BatchNorm(Definition):
                 yield "unbiased-variance"
         if param.HasField("eps") or (np.abs(variance) < 100).any():  # Above, a misplaced 1e-5 is lost in rounding.
             yield "eps-inside-root"
-        if self.eps < 0 or (self.eps == 0 and not variance.all()):
+        if self.eps < 0 or not (variance + self.eps).all():
             yield "unchecked-eps"
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:

@@ -5,6 +5,7 @@ from torch import Tensor
 from conformance.layers.batch_norm import BatchNorm
 from conformance_torch.layers import defined
 from conformance_torch.layers._classes import wide
+from conformance_torch.layers._values import readable
 
 
 def batch_norm(
@@ -34,7 +35,9 @@ def batch_norm(
 def _normalize(layer: BatchNorm, bottom: Tensor, mean: Tensor, variance: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """The top, and the batch's mean and unbiased variance if those are used in place of the given ones."""
     # Torch's operator refuses an eps of 0 and a batch of one value, and an export drops its training mode.
-    if layer.eps > 0 and (layer.use_global_stats or (layer.count > 1 and not torch.compiler.is_compiling())):
+    # On the CPU it folds the statistics into a scale and a shift, which makes NaN of a division by 0.
+    foldable = layer.eps > 0 and (not readable(variance) or bool((variance + layer.eps).all()))
+    if foldable and (layer.use_global_stats or (layer.count > 1 and not torch.compiler.is_compiling())):
         top = F.batch_norm(bottom, mean, variance, training=layer.updates_blobs, momentum=1.0, eps=layer.eps)
         return top, mean, variance
     values = bottom.reshape(layer.folded).to(mean.dtype)
