@@ -62,7 +62,8 @@ def test_without_extras_it_runs_on_numpy_and_says_what_is_missing(source, wheel,
 
 
 def test_with_extras_it_runs_on_every_backend(source, tmp_path):
-    command = environment(tmp_path, f"caffe-conformance[torch,onnx] @ git+{source.as_uri()}")
+    # Older releases of pip want a host in a named requirement's URL.
+    command = environment(tmp_path, f"caffe-conformance[torch,onnx] @ git+file://localhost{source}")
     output = call(command, "run", "--shard", "1/10", cwd=tmp_path)
     assert all(f"\n{name}: " in output for name in ("numpy", "torch", "onnx"))
 
