@@ -49,6 +49,7 @@ def conformance() -> None:
 
 def main() -> None:
     gc.set_threshold(20_000)  # Imports, cases and results all live on, so looking for garbage often is wasted.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # A cancelled CI job is a Ctrl-C.
+    for stop in (signal.SIGINT, signal.SIGTERM):  # As a cancelled CI job sends them, to a background job too.
+        signal.signal(stop, signal.default_int_handler)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     conformance(prog_name="conformance")

@@ -14,7 +14,12 @@ def test_inference_graphs_give_the_recorded_tops(backend, layer):
     from conformance_onnx.layers import build_layer
     from conformance_onnx.port import run_model
 
-    trials = [t for t in accepted(layer) if all(np.isfinite(x).all() for x in (*t.call.bottoms, *t.call.blobs))]
+    def is_finite(trial):
+        """An inference graph promises nothing where a value in the net is not finite."""
+        tensors = (*trial.call.bottoms, *trial.call.blobs, *expectation(trial).answer.tops)
+        return all(np.isfinite(tensor).all() for tensor in tensors)
+
+    trials = list(filter(is_finite, accepted(layer)))
     assert trials
     for trial in trials:
         call, g = trial.call, Graph(inference=True)

@@ -2,14 +2,15 @@
 
 import numpy as np
 import pytest
-import torch
-from torch import nn
 
 from conformance.model import load_model
 from conformance.model.graph import verify_graph
 from conformance.report.overview import guilty_step
 from conformance.testing import assert_matches
 from model.nets import RESIDUAL, data, fc, layer, save, seeded_weights, write
+
+torch = pytest.importorskip("torch")
+nn = torch.nn
 
 
 class Residual(nn.Module):
