@@ -1,6 +1,7 @@
 """The `onnx` backend: each call becomes one graph that holds all of its arithmetic."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import onnx
@@ -11,12 +12,12 @@ from conformance_onnx.layers import build_layer
 from conformance_onnx.port import OnnxPort
 
 
-def export_call(call: Call) -> onnx.ModelProto:
+def export_call(call: Call, declare_shapes: bool = True) -> onnx.ModelProto:
     """The call's layer as a graph for these shapes, with inputs and outputs named as `OnnxPort` reads them.
 
     No input's values are built in. The gradients are outputs too when the call has `top_diffs`.
     """
-    layer, g = call.definition, Graph()
+    layer, g = call.definition, Graph(declare_shapes=declare_shapes)
     bottoms = [g.input(f"bottom_{i}", shape) for i, shape in enumerate(layer.shapes)]
     blobs = [g.input(f"blob_{i}", shape) for i, shape in enumerate(layer.blob_shapes)]
     values, backward = build_layer(g, layer, *bottoms, *blobs)
@@ -39,4 +40,5 @@ class OnnxBackend(OnnxPort):
     name = "onnx"
 
     def function(self, call: Call) -> Callable[..., Any]:
-        return export_call
+        # Without declared shapes a session starts sooner, and many cases can share it.
+        return partial(export_call, declare_shapes=False)

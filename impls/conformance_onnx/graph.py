@@ -68,8 +68,8 @@ class Graph:
     first axis of a bottom may change, so a builder prefers the ordinary operator wherever that is exact.
     """
 
-    def __init__(self, inference: bool = False) -> None:
-        self.inference = inference
+    def __init__(self, inference: bool = False, declare_shapes: bool = True) -> None:
+        self.inference, self.declare_shapes = inference, declare_shapes
         self.scope = ""  # Starts the names of new nodes.
         self.model = onnx.ModelProto(ir_version=IR_VERSION, producer_name="caffe-conformance")
         self.model.opset_import.add(domain="", version=OPSET)
@@ -112,20 +112,21 @@ class Graph:
         return Value(self, name)
 
     def input(self, name: str, shape: Dims) -> Value:
-        _declare(self.proto.input, name, shape)
+        _declare(self.proto.input, name, shape if self.declare_shapes else None)
         return Value(self, name)
 
     def finish(self, outputs: Mapping[str, tuple[Value, Dims]]) -> onnx.ModelProto:
         """The model with these named outputs and their shapes."""
         for name, (value, shape) in outputs.items():
             self.proto.node.add(op_type="Identity", input=[value.name], output=[name])
-            _declare(self.proto.output, name, shape)
+            _declare(self.proto.output, name, shape if self.declare_shapes else None)
         return self.model
 
 
-def _declare(entries: Any, name: str, shape: Dims) -> None:
+def _declare(entries: Any, name: str, shape: Dims | None) -> None:
     tensor = entries.add(name=name).type.tensor_type
     tensor.elem_type = FLOAT
-    tensor.shape.SetInParent()
-    for size in shape:
+    if shape is not None:
+        tensor.shape.SetInParent()
+    for size in shape or ():
         tensor.shape.dim.add(**{"dim_param" if isinstance(size, str) else "dim_value": size})

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import onnx
@@ -11,19 +12,29 @@ from conformance import ArrayPort, Call, Outputs
 from conformance.backend import Array
 
 
-def run_model(model: onnx.ModelProto, feeds: Mapping[str, Array]) -> dict[str, Array]:
-    """Run a graph as written, on ONNX Runtime's CPU provider, and return its outputs by name."""
-    if not model.graph.output:
-        return {}
+def _session(model: bytes, threads: int) -> ort.InferenceSession:
     options = ort.SessionOptions()
     options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.log_severity_level = 4
     options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-    # Starting a thread pool takes longer than a small graph runs.
-    small = sum(values.size for values in feeds.values()) < 1 << 20
-    options.intra_op_num_threads = 1 if small else int(os.environ.get("OMP_NUM_THREADS", "0").split(",")[0])
-    session = ort.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
+    options.intra_op_num_threads = threads
+    return ort.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+# Starting a session takes far longer than a small graph runs, and cases that differ only in values share a graph.
+_shared_session = lru_cache(128)(_session)
+
+
+def run_model(model: onnx.ModelProto, feeds: Mapping[str, Array]) -> dict[str, Array]:
+    """Run a graph as written, on ONNX Runtime's CPU provider, and return its outputs by name."""
     names = [output.name for output in model.graph.output]
+    if not names:
+        return {}
+    data = model.SerializeToString()
+    if len(data) < 1 << 16 and sum(values.size for values in feeds.values()) < 1 << 20:
+        session = _shared_session(data, 1)
+    else:
+        session = _session(data, int(os.environ.get("OMP_NUM_THREADS", "0").split(",")[0] or 0))
     return dict(zip(names, session.run(names, dict(feeds))))
 
 
