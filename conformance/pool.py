@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from multiprocessing.connection import wait
+from multiprocessing.connection import wait as wait_for_any
 from typing import Any
 
 from conformance import worker
@@ -60,11 +60,15 @@ class _Worker:
 
 
 class Pool:
-    """Workers for one backend. Raises `Unavailable` if it cannot be loaded. Always `close` it."""
+    """Workers for one backend. Always `close` it.
 
-    def __init__(self, spec: str, jobs: int, timeout: float, threads: int | None = None) -> None:
+    Raises `Unavailable` if the backend cannot be loaded. Without `wait`, the caller goes on while it loads,
+    and calls `wait_until_loaded` before anything else.
+    """
+
+    def __init__(self, spec: str, jobs: int, timeout: float, wait: bool = True) -> None:
         self.spec, self.timeout = spec, timeout
-        self.threads = threads or (max(1, cores() // jobs) if jobs > 1 else None)
+        self.threads = max(1, cores() // jobs) if jobs > 1 else None
         self.workers: list[_Worker] = []
         self.info = BackendInfo(spec)
         self.waiting: deque[Case] = deque()
@@ -72,15 +76,19 @@ class Pool:
         try:
             for _ in range(jobs):
                 self._add_worker()
-            while not any(each.loaded for each in self.workers):
-                list(self._listen())
-            if not self.info.device.lower().startswith("cpu"):  # One process for one accelerator.
-                first = next(each for each in self.workers if each.loaded)
-                for other in [each for each in self.workers if each is not first]:
-                    self._remove(other)
+            if wait:
+                self.wait_until_loaded()
         except BaseException:
             self.close()
             raise
+
+    def wait_until_loaded(self) -> None:
+        while not any(each.loaded for each in self.workers):
+            list(self._listen())
+        if not self.info.device.lower().startswith("cpu"):  # One process for one accelerator.
+            first = next(each for each in self.workers if each.loaded)
+            for other in [each for each in self.workers if each is not first]:
+                self._remove(other)
 
     def judge(self, cases: Iterable[Case], revision: str) -> Iterator[Verdict]:
         """The verdicts, in the order in which they are reached."""
@@ -125,7 +133,7 @@ class Pool:
     def _listen(self) -> Iterator[Verdict]:
         """Wait a moment for messages, and deal with them and with any worker that is dead or overdue."""
         active = [each for each in self.workers if each.batch or not each.loaded]
-        ready = wait([each.pipe for each in active], 0.1)
+        ready = wait_for_any([each.pipe for each in active], 0.1)
         for each in active:
             if each.pipe in ready:
                 try:

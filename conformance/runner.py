@@ -69,7 +69,16 @@ def run(
         if isinstance(spec, str):
             check_name(spec)
     entries = read_expected_failures(listed(expected_failures))
-    selection = select(listed(cases), listed(layers), filter, revision)
+    specs = named or list(DEFAULTS)
+    # The whole suite fills every core, so its first backend can load while the cases are read.
+    is_whole = isolate and isinstance(specs[0], str) and not (cases or layers or filter or shard)
+    early = Pool(specs[0], jobs or cores(), timeout, wait=False) if is_whole else None
+    try:
+        selection = select(listed(cases), listed(layers), filter, revision)
+    except BaseException:
+        if early:
+            early.close()
+        raise
     chosen = selection.cases[shard[0] - 1 :: shard[1]] if shard else selection.cases
     if not chosen:
         raise InputError(f"the shard is empty: the selection has only {len(selection.cases)} cases")
@@ -77,18 +86,23 @@ def run(
 
     gathered, complete = Gathering(chosen, selection.revision), True
     try:
-        for spec in named or DEFAULTS:
-            host: Pool | InProcess | None = None
+        for spec in specs:
+            host: Pool | InProcess | None = early
+            early, name = None, ""
             try:
-                isolated = isolate and isinstance(spec, str)
-                host = Pool(str(spec), min(workers, len(chosen)), timeout) if isolated else InProcess(spec)
+                if isinstance(host, Pool):
+                    host.wait_until_loaded()
+                elif isolate and isinstance(spec, str):
+                    host = Pool(spec, min(workers, len(chosen)), timeout)
+                else:
+                    host = InProcess(spec)
                 name = gathered.add_backend(host.info, spec)
                 for done, verdict in enumerate(host.judge(chosen, selection.revision), 1):
                     gathered.add(name, verdict)
                     if progress:
                         progress(name, done, len(chosen))
             except Unavailable as reason:
-                gathered.add_unavailable(spec, str(reason), required=bool(named or host), started=host is not None)
+                gathered.add_unavailable(spec, str(reason), required=bool(named or name), started=bool(name))
             finally:
                 if host:
                     host.close()
