@@ -31,8 +31,8 @@ class OpenCVBackend(Backend):
             raise Unsupported("OpenCV runs nets only in the phase TEST")
         if _lacks_weights(call):
             raise Unsupported("OpenCV cannot set this layer up without weights, and the call has none")
-        if call.layer.type == "Crop" and len(call.bottoms) == 2 and call.bottoms[1].ndim < call.bottoms[0].ndim:
-            raise Unsupported("OpenCV reads past the end of the reference's shape, so its answer is arbitrary")
+        if _overruns_a_list(call):
+            raise Unsupported("OpenCV reads past the end of a list of sizes here, so its answer is arbitrary")
         shapes = _top_shapes(call, [bottom.shape for bottom in call.bottoms])
         if _depends_on_missing_axes(call, rejected=shapes is None):
             raise Unsupported("a Mat has at least two axes, so OpenCV cannot be given this call")
@@ -51,6 +51,18 @@ def _lacks_weights(call: Call) -> bool:
     if call.layer.type == "Scale":
         return not call.blobs and (len(call.bottoms) == 1 or call.layer.scale_param.bias_term)
     return not call.blobs and call.layer.type in WEIGHTED
+
+
+def _overruns_a_list(call: Call) -> bool:
+    """Crop's reference may have too few axes, and a Convolution's one size is repeated for two axes only."""
+    ranks = [bottom.ndim for bottom in call.bottoms]
+    if call.layer.type == "Crop":
+        return len(ranks) == 2 and ranks[1] < ranks[0]
+    if call.layer.type != "Convolution" or max(ranks, default=0) <= 4:
+        return False
+    param, spatial = call.layer.convolution_param, ranks[0] - 2
+    lists = (param.pad, param.stride, param.dilation)
+    return len(param.kernel_size) < spatial or any(0 < len(sizes) < spatial for sizes in lists)
 
 
 def _overruns_its_top(call: Call) -> bool:

@@ -155,24 +155,6 @@ failures:
     reason: OpenCV's Scale refuses a negative axis.
 
   # OpenCV goes out of bounds and may crash. A crash has no rule, so these go by case or by check.
-  - case: convolution/channel-axes
-    backend: opencv
-    reason: With more than two spatial axes, OpenCV reads past the end of shorter lists of sizes.
-  - case: convolution/groups-at-other-ranks
-    backend: opencv
-    reason: With more than two spatial axes, OpenCV reads past the end of shorter lists of sizes.
-  - case: convolution/overhanging
-    backend: opencv
-    reason: With more than two spatial axes, OpenCV reads past the end of shorter lists of sizes.
-  - case: convolution/pair-at-other-ranks
-    backend: opencv
-    reason: With more than two spatial axes, OpenCV reads past the end of shorter lists of sizes.
-  - case: convolution/ranks
-    backend: opencv
-    reason: With more than two spatial axes, OpenCV reads past the end of shorter lists of sizes.
-  - case: convolution/two-sizes-at-other-ranks
-    backend: opencv
-    reason: With more than two spatial axes, OpenCV reads past the end of shorter lists of sizes.
   - case: deconvolution/both-notations[with=pad]
     backend: opencv
     reason: With a 1x1 kernel and stride 1, OpenCV does not crop by the pad and writes past the top.
