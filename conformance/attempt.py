@@ -41,7 +41,7 @@ def attempt(backend: Backend, call: Call) -> Outputs | Fault:
         top_diffs=call.top_diffs and [x.view() for x in call.top_diffs],
     )
     if "definition" in vars(call):
-        vars(own)["definition"] = call.definition
+        own.adopt(call.definition)
     answer: Outputs | Fault
     try:
         with np.errstate(all="ignore"):

@@ -44,6 +44,10 @@ class Call:
         definition.check_values(self)
         return definition
 
+    def adopt(self, definition: Definition) -> None:
+        """Take a definition that is already set up and checked for this call, so that neither is done again."""
+        vars(self)["definition"] = definition  # Where the cached property keeps it.
+
 
 @dataclass(frozen=True)
 class Outputs:

@@ -111,7 +111,7 @@ def prepare(case: Case, revision: str) -> Trial:
         return Trial(case, call, Rejected("the case says so, although the layer's definition accepts it"))
 
     call = replace(call, top_diffs=_top_diffs(case, call, definition))
-    vars(call)["definition"] = definition  # Fills the cached property, so the values are checked once.
+    call.adopt(definition)
     trial = Trial(case, call)
     _check_expect(trial)
     return trial

@@ -48,7 +48,7 @@ class Node:
         call = Call(layer.layer, bottoms, self.blobs, layer.top_count, None, layer.phase, layer.revision)
         if [bottom.shape for bottom in bottoms] == layer.shapes:  # As they are unless a Filter comes earlier.
             layer.check_values(call)
-            vars(call)["definition"] = layer  # Fills the cached property, so the layer is set up once.
+            call.adopt(layer)
         return call
 
     def answer(self, values: Mapping[Top, Array]) -> Expectation:

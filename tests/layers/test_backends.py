@@ -93,5 +93,5 @@ def test_onnx_graphs_are_standard_and_hold_no_input_values(backend, layer):
             call.phase,
             call.revision,
         )
-        vars(blank)["definition"] = call.definition
+        blank.adopt(call.definition)
         assert export_call(blank) == model, trial.case.id
