@@ -1,23 +1,27 @@
 """The `onnx` backend: each call becomes one graph that holds all of its arithmetic."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+from functools import lru_cache
 
 import onnx
 
-from conformance import Call
-from conformance_onnx.graph import Dims, Graph, Value
+from conformance import Call, Outputs
+from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import build_layer
-from conformance_onnx.port import OnnxPort
+from conformance_onnx.outline import Dims, Outline
+from conformance_onnx.port import OnnxPort, named_inputs, sort_outputs
+from conformance_onnx.session import Session, is_small
 
 
-def export_call(call: Call, declare_shapes: bool = True) -> onnx.ModelProto:
+def export_call(call: Call) -> onnx.ModelProto:
     """The call's layer as a graph for these shapes, with inputs and outputs named as `OnnxPort` reads them.
 
     No input's values are built in. The gradients are outputs too when the call has `top_diffs`.
     """
-    layer, g = call.definition, Graph(declare_shapes=declare_shapes)
+    return _graph(call).model()
+
+
+def _graph(call: Call) -> Graph:
+    layer, g = call.definition, Graph()
     bottoms = [g.input(f"bottom_{i}", shape) for i, shape in enumerate(layer.shapes)]
     blobs = [g.input(f"blob_{i}", shape) for i, shape in enumerate(layer.blob_shapes)]
     values, backward = build_layer(g, layer, *bottoms, *blobs)
@@ -33,12 +37,22 @@ def export_call(call: Call, declare_shapes: bool = True) -> onnx.ModelProto:
         values = values + backward(*diffs)
         declared += [(f"bottom_diff_{i}", layer.shapes[i]) for i in layer.gradient_bottoms]
         declared += [(f"blob_diff_{i}", layer.blob_shapes[i]) for i in layer.gradient_blobs]
-    return g.finish({name: (value, shape) for (name, shape), value in zip(declared, values, strict=True)})
+    for (name, shape), value in zip(declared, values, strict=True):
+        g.output(name, value, shape)
+    return g
+
+
+@lru_cache(128)
+def _session(outline: Outline, small: bool) -> Session:
+    """Starting a session takes far longer than a small graph runs, so calls share those that they can."""
+    return Session(outline.model({}), small)
 
 
 class OnnxBackend(OnnxPort):
     name = "onnx"
 
-    def function(self, call: Call) -> Callable[..., Any]:
-        # Without declared shapes a session starts sooner, and many cases can share it.
-        return partial(export_call, declare_shapes=False)
+    def run(self, call: Call) -> Outputs:
+        g, given = _graph(call), named_inputs(call)
+        feeds = {name: given[name].astype("float32", copy=False) for name, _, _ in g.inputs} | g.initializers
+        start = _session if (small := is_small(feeds)) else _session.__wrapped__  # A large one holds threads.
+        return sort_outputs(call, start(g.general_outline(), small).run(feeds))

@@ -9,9 +9,10 @@ from onnx import numpy_helper
 from conformance import InputError
 from conformance.model.caffemodel import MAX_BYTES
 from conformance.model.net import Net, Top
-from conformance_onnx.graph import Dims, Graph, Value
+from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import build_layer
-from conformance_onnx.port import run_model
+from conformance_onnx.outline import Dims
+from conformance_onnx.session import run_model
 from conformance_onnx.tracing import feeding
 
 
@@ -20,7 +21,6 @@ def export_net(net: Net, other: Net | None = None) -> bytes:
     if sum(blob.nbytes for node in net.nodes for blob in node.blobs) >= MAX_BYTES:
         raise InputError(f"the weights of {net.name} exceed the {MAX_BYTES >> 30} GiB that an ONNX file holds")
     g, dims = Graph(inference=True), _declared_dims(net, other or net)
-    g.proto.name = net.name
     values = {top: g.input(top.name, dims[top]) for top in net.inputs}
     taken = {top.name for top in net.inputs}
     outputs = {_fresh(top.name, taken): top for top in net.outputs}
@@ -34,15 +34,18 @@ def export_net(net: Net, other: Net | None = None) -> bytes:
             if (key := (blob.ctypes.data, blob.shape)) not in shared:
                 shared[key] = g.initializer(_fresh(f"{node.name}/blob_{index}", taken), blob)
             blobs.append(shared[key])
-        made = len(g.proto.node)
+        made = len(g.steps)
         values |= dict(zip(node.tops, build_layer(g, node.definition, *(values[b] for b in node.bottoms), *blobs)[0]))
-        own = {name for entry in g.proto.node[made:] for name in entry.output}
+        own = {name for step in g.steps[made:] for name in step.outputs}
         for top in node.tops:
             if values[top].name in own and values[top].name not in names:
                 free = last[top.name] is top and top.name not in taken
                 names[values[top].name] = _fresh(top.name if free else f"{node.name}/{top.name}", taken)
 
-    model = g.finish({name: (values[top], dims[top]) for name, top in outputs.items()})
+    for name, top in outputs.items():
+        g.output(name, values[top], dims[top])
+    model = g.model()
+    model.graph.name = net.name
     _keep_needed(model.graph)
     _fold_constants(model)
     _rename(model.graph, names | _drop_final_copies(model.graph))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,11 +10,9 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper
 
-OPSET = 18
-IR_VERSION = 8
-FLOAT, DOUBLE, INT64, BOOL = TensorProto.FLOAT, TensorProto.DOUBLE, TensorProto.INT64, TensorProto.BOOL
+from conformance_onnx.outline import Dims, Entry, Outline, Step
 
-Dims = Sequence[int | str]
+FLOAT, DOUBLE, INT64, BOOL = TensorProto.FLOAT, TensorProto.DOUBLE, TensorProto.INT64, TensorProto.BOOL
 
 
 def _operator(op: str, swap: bool = False) -> Callable[[Value, Any], Value]:
@@ -68,13 +66,13 @@ class Graph:
     first axis of a bottom may change, so a builder prefers the ordinary operator wherever that is exact.
     """
 
-    def __init__(self, inference: bool = False, declare_shapes: bool = True) -> None:
-        self.inference, self.declare_shapes = inference, declare_shapes
+    def __init__(self, inference: bool = False) -> None:
+        self.inference = inference
         self.scope = ""  # Starts the names of new nodes.
-        self.model = onnx.ModelProto(ir_version=IR_VERSION, producer_name="caffe-conformance")
-        self.model.opset_import.add(domain="", version=OPSET)
-        self.proto = self.model.graph
-        self.proto.name = "caffe"
+        self.inputs: list[Entry] = []
+        self.steps: list[Step] = []
+        self.outputs: list[Entry] = []
+        self.initializers: dict[str, np.ndarray] = {}
         self._constants: dict[tuple[Any, ...], Value] = {}
 
     def __getattr__(self, op: str) -> Callable[..., Value]:
@@ -90,11 +88,10 @@ class Graph:
         names = ["" if x is None else (x if isinstance(x, Value) else self.constant(x)).name for x in inputs]
         while names and not names[-1]:
             names.pop()
-        name = f"{self.scope}{op}_{len(self.proto.node)}"
-        made = [f"{name}:{i}" for i in range(outputs)]
-        node = self.proto.node.add(op_type=op, name=name, input=names, output=made)
-        for key, value in attributes.items():
-            node.attribute.append(helper.make_attribute(key, value))
+        name = f"{self.scope}{op}_{len(self.steps)}"
+        made = tuple([f"{name}:{i}" for i in range(outputs)])
+        settings = tuple([(key, tuple(x) if isinstance(x, list) else x) for key, x in attributes.items()])
+        self.steps.append(Step(op, name, tuple(names), made, settings))
         return [Value(self, output) for output in made]
 
     def constant(self, value: Any) -> Value:
@@ -107,26 +104,25 @@ class Graph:
         return self._constants[key]
 
     def initializer(self, name: str, array: np.ndarray) -> Value:
-        kind = helper.np_dtype_to_tensor_dtype(array.dtype)
-        self.proto.initializer.add(name=name, dims=array.shape, data_type=kind, raw_data=array.tobytes())
+        self.initializers[name] = array
         return Value(self, name)
 
     def input(self, name: str, shape: Dims) -> Value:
-        _declare(self.proto.input, name, shape if self.declare_shapes else None)
+        self.inputs.append((name, FLOAT, shape))
         return Value(self, name)
 
-    def finish(self, outputs: Mapping[str, tuple[Value, Dims]]) -> onnx.ModelProto:
-        """The model with these named outputs and their shapes."""
-        for name, (value, shape) in outputs.items():
-            self.proto.node.add(op_type="Identity", input=[value.name], output=[name])
-            _declare(self.proto.output, name, shape if self.declare_shapes else None)
-        return self.model
+    def output(self, name: str, value: Value, shape: Dims | None = None) -> None:
+        self.steps.append(Step("Identity", "", (value.name,), (name,), ()))
+        self.outputs.append((name, FLOAT, shape))
 
+    def model(self) -> onnx.ModelProto:
+        return Outline(self.inputs, self.steps, self.outputs).model(self.initializers)
 
-def _declare(entries: Any, name: str, shape: Dims | None) -> None:
-    tensor = entries.add(name=name).type.tensor_type
-    tensor.elem_type = FLOAT
-    if shape is not None:
-        tensor.shape.SetInParent()
-    for size in shape or ():
-        tensor.shape.dim.add(**{"dim_param" if isinstance(size, str) else "dim_value": size})
+    def general_outline(self) -> Outline:
+        """The graph without its shapes, and with its initializers as further inputs. It can be hashed.
+
+        Graphs that differ only in sizes and numbers have the same one.
+        """
+        inputs = [(name, kind, None) for name, kind, _ in self.inputs]
+        inputs += [(name, helper.np_dtype_to_tensor_dtype(x.dtype), None) for name, x in self.initializers.items()]
+        return Outline(tuple(inputs), tuple(self.steps), tuple((name, kind, None) for name, kind, _ in self.outputs))

@@ -1,8 +1,6 @@
 """Functions that return ONNX models as a backend."""
 
 import os
-from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
 import onnx
@@ -10,32 +8,7 @@ import onnxruntime as ort
 
 from conformance import ArrayPort, Call, Outputs
 from conformance.backend import Array
-
-
-def _session(model: bytes, threads: int) -> ort.InferenceSession:
-    options = ort.SessionOptions()
-    options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.log_severity_level = 4
-    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-    options.intra_op_num_threads = threads
-    return ort.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-
-
-# Starting a session takes far longer than a small graph runs, and cases that differ only in values share a graph.
-_shared_session = lru_cache(128)(_session)
-
-
-def run_model(model: onnx.ModelProto, feeds: Mapping[str, Array]) -> dict[str, Array]:
-    """Run a graph as written, on ONNX Runtime's CPU provider, and return its outputs by name."""
-    names = [output.name for output in model.graph.output]
-    if not names:
-        return {}
-    data = model.SerializeToString()
-    if len(data) < 1 << 16 and sum(values.size for values in feeds.values()) < 1 << 20:
-        session = _shared_session(data, 1)
-    else:
-        session = _session(data, int(os.environ.get("OMP_NUM_THREADS", "0").split(",")[0] or 0))
-    return dict(zip(names, session.run(names, dict(feeds))))
+from conformance_onnx.session import run_model
 
 
 class OnnxPort(ArrayPort):
@@ -57,20 +30,26 @@ class OnnxPort(ArrayPort):
             model = onnx.load_from_string(model)
         elif isinstance(model, str | os.PathLike):
             model = onnx.load(model)
-        values = run_model(model, _feeds(model, call))
+        return sort_outputs(call, run_model(model, _feeds(model, call)))
 
-        def take(prefix: str, count: int) -> Any:
-            found = [values.pop(f"{prefix}_{i}", None) for i in range(count)]
-            return found if any(value is not None for value in found) else None
 
-        bottom_diffs, blob_diffs = take("bottom_diff", len(call.bottoms)), take("blob_diff", len(call.blobs))
-        blobs = take("updated_blob", len(call.blobs))
-        return Outputs(list(values.values()), bottom_diffs, blob_diffs, blobs)
+def named_inputs(call: Call) -> dict[str, Array]:
+    groups = {"bottom": call.bottoms, "blob": call.blobs, "top_diff": call.top_diffs or ()}
+    return {f"{prefix}_{i}": values for prefix, group in groups.items() for i, values in enumerate(group)}
+
+
+def sort_outputs(call: Call, values: dict[str, Array]) -> Outputs:
+    def take(prefix: str, count: int) -> Any:
+        found = [values.pop(f"{prefix}_{i}", None) for i in range(count)]
+        return found if any(value is not None for value in found) else None
+
+    bottom_diffs, blob_diffs = take("bottom_diff", len(call.bottoms)), take("blob_diff", len(call.blobs))
+    blobs = take("updated_blob", len(call.blobs))
+    return Outputs(list(values.values()), bottom_diffs, blob_diffs, blobs)
 
 
 def _feeds(model: onnx.ModelProto, call: Call) -> dict[str, Array]:
-    groups = {"bottom": call.bottoms, "blob": call.blobs, "top_diff": call.top_diffs or ()}
-    named = {f"{prefix}_{i}": values for prefix, group in groups.items() for i, values in enumerate(group)}
+    named = named_inputs(call)
     constants = {tensor.name for tensor in model.graph.initializer}
     inputs = [entry for entry in model.graph.input if entry.name not in constants]
     taken = {entry.name for entry in inputs}

@@ -1,7 +1,6 @@
 """Runs anybody's graph as it is written, and keeps every tensor between its inputs and its outputs."""
 
 import math
-import os
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import onnx
-import onnxruntime as ort
 from onnx import version_converter
 
 from conformance.backend import Array
@@ -17,6 +15,7 @@ from conformance.model.caffemodel import MAX_BYTES
 from conformance.model.prototxt import read_model_file
 from conformance.model.trace import Trace
 from conformance_onnx.graph import FLOAT
+from conformance_onnx.session import Session
 
 Dims = tuple[int | None, ...]  # None for a size that is free.
 _SMALL = 1 << 16  # Values in a bias and the like, whose faults can be too faint to show in a tensor.
@@ -89,7 +88,7 @@ class TracedGraph:
             for name in node.output:
                 if name and (ancestors or name in self.outputs):
                     self._bits[name], self._ancestors[name] = 1 << len(self._bits), ancestors
-        self._session: Any = None
+        self._session: Session | None = None
 
     def _upgraded(self, model: onnx.ModelProto) -> onnx.ModelProto:
         opset = min((entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx")), default=None)
@@ -101,7 +100,7 @@ class TracedGraph:
     def trace(self, feeds: Mapping[str, Array]) -> Trace:
         tensors = {name: np.asarray(values, order="C") for name, values in feeds.items()}
         try:
-            self._session = self._session or _session(self._exposed(self._model, self._nodes))
+            self._session = self._session or Session(self._exposed(self._model, self._nodes))
             tensors |= self._run(self._session, feeds)
         except Exception as error:
             self.failure = self.failure or f"the graph does not load or run: {' '.join(str(error).split())[:1000]}"
@@ -120,24 +119,23 @@ class TracedGraph:
             model.graph.output.add(name=name)
         return model
 
-    def _run(self, session: Any, feeds: Mapping[str, Array]) -> dict[str, Array]:
+    def _run(self, session: Session, feeds: Mapping[str, Array]) -> dict[str, Array]:
         dtype = onnx.helper.tensor_dtype_to_np_dtype
         fed = {
             name: np.asarray(values, dtype(self._types[name].elem_type), order="C") for name, values in feeds.items()
         }
-        names = [entry.name for entry in session.get_outputs()]
-        values = zip(names, session.run(names, fed))
+        values = session.run(fed).items()
         return {name: value for name, value in values if isinstance(value, np.ndarray) and value.dtype.kind in "biuf"}
 
-    def _longest_start(self, feeds: Mapping[str, Array]) -> Any:
-        def start(count: int) -> Any:
+    def _longest_start(self, feeds: Mapping[str, Array]) -> Session:
+        def start(count: int) -> Session | None:
             model = onnx.ModelProto()
             model.CopyFrom(self._model)
             for field in ("node", "output", "value_info"):
                 model.graph.ClearField(field)
             model.graph.node.extend(self._nodes[:count])
             try:
-                session = _session(self._exposed(model, self._nodes[:count]))
+                session = Session(self._exposed(model, self._nodes[:count]))
                 self._run(session, feeds)
             except Exception:
                 return None
@@ -156,13 +154,3 @@ def _dims(kind: Any) -> Dims | None:
         if kind.HasField("shape")
         else None
     )
-
-
-def _session(model: onnx.ModelProto) -> Any:
-    options = ort.SessionOptions()
-    options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.log_severity_level = 4
-    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "0").split(",")[0])
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # The golden needs the cores next.
-    return ort.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])

@@ -12,7 +12,7 @@ import onnx
 from conformance import Call
 from conformance.ports import as_list
 from conformance_onnx import OnnxPort
-from conformance_onnx.graph import FLOAT, Graph
+from conformance_onnx.graph import Graph
 from conformance_onnx_stock import elementwise, linear, losses, normalization, rearranging, recurrent, windows
 
 
@@ -22,9 +22,8 @@ def convert(build: Callable[..., Any], call: Call) -> onnx.ModelProto:
     inputs = [g.input(f"input_{i}", x.shape) for i, x in enumerate([*call.bottoms, *call.blobs])]
     for i, value in enumerate(as_list(build(g, call, *inputs))):
         name = f"updated_blob_{i - call.top_count}" if call.blobs and i >= call.top_count else f"top_{i}"
-        g.proto.node.append(onnx.helper.make_node("Cast", [value.name], [name], to=FLOAT))
-        g.proto.output.append(onnx.helper.make_tensor_value_info(name, FLOAT, None))
-    return g.model
+        g.output(name, value.cast())
+    return g.model()
 
 
 class OnnxStock(OnnxPort):

@@ -15,7 +15,8 @@ from torch import Tensor, nn
 
 from conformance import Call, Outputs, Unavailable
 from conformance.ports import as_list
-from conformance_onnx.port import OnnxPort, run_model
+from conformance_onnx.port import OnnxPort
+from conformance_onnx.session import run_model
 from conformance_torch import TorchPort
 from conformance_torch.backend import TorchBackend
 

@@ -69,6 +69,19 @@ def test_torch_module_keeps_the_dtype_and_the_device(backend, layer):
 
 
 @pytest.mark.parametrize("layer", LAYERS)
+def test_exported_onnx_graphs_pass_as_a_port(backend, layer):
+    """The `onnx` backend feeds a graph its constants. These hold them, and declare their shapes."""
+    backend("onnx")
+    from conformance_onnx import OnnxPort, export_call
+
+    port = OnnxPort()
+    port.layer(layer)(export_call)
+    results = outcome(port, layer, "master" if definition_class(layer).master_only else "1.0")
+    assert results
+    assert_all_pass(results)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
 def test_onnx_graphs_are_standard_and_hold_no_input_values(backend, layer):
     backend("onnx")
     import onnx

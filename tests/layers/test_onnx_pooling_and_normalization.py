@@ -12,7 +12,7 @@ def test_inference_graphs_give_the_recorded_tops(backend, layer):
     backend("onnx")
     from conformance_onnx.graph import Graph
     from conformance_onnx.layers import build_layer
-    from conformance_onnx.port import run_model
+    from conformance_onnx.session import run_model
 
     def is_finite(trial):
         """An inference graph promises nothing where a value in the net is not finite."""
@@ -26,6 +26,7 @@ def test_inference_graphs_give_the_recorded_tops(backend, layer):
         feeds = {f"bottom_{i}": bottom for i, bottom in enumerate(call.bottoms)}
         bottoms = [g.input(name, bottom.shape) for name, bottom in feeds.items()]
         tops, _ = build_layer(g, call.definition, *bottoms, *map(g.constant, call.blobs))
-        model = g.finish({f"top_{i}": pair for i, pair in enumerate(zip(tops, call.definition.top_shapes))})
-        for i, top in enumerate(run_model(model, feeds).values()):
+        for i, (top, shape) in enumerate(zip(tops, call.definition.top_shapes)):
+            g.output(f"top_{i}", top, shape)
+        for i, top in enumerate(run_model(g.model(), feeds).values()):
             assert expectation(trial).distance(("tops", i), top) <= 0.5, trial.case.id
