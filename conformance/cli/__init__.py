@@ -1,6 +1,5 @@
 """The `conformance` command. Each file here holds the `command` of its name, imported only when used."""
 
-import gc
 import signal
 import sys
 from importlib import import_module
@@ -10,6 +9,7 @@ import click
 
 from conformance.errors import InputError, Unavailable, suggestion
 from conformance.files import printable
+from conformance.garbage import collect_rarely
 from conformance.layer_modules import module_names
 
 
@@ -48,7 +48,7 @@ def conformance() -> None:
 
 
 def main() -> None:
-    gc.set_threshold(20_000)  # Imports, cases and results all live on, so looking for garbage often is wasted.
+    collect_rarely()
     for stop in (signal.SIGINT, signal.SIGTERM):  # As a cancelled CI job sends them, to a background job too.
         signal.signal(stop, signal.default_int_handler)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -8,6 +8,7 @@ import pytest
 from conformance.cases.case import Case
 from conformance.cases.load import Selection
 from conformance.expected_failures import Matcher, unexpected_pass
+from conformance.garbage import collect_rarely
 from conformance.gathering import cases_hash, rerun_command
 from conformance.judge import Verdict, judge
 from conformance.results import BAD, CHECKS, CaseInfo, ExpectedFailure, Result, Run
@@ -30,6 +31,7 @@ class Suite:
         layers: Sequence[str] = (),
         filter: str = "",
     ) -> None:
+        collect_rarely()
         self.host, self.revision, self.matcher = host, selection.revision, Matcher(entries)
         self.outline = Run(
             (),
