@@ -3,16 +3,21 @@
 import pytest
 
 import conformance
+from bundled import LAYERS
 
 torch = pytest.importorskip("torch")
 library = pytest.importorskip("conformance_torch")
 
+LIMIT = "deconvolution/non-finite-weight-with-a-stride"  # Only a look at the weights avoids it; see docs/backends.md.
 
-@pytest.mark.parametrize("layer", ["ArgMax", "ELU", "Eltwise", "LSTM", "Power", "PReLU", "ReLU"])
+
+@pytest.mark.parametrize("layer", LAYERS)
 def test_every_case_passes_where_no_value_may_be_read(backend, monkeypatch, layer):
     port = backend("torch")
     monkeypatch.setattr(torch.compiler, "is_compiling", lambda: True)
-    assert {result.status for result in conformance.run(port, layers=[layer]).results} == {"pass"}
+    results = conformance.run(port, layers=[layer], revision="master").results
+    assert results
+    assert {result.case for result in results if result.status != "pass"} <= {LIMIT}
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -6,11 +6,14 @@ import torch
 from torch import Tensor, nn
 
 
+def captured() -> bool:
+    """Whether the code is being turned into a graph, or transformed, instead of run as it stands."""
+    return bool(torch.compiler.is_compiling() or torch.jit.is_tracing() or torch._C._are_functorch_transforms_active())
+
+
 def readable(x: Tensor) -> bool:
     """Whether Python may branch on the values: that waits for no device, and no graph would keep the branch."""
-    if torch.compiler.is_compiling() or torch.jit.is_tracing() or torch._C._are_functorch_transforms_active():
-        return False
-    return x.is_cpu and type(x) in (Tensor, nn.Parameter)  # A subclass may have no values.
+    return not captured() and x.is_cpu and type(x) in (Tensor, nn.Parameter)  # A subclass may have no values.
 
 
 def known_finite(x: Tensor) -> bool:

@@ -5,7 +5,7 @@ from torch import Tensor
 from conformance.layers.batch_norm import BatchNorm
 from conformance_torch.layers import defined
 from conformance_torch.layers._classes import wide
-from conformance_torch.layers._values import readable
+from conformance_torch.layers._values import captured, readable
 
 
 def batch_norm(
@@ -35,9 +35,9 @@ def batch_norm(
 def _normalize(layer: BatchNorm, bottom: Tensor, mean: Tensor, variance: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """The top, and the batch's mean and unbiased variance if those are used in place of the given ones."""
     # Torch's operator refuses an eps of 0 and a batch of one value, and an export drops its training mode.
-    # On the CPU it folds the statistics into a scale and a shift, which makes NaN of a division by 0.
-    foldable = layer.eps > 0 and (not readable(variance) or bool((variance + layer.eps).all()))
-    if foldable and (layer.use_global_stats or (layer.count > 1 and not torch.compiler.is_compiling())):
+    # The CPU's kernel and ONNX Runtime fold the statistics into a scale and a shift: NaN for a division by 0.
+    exact = bool((variance + layer.eps).all()) if readable(variance) else not captured()
+    if exact and layer.eps > 0 and (layer.use_global_stats or layer.count > 1):
         top = F.batch_norm(bottom, mean, variance, training=layer.updates_blobs, momentum=1.0, eps=layer.eps)
         return top, mean, variance
     values = bottom.reshape(layer.folded).to(mean.dtype)
