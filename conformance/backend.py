@@ -19,6 +19,7 @@ Shape = tuple[int, ...]
 REVISIONS = ("1.0", "master")
 PHASES = ("TEST", "TRAIN")
 OUTPUTS = ("tops", "blobs", "bottom_diffs", "blob_diffs")
+CHECKED = {"forward": OUTPUTS[:2], "backward": OUTPUTS[2:]}  # The outputs that each check compares.
 
 
 @dataclass(frozen=True)

@@ -117,6 +117,18 @@ class Definition:
         """The indices of the blobs that get a gradient."""
         return list(range(len(self.blob_shapes))) if self.has_backward and self.blobs_have_gradients else []
 
+    def output_indices(self, output: str) -> Sequence[int]:
+        """Which tensors of one of `OUTPUTS` Caffe computes."""
+        if output.endswith("diffs"):
+            return self.gradient_bottoms if output == "bottom_diffs" else self.gradient_blobs
+        return range(self.output_length(output))
+
+    def output_length(self, output: str) -> int:
+        """The length of one of `OUTPUTS`, with a place for each gradient that does not exist."""
+        if output == "tops":
+            return self.top_count
+        return len(self.shapes if output == "bottom_diffs" else self.blob_shapes)
+
     def outputs(self, values: Sequence[Array], gradients: Sequence[Array] | None = None) -> Outputs:
         """Sort two flat lists into `Outputs`.
 

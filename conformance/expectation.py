@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.backend import Array, Call, Outputs
+from conformance.backend import OUTPUTS, Array, Call, Outputs
 from conformance.compare import tolerance_shares
 from conformance.errors import Rejected, Undefined, Unsupported
 from conformance.layers import definition_class
@@ -101,18 +101,12 @@ def _from_recording(trial: Trial, recorded: Answer) -> Expectation:
         held = from_golden(call, f"{GOLDEN}, held to {origin}")
         _hold(trial, held, recorded)
 
-    def tensors(output: str, count: int) -> list[Any]:
+    def tensors(output: str) -> list[Any]:
         """What was not recorded whole is the golden's, an unchanged blob, or a gradient that does not exist."""
         rest = getattr(held.answer, output) if held else call.blobs if output == "blobs" else None
-        return [whole.get((output, i), rest[i] if rest else None) for i in range(count)]
+        return [whole.get((output, i), rest[i] if rest else None) for i in range(call.definition.output_length(output))]
 
-    blobs = len(call.blobs)
-    answer = Outputs(
-        tensors("tops", call.definition.top_count),
-        tensors("bottom_diffs", len(call.bottoms)),
-        tensors("blob_diffs", blobs),
-        tensors("blobs", blobs),
-    )
+    answer = Outputs(**{output: tensors(output) for output in OUTPUTS})
     return Expectation(call, answer, held.origin if held else origin, {})
 
 

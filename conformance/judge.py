@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from conformance.attempt import Fault, attempt
-from conformance.backend import OUTPUTS, Backend, Outputs
+from conformance.backend import CHECKED, Backend, Outputs
 from conformance.compare import compare
 from conformance.errors import Unsupported
 from conformance.evidence import excerpt
@@ -95,10 +95,9 @@ def _compare_check(
 ) -> dict[str, Any]:
     """The fields of a result that come from comparing the tensors of one check."""
     call, keys = trial.call, trial.compared(check)
-    counts = {"tops": call.definition.top_count, "bottom_diffs": len(call.bottoms)}
     faults, absent, mismatches, worst = [], [], [], 0.0
-    for output in OUTPUTS[:2] if check == "forward" else OUTPUTS[2:]:
-        group, count = getattr(outputs, output) or [], counts.get(output, len(call.blobs))
+    for output in CHECKED[check]:
+        group, count = getattr(outputs, output) or [], call.definition.output_length(output)
         indices = [i for name, i in keys if name == output]
         if output != "tops" and all(x is None for x in group):
             if indices and (output != "blobs" or call.definition.updates_blobs):

@@ -62,10 +62,7 @@ def _ask(trial: Trial, caffe: Backend, build: str, outcome: Recording) -> Answer
 
     # Tolerances are worked out from the golden's answer, whose shapes are the definition's.
     golden, layer, tensors = from_golden(trial.call), trial.call.definition, {}
-    gradients = {"bottom_diffs": layer.gradient_bottoms, "blob_diffs": layer.gradient_blobs}
-    keys = [("tops", i) for i in range(layer.top_count)] + [("blobs", i) for i in range(len(layer.blob_shapes))]
-    keys += [(name, i) for name, each in gradients.items() for i in each if trial.call.top_diffs is not None]
-    for key in keys:
+    for key in trial.computed("forward") + trial.computed("backward"):
         values, name = tensor_at(outputs, key), f"{key[0]}[{key[1]}]"
         share = golden.distance(key, values)
         if share > 0.25 and _has_drifted(golden, key, values):

@@ -107,7 +107,7 @@ class Tolerance:
 
     @classmethod
     def of(cls, rounding: Rounding, precision: Precision, expected: Array) -> "Tolerance":
-        size = np.nan_to_num(rounding.size, nan=0.0, posinf=0.0)
+        size = np.where(np.isfinite(rounding.size), rounding.size, 0.0)
         floor = 4 * precision.smallest
         if precision.is_narrow:  # A 16-bit port keeps no digits in values far below a tensor's largest.
             floor += precision.epsilon**2 * largest(expected)

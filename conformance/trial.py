@@ -4,10 +4,11 @@ import hashlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from conformance.backend import Array, Call
+from conformance.backend import CHECKED, Array, Call
 from conformance.cases.case import Case
 from conformance.cases.tensors import MAX_VALUES, Recipe, seeded_blobs
 from conformance.definition import Definition, Unrunnable
@@ -36,7 +37,7 @@ class Trial:
     def size(self) -> int:
         return sum(tensor.size for tensor in (*self.call.bottoms, *self.call.blobs))
 
-    @property
+    @cached_property
     def checks(self) -> tuple[str, ...]:
         if self.rejection:
             return ("reject",)
@@ -44,16 +45,16 @@ class Trial:
         nothing_to_compare = not self.compared("forward") and self.call.definition.top_count
         return ("forward",) * (not nothing_to_compare) + ("backward",) * bool(self.compared("backward"))
 
+    def computed(self, check: str) -> list[tuple[str, int]]:
+        """The tensors of a check, as (output, index)."""
+        if check == "backward" and self.call.top_diffs is None:
+            return []
+        return [(output, i) for output in CHECKED[check] for i in self.call.definition.output_indices(output)]
+
     def compared(self, check: str) -> list[tuple[str, int]]:
-        """The tensors of a check, as (output, index), less those that the case sets to null."""
-        layer = self.call.definition
-        indices: dict[str, Sequence[int]] = {}
-        if check == "forward":
-            indices = {"tops": range(layer.top_count), "blobs": range(len(layer.blob_shapes))}
-        elif self.call.top_diffs is not None:
-            indices = {"bottom_diffs": layer.gradient_bottoms, "blob_diffs": layer.gradient_blobs}
+        """The same, less those that the case sets to null."""
         nulls = {(output, i) for output, given in self.case.expect.items() for i, x in enumerate(given) if x is None}
-        return [(output, i) for output, each in indices.items() for i in each if (output, i) not in nulls]
+        return [key for key in self.computed(check) if key not in nulls]
 
     def rules_in_play(self) -> dict[str, tuple[str, ...]]:
         """For each check, the rules that could make it fail: first those that the case cites, then the rest."""
@@ -136,14 +137,12 @@ def _check_expect(trial: Trial) -> None:
     case, layer = trial.case, trial.call.definition
     if not case.expect:
         return
-    blobs = len(layer.blob_shapes)
-    counts = {"tops": layer.top_count, "blobs": blobs, "bottom_diffs": len(layer.shapes), "blob_diffs": blobs}
-    gradients = {"bottom_diffs": layer.gradient_bottoms, "blob_diffs": layer.gradient_blobs}
     for output, recipes in case.expect.items():
-        if len(recipes) > counts[output]:
-            raise case.error(f"expect lists {len(recipes)} {output}, but the layer has {counts[output]}")
+        if len(recipes) > (length := layer.output_length(output)):
+            raise case.error(f"expect lists {len(recipes)} {output}, but the layer has {length}")
+        computed = set(layer.output_indices(output))
         for i, recipe in enumerate(recipes):
-            if recipe and i not in gradients.get(output, [i]) and recipe.make("").any():
+            if recipe and i not in computed and recipe.make("").any():
                 raise case.error(f"Caffe has no gradient to compare with {output}[{i}]; write null there")
     if not trial.checks:
         raise case.error("expect sets every tensor to null, so nothing would be checked")

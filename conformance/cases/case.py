@@ -12,7 +12,7 @@ from conformance.cases.tensors import MAX_VALUES, Recipe, read_tensor
 from conformance.errors import InputError, Unsupported, suggestion
 from conformance.layers import definition_class
 from conformance.rules import all_rules, find_rule
-from conformance.schema import Message
+from conformance.schema import LayerParameter, Message
 from conformance.schema.convert import FieldError, to_layer
 from conformance.tolerance import Tolerance
 
@@ -29,7 +29,7 @@ class Case:
 
     id: str
     type: str
-    layer: bytes  # The serialized LayerParameter, without its name and wiring.
+    layer: bytes  # The `bare` LayerParameter, serialized.
     bottoms: tuple[Recipe, ...]
     blobs: tuple[Recipe, ...] | None = None
     top_count: int = 1
@@ -49,6 +49,15 @@ class Case:
         return InputError(f"{f'{self.path}:{self.line}: ' if self.path else ''}case {self.id!r}: {cause}")
 
 
+def bare(layer: Message) -> Message:
+    """A layer as a case holds it: without its name, its wiring and its weights."""
+    copy = LayerParameter()
+    copy.CopyFrom(layer)
+    for name in ("name", "bottom", "top", "include", "exclude", "blobs"):
+        copy.ClearField(name)
+    return copy
+
+
 def read_case(node: Map, case_id: str) -> Case:
     """The case in a mapping whose matrix has been substituted."""
     layer = _layer(node)
@@ -57,8 +66,6 @@ def read_case(node: Map, case_id: str) -> Case:
         raise node.error(f"tops must lie between 0 and {MAX_TOPS:,}", "tops")
     if layer.blobs:
         raise node.error("give the weights under the case's `blobs`, not inside the layer", "layer")
-    for wiring in ("name", "bottom", "top", "include", "exclude"):
-        layer.ClearField(wiring)
     expect = node.get("expect")
     if not (expect is None or expect == "rejected" or isinstance(expect, Map)):
         hint = suggestion(expect, ["rejected"]) if isinstance(expect, str) else ""
@@ -70,7 +77,7 @@ def read_case(node: Map, case_id: str) -> Case:
     return Case(
         id=case_id,
         type=layer.type,
-        layer=layer.SerializeToString(),
+        layer=bare(layer).SerializeToString(),
         bottoms=_tensors(node, "bottoms") or (),
         blobs=_tensors(node, "blobs"),
         top_count=top_count,

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from conformance.backend import Array, Shape
-from conformance.cases.case import Case
+from conformance.cases.case import Case, bare
 from conformance.cases.tensors import literal
 from conformance.cases.write import write_cases
 from conformance.gathering import Gathering, conclude
@@ -83,7 +83,7 @@ def _case(net: Net, node: Node, case_id: str, values: Mapping[Top, Array], backw
     return Case(
         id=case_id,
         type=node.type,
-        layer=node.bare_layer().SerializeToString(),
+        layer=bare(node.definition.layer).SerializeToString(),
         bottoms=tuple(literal(values[bottom]) for bottom in node.bottoms),
         blobs=tuple(map(literal, node.blobs)),
         top_count=len(node.tops),

@@ -7,7 +7,6 @@ from conformance.backend import Array, Call, Shape
 from conformance.definition import Definition
 from conformance.errors import Rejected, Undefined
 from conformance.expectation import Expectation, from_golden
-from conformance.schema import LayerParameter, Message
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,14 +33,6 @@ class Node:
     @property
     def type(self) -> str:
         return str(self.definition.layer.type)
-
-    def bare_layer(self) -> Message:
-        """The layer as a case holds it: without its name, its wiring and its weights."""
-        layer = LayerParameter()
-        layer.CopyFrom(self.definition.layer)
-        for field in ("name", "bottom", "top", "include", "exclude", "blobs"):
-            layer.ClearField(field)
-        return layer
 
     def call(self, values: Mapping[Top, Array]) -> Call:
         layer, bottoms = self.definition, [values[bottom] for bottom in self.bottoms]

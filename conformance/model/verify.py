@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from conformance.backend import Array
+from conformance.cases.case import bare
 from conformance.expectation import GOLDEN
 from conformance.gathering import environment
 from conformance.model import account
@@ -105,6 +106,6 @@ def _outcome(walk: Walk, label: str, port: str) -> _Outcome:
         [account.step(walk, each, finding) for each in net.nodes],
         notes,
         (replace(failure, mismatches=(differs,) if differs else ()),),
-        {node.name: CaseInfo(to_prototxt(node.bare_layer()), phase=node.definition.phase)},
+        {node.name: CaseInfo(to_prototxt(bare(node.definition.layer)), phase=node.definition.phase)},
         (*rank, not differs),
     )
