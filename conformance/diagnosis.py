@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from conformance.results import FAILURES, Result, Run
+from conformance.results import CHECKS, FAILURES, Result, Run
 from conformance.rules import find_rule, is_basic
 
 
@@ -138,6 +138,7 @@ class BrokenRule:
     backend: str
     rule: str
     failures: list[Result]  # The smallest first.
+    rivals: list[str]  # Other rules that explain them all, and that no case of the run clears.
 
     @property
     def expected(self) -> bool:
@@ -153,17 +154,28 @@ def broken_rules(run: Run) -> list[BrokenRule]:
 
     def clarity(failure: Result) -> tuple[bool, int, int, bool, int]:
         """A case in which no other broken rule is in play shows this one best."""
-        rivals = sum((failure.backend, rule) in groups for rule in failure.rules)
-        return (
-            failure.status == "xfail",
-            rivals,
-            failure.size,
-            failure.cited != failure.rule,
-            len(failure.rules),
-        )
+        broken = sum((failure.backend, rule) in groups for rule in failure.rules)
+        return failure.status == "xfail", broken, failure.size, failure.cited != failure.rule, len(failure.rules)
+
+    passes = [result for result in run.results if result.status in ("pass", "xpass")] if groups else []
+    cleared = {(result.backend, rule, result.check) for result in passes for rule in result.rules}
+
+    def rivals(backend: str, failures: list[Result]) -> list[str]:
+        if any(failure.cited == failure.rule for failure in failures):  # That case was written to tell them apart.
+            return []
+        check = min((failure.check for failure in failures), key=CHECKS.index)
+        return [
+            rule
+            for rule in failures[0].rules
+            if not (is_basic(rule) or (backend, rule) in groups or (backend, rule, check) in cleared)
+            and all(rule in failure.rules for failure in failures if failure.check == check)
+        ]
 
     order = {backend.name: i for i, backend in enumerate(run.backends)}
-    found = [BrokenRule(backend, rule, sorted(group, key=clarity)) for (backend, rule), group in groups.items()]
+    found = [
+        BrokenRule(backend, rule, sorted(group, key=clarity), rivals(backend, group))
+        for (backend, rule), group in groups.items()
+    ]
     return sorted(
         found,
         key=lambda b: (

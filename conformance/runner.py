@@ -119,7 +119,8 @@ def run(
         filter=filter,
         shard=shard,
         expected_failures=entries,
-        notes=(f"{left_out} cases were left out; they run with --revision {other}",) * bool(left_out),
+        notes=(f"{left_out} {'case was' if left_out == 1 else 'cases were'} left out; run with --revision {other}",)
+        * bool(left_out),
         seconds=round(time.monotonic() - began, 2),
     )
     return conclude(whole)

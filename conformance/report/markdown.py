@@ -121,6 +121,7 @@ def _causes(found: list[Cause]) -> Iterator[str]:
         yield "## Broken edge rules"
         yield "These concern only non-finite or degenerate inputs, or a bug of Caffe's."
         yield from _table(("Rule", "Backends (failing checks)"), edge)
+    yield from (f"{_name(cause.rule)}: {_text(cause.doubt)}" for cause in rules[:_ROWS] if cause.doubt)
     if others := [
         [cause.status, _text(backend), f"{len(group):,}", _name(group[0].case), _text(group[0].message or "")]
         for cause in found

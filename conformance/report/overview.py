@@ -1,6 +1,7 @@
-"""What the page and the Markdown both say of a run."""
+"""What the renderers all say of a run."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from conformance.diagnosis import broken_rules, is_failure
@@ -11,6 +12,12 @@ _CAFFE = "https://github.com/BVLC/caffe/blob/"
 
 def plural(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or f'{one}s'}"
+
+
+def doubt(rivals: Sequence[str]) -> str:
+    """What to say of a blame that other rules fit as well. Empty if there are none."""
+    advice = "The bundled cases of the layer tell them apart."
+    return f"These cases fit {' or '.join(dict.fromkeys(rivals))} as well. {advice}" if rivals else ""
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,7 @@ class Cause:
     says: str = ""
     fix: str = ""
     url: str = ""
+    doubt: str = ""
 
     @property
     def expected(self) -> bool:
@@ -33,7 +41,9 @@ class Cause:
 def causes(run: Run) -> list[Cause]:
     """Why checks went wrong: unexpected before expected, core rules first, then by how many backends it hits."""
     by_rule: dict[str, dict[str, list[Result]]] = defaultdict(dict)
+    rivals: dict[str, list[str]] = defaultdict(list)
     for broken in broken_rules(run):
+        rivals[broken.rule] += broken.rivals
         by_rule[broken.rule][broken.backend] = broken.failures
     by_status: dict[str, dict[str, list[Result]]] = defaultdict(dict)
     unexplained = (r for r in run.results if not r.rule and (is_failure(r) or r.status in BAD))
@@ -44,7 +54,8 @@ def causes(run: Run) -> list[Cause]:
     for rule, failures in by_rule.items():
         level, says, fix, url = (run.rules.get(rule, {}).get(key, "") for key in ("level", "says", "fix", "url"))
         # A results file may come from anyone, and links to nothing but Caffe's source.
-        found.append(Cause(failures, rule, "", level, says, fix, url * (url.startswith(_CAFFE) and ".." not in url)))
+        url *= url.startswith(_CAFFE) and ".." not in url
+        found.append(Cause(failures, rule, "", level, says, fix, url, doubt(rivals[rule])))
     return sorted(
         found,
         key=lambda c: (c.expected, c.level == "edge", -len(c.failures), -sum(map(len, c.failures.values())), c.rule),

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from conformance.diagnosis import broken_rules
+from conformance.report.overview import doubt, plural
 from conformance.results import BAD, CHECKS, STATUSES, Result, Run
 
 Line = tuple[str, str | None]  # The text and its colour.
@@ -87,13 +88,11 @@ def _rules(run: Run) -> Iterator[Line]:
             continue
         text = run.rules.get(broken.rule, {})
         failures = [failure for failure in broken.failures if failure.status in BAD]
-        count = f"{len(failures):,} failing check{'s' * (len(failures) > 1)}"
+        count = plural(len(failures), "failing check")
         yield f"\n{broken.backend} breaks {broken.rule} ({text.get('level')}, {count})", "red"
-        for label, key in (("Caffe:", "says"), ("Fix:  ", "fix")):
-            yield (
-                textwrap.fill(f"{label} {text.get(key)}", 110, initial_indent="  ", subsequent_indent=" " * 9),
-                None,
-            )
+        for label, words in (("Caffe:", text.get("says")), ("Fix:", text.get("fix")), ("Or:", doubt(broken.rivals))):
+            if words:
+                yield textwrap.fill(f"{label:<7}{words}", 110, initial_indent="  ", subsequent_indent=" " * 9), None
         for failure in failures if few else failures[:1]:
             yield from _failure(failure)
     for backend, number in shown.items():
@@ -123,4 +122,4 @@ def _totals(run: Run) -> Iterator[Line]:
             tally = ", ".join(f"{counts[backend.name][s]:,} {s}" for s in STATUSES if counts[backend.name][s])
             yield f"{backend.name}: {tally}  ({backend.describe()})", None
     if overridden := {result.case for result in run.results if result.tolerance}:
-        yield f"{len(overridden):,} cases override the tolerance.", "yellow"
+        yield f"{plural(len(overridden), 'case overrides', 'cases override')} the tolerance.", "yellow"

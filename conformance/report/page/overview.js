@@ -120,6 +120,7 @@ function causeText(cause) {
     h("p.title", title, cause.level && h("span.level", cause.level), source),
     h("p", cause.rule ? cause.says : ADVICE.get(cause.status)),
     cause.fix && h("p.fix", h("b", "Fix "), cause.fix),
+    cause.doubt && h("p", cause.doubt),
   ];
 }
 
