@@ -119,14 +119,16 @@ def serve(pipe: BinaryIO, scratch: str) -> None:
 
 def build() -> str:
     packages = glob.glob(os.path.join(sys.prefix, "conda-meta", "caffe-*.json"))
-    return os.path.basename(packages[0])[len("caffe-") : -len(".json")] if packages else "own build"
+    packaged = packages and caffe.__file__.startswith(os.path.join(sys.prefix, ""))
+    return os.path.basename(packages[0])[len("caffe-") : -len(".json")] if packaged else "own build"
 
 
 def main() -> None:
     pipe = os.fdopen(os.dup(1), "wb")
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     caffe.set_mode_cpu()
-    send(pipe, {"protocol": 1, "versions": {"caffe": caffe.__version__, "build": build()}}, [])
+    version = "master" if MASTER else caffe.__version__  # Master still calls itself 1.0.0.
+    send(pipe, {"protocol": 1, "versions": {"caffe": version, "build": build()}}, [])
     # Files without a name, so that nothing is left behind when this process is killed.
     with tempfile.TemporaryFile() as log, tempfile.TemporaryFile() as scratch:
         while True:
