@@ -7,10 +7,12 @@ import pytest
 
 from bundled import LAYERS, accepted, cases_of, trials_of
 from conformance import Backend, Outputs
+from conformance.backend import REVISIONS
 from conformance.expectation import expectation, find_recording
 from conformance.judge import judge
 from conformance.layers import definition_class
 from conformance.rules import find_rule, is_basic, rules_of
+from conformance.trial import prepare
 
 pytestmark = pytest.mark.parametrize("layer", LAYERS)
 
@@ -19,8 +21,9 @@ def in_play(trial):
     return {rule for rules in trial.rules_in_play().values() for rule in rules}
 
 
-def test_every_case_of_1_0_is_recorded(layer):
-    trials = [trial for trial in trials_of(layer) if trial.call.revision == "1.0"]
+@pytest.mark.parametrize("revision", REVISIONS)
+def test_every_case_is_recorded(layer, revision):
+    trials = [prepare(case, revision) for case in cases_of(layer) if case.revision in (None, revision)]
     assert [trial.case.id for trial in trials if not find_recording(trial)] == []
 
 
