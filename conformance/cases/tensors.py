@@ -12,6 +12,7 @@ from conformance.backend import Array, Shape
 from conformance.cases.document import List, Map, Node, scalar
 from conformance.cases.seeded import Stream, in_chunks
 from conformance.definition import MAX_AXES, Definition
+from conformance.errors import InputError
 from conformance.tolerance import FLT_MAX
 
 MAX_VALUES = 1 << 29  # In one tensor, and in all bottoms, blobs or tops of a case: 2 GiB.
@@ -161,10 +162,19 @@ def _options(node: Map, kind: str) -> Mapping[str, Any]:
 def _read_file(node: Map) -> Recipe:
     path: Path = node.path.parent / node.typed("file", str, "a path")
     try:
-        values = np.lib.format.open_memmap(path, "r")
+        values = open_npy(path)
+    except InputError as error:
+        raise node.error(str(error), "file") from None
+    return Recipe(_checked(values.shape, node, "file"), "file", path)
+
+
+def open_npy(path: Path) -> Array:
+    """A user's file of real numbers, mapped and not yet read."""
+    try:
+        values: Array = np.lib.format.open_memmap(path, "r")
     except (OSError, ValueError, EOFError, OverflowError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise node.error(f"cannot read {path} as a .npy file of numbers: {cause}", "file") from None
+        raise InputError(f"cannot read {path} as a .npy file of numbers: {cause}") from None
     if values.dtype.kind not in "biuf":
-        raise node.error(f"{path} holds {values.dtype}, not real numbers", "file")
-    return Recipe(_checked(values.shape, node, "file"), "file", path)
+        raise InputError(f"{path} holds {values.dtype}, not real numbers")
+    return values

@@ -39,7 +39,8 @@ def load(
     prototxt: Path, weights: Path | None, shapes: Sequence[str], inputs: Sequence[str], **state: Any
 ) -> "tuple[Model, dict[str, Shape], dict[str, list[Array]]]":
     """The model, and the shapes and values that the user has given to its inputs."""
-    from conformance.model.feeds import input_shapes, read_input
+    from conformance.cases.tensors import open_npy
+    from conformance.model.feeds import as_input, input_shapes
     from conformance.model.load import load_model
 
     model = load_model(prototxt, weights, **state)
@@ -55,5 +56,5 @@ def load(
             raise InputError(f"--shape: {sizes!r} is not a shape; write it as data=1,3,224,224")
         named[name] = [int(size) for size in re.split("[,x]", sizes)]
     for name, path in map(split, inputs):
-        given.setdefault(name, []).append(read_input(Path(path)))
+        given.setdefault(name, []).append(as_input(open_npy(Path(path)), path))
     return model, input_shapes(named, given), given

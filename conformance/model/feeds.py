@@ -1,7 +1,6 @@
 """The inputs that a model is tried on."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -64,15 +63,6 @@ def _label_classes(net: Net) -> dict[Top, int]:
         if node.type in _REARRANGING and (counts := [classes[top] for top in node.tops if top in classes]):
             classes |= dict.fromkeys(node.bottoms, min(counts))
     return classes
-
-
-def read_input(path: Path) -> Array:
-    try:
-        values = np.lib.format.open_memmap(path, "r")
-    except (OSError, ValueError, EOFError, OverflowError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"{path}: cannot read it as a .npy file of numbers: {cause}") from None
-    return as_input(values, str(path))
 
 
 def as_input(values: Any, place: str) -> Array:

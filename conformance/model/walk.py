@@ -164,9 +164,8 @@ def _signs(shape: Shape) -> Array:
 
 @cache
 def _sign_table() -> Array:
-    return np.random.default_rng(0).choice(
-        np.array([-1, 1], np.float32), 65521
-    )  # A prime, so no axis is in step with it.
+    """Its length is a prime, so no axis is in step with it."""
+    return np.random.default_rng(0).choice(np.array([-1, 1], np.float32), 65521)
 
 
 def _slack(value: Array, twin: Array) -> Array:
