@@ -43,7 +43,16 @@ def test_the_exported_library_conforms_forward(backend, tmp_path):
     }
 
 
-@pytest.mark.parametrize("case", ["batch_norm/moving-sums", "arg_max/best-first[k=2]"])
+@pytest.mark.parametrize(
+    "case",
+    [
+        "batch_norm/moving-sums",
+        "batch_norm/eps-cancels-the-variance",
+        "batch_norm/eps-values[eps=1e-08,weight=50]",
+        "multinomial_logistic_loss/non-finite[p=inf,label=0]",
+        "arg_max/best-first[k=2]",
+    ],
+)
 def test_layers_with_a_path_for_export_conform(backend, case):
     assert conformance.run(backend("torch-export"), filter=case).exit_status == 0
 

@@ -5,6 +5,7 @@ from torch import Tensor
 from conformance.layers.batch_norm import BatchNorm
 from conformance_torch.layers import defined
 from conformance_torch.layers._classes import wide
+from conformance_torch.layers._moments import plus_eps
 from conformance_torch.layers._values import captured, readable
 
 
@@ -44,7 +45,7 @@ def _normalize(layer: BatchNorm, bottom: Tensor, mean: Tensor, variance: Tensor)
     if layer.updates_blobs:
         mean = values.mean((0, 2))
         variance = (values - mean[:, None]).square().mean((0, 2))
-    top = (values - mean[:, None]) / (variance[:, None] + layer.eps).sqrt()
+    top = (values - mean[:, None]) / plus_eps(variance[:, None], layer.eps).sqrt()
     return top.reshape(bottom.shape).to(bottom.dtype), mean.detach(), variance.detach() * layer.correction
 
 

@@ -19,7 +19,7 @@ class _Floor(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, prob: Tensor) -> Tensor:
-        return prob.clamp(min=LOG_FLOOR)
+        return prob.masked_fill(prob < LOG_FLOOR, LOG_FLOOR)  # An exported clamp makes infinity finite.
 
     @staticmethod
     def backward(ctx: Any, diff: Tensor) -> Tensor:

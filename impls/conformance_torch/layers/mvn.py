@@ -1,12 +1,12 @@
 from typing import Any
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
 from conformance.layers.mvn import MVN
 from conformance_torch.layers import defined
 from conformance_torch.layers._classes import wide
+from conformance_torch.layers._moments import plus_eps
 
 
 def mvn(bottom: Tensor, normalize_variance: bool = True, across_channels: bool = False, eps: float = 1e-9) -> Tensor:
@@ -22,8 +22,7 @@ class _Normalized(torch.autograd.Function):
     def forward(ctx: Any, rows: Tensor, eps: float) -> Tensor:
         top = rows - rows.mean(1, keepdim=True)
         deviation = torch.linalg.vector_norm(top, dim=1, keepdim=True) / rows.shape[1] ** 0.5
-        # This is deviation + eps, from which the ONNX exporter would remove an eps of 1e-9 as if it were 0.
-        divisor = F.pad(deviation, (0, 1), value=eps).sum(1, keepdim=True)
+        divisor = plus_eps(deviation, eps)
         ctx.save_for_backward(top.div_(divisor), divisor)
         return top
 
