@@ -59,12 +59,16 @@ def in_turns(*commands, rounds=5):
     return [sorted(own)[rounds // 2] for own in zip(*runs)]
 
 
+def latest_results():
+    return json.loads(Path("reports/latest/results.json").read_text())["results"]
+
+
 def against_onnx():
     one, their_test = select(layers=["Softmax"]).cases[0].id, (sys.executable, "-c", ONNX_TEST)
     singles = in_turns((*CLI, "run", "-b", "numpy", "-k", one), (*their_test, "test_softmax_axis_1_cpu"))
     (ours_one, _, _), (theirs_one, _, _) = singles
     (ours, _, _), (theirs, _, output) = in_turns((*CLI, "run", "-b", "onnx"), (*their_test, "test_"))
-    cases = len({result["case"] for result in json.loads(Path("reports/latest/results.json").read_text())["results"]})
+    cases = len({result["case"] for result in latest_results()})
     their_cases = int(re.findall(r"ran (\d+)", output)[-1])
     header("From a cold start", "ONNX's backend test", "Ours", "Ratio")
     row("One case (ours on `numpy`)", f"{theirs_one:.2f} s", f"{ours_one:.2f} s", f"{theirs_one / ours_one:.1f}")
@@ -79,7 +83,7 @@ def against_onnx():
 
 
 def interfaces():
-    checks = len(conformance.run("numpy").results)
+    checks = len(latest_results())
     Path("test_suite.py").write_text("from conformance.testing import suite\ntest_caffe = suite('numpy')\n")
     Path("test_empty.py").write_text(EMPTY.format(count=checks))
     Path("none").mkdir()

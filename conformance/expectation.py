@@ -88,7 +88,7 @@ def expectation(trial: Trial) -> Expectation:
         for i, recipe in enumerate(recipes)
         if recipe
     }
-    return replace(found, stated=stated)
+    return replace(found, stated=stated) if stated else found
 
 
 def _from_recording(trial: Trial, recorded: Answer) -> Expectation:

@@ -16,6 +16,8 @@ from conformance.schema.convert import to_prototxt
 from conformance.tolerance import PRECISIONS, Precision
 from conformance.trial import Trial
 
+Fields = dict[str, Any]  # Some of a `Result`'s.
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -43,28 +45,33 @@ def judge(trial: Trial, backend: Backend, name: str) -> Verdict:
         forward = attempt(backend, replace(trial.call, top_diffs=None))
     results = []
     for check, in_play in rules.items():
-        result, outputs = _blank(trial, name, check, in_play), forward if check == "forward" else answer
-        if isinstance(outputs, Fault):
-            results.append(_with_fault(result, outputs))
-        else:
-            results.append(replace(result, **_compare_check(trial, check, expected, outputs, precision)))
+        outputs = forward if check == "forward" else answer
+        found = (
+            _fault_fields(outputs)
+            if isinstance(outputs, Fault)
+            else _compare_check(trial, check, expected, outputs, precision)
+        )
+        results.append(_result(trial, name, check, in_play, found))
     return _verdict(trial, results)
 
 
 def faulted(trial: Trial, name: str, fault: Fault) -> Verdict:
     """The verdict when one fault, such as the death of the worker, takes all the checks of a case."""
-    return _verdict(trial, [_with_fault(_blank(trial, name, check, ()), fault) for check in trial.checks])
+    return _verdict(trial, [_result(trial, name, check, (), _fault_fields(fault)) for check in trial.checks])
 
 
-def _blank(trial: Trial, name: str, check: str, rules: tuple[str, ...]) -> Result:
+def _result(trial: Trial, name: str, check: str, rules: tuple[str, ...], found: Fields) -> Result:
+    """A pass with these rules in play, unless `found` says otherwise."""
     case = trial.case
     cited = next((rule for rule in case.rules if rule in rules), None)
     override = vars(case.tolerance) if case.tolerance else None
-    return Result(case.id, name, check, "pass", case.type, trial.size, rules, cited, tolerance=override)
+    fields: Fields = {"status": "pass", "rules": rules, "cited": cited, "tolerance": override}
+    return Result(case.id, name, check, layer=case.type, size=trial.size, **fields | found)
 
 
-def _with_fault(result: Result, fault: Fault) -> Result:
-    return replace(result, status=fault.status, message=fault.message, rules=result.rules * fault.refused)
+def _fault_fields(fault: Fault) -> Fields:
+    """Only a refusal says anything about Caffe's rules."""
+    return {"status": fault.status, "message": fault.message} | ({} if fault.refused else {"rules": ()})
 
 
 def _verdict(trial: Trial, results: list[Result]) -> Verdict:
@@ -80,19 +87,16 @@ def _verdict(trial: Trial, results: list[Result]) -> Verdict:
 def _judge_rejection(trial: Trial, backend: Backend, name: str) -> Result:
     recorded = find_recording(trial)
     origin = f"a recording of Caffe {recorded.build}" if recorded and recorded.rejection else "the layer's definition"
-    result = _blank(trial, name, "reject", trial.rules_in_play()["reject"])
-    result = replace(result, origin="the case file" if trial.case.expects_rejection and not recorded else origin)
+    found: Fields = {"origin": "the case file" if trial.case.expects_rejection and not recorded else origin}
     answer = attempt(backend, trial.call)
     if not isinstance(answer, Fault):
-        return replace(
-            result, status="fail", message=f"the backend answered, but Caffe rejects this: {trial.rejection}"
-        )
-    return result if answer.refused else _with_fault(result, answer)
+        found |= {"status": "fail", "message": f"the backend answered, but Caffe rejects this: {trial.rejection}"}
+    elif not answer.refused:
+        found |= _fault_fields(answer)
+    return _result(trial, name, "reject", trial.rules_in_play()["reject"], found)
 
 
-def _compare_check(
-    trial: Trial, check: str, expected: Expectation, outputs: Outputs, precision: Precision
-) -> dict[str, Any]:
+def _compare_check(trial: Trial, check: str, expected: Expectation, outputs: Outputs, precision: Precision) -> Fields:
     """The fields of a result that come from comparing the tensors of one check."""
     call, keys = trial.call, trial.compared(check)
     faults, absent, mismatches, worst = [], [], [], 0.0
@@ -118,7 +122,7 @@ def _compare_check(
 
     stated = sum(key in expected.stated for key in keys if key[0] != "blobs" or call.definition.updates_blobs)
     origin = "the case file" if stated == len(keys) else f"the case file and {expected.origin}"
-    fields: dict[str, Any] = {"origin": origin if stated else expected.origin}
+    fields: Fields = {"origin": origin if stated else expected.origin}
     if faults or mismatches:
         message = "\n".join([*faults, *map(str, mismatches)][:8])
         return fields | {"status": "fail", "message": message, "mismatches": tuple(mismatches[:4])}

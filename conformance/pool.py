@@ -21,7 +21,7 @@ from conformance.judge import Verdict, faulted
 from conformance.results import BackendInfo
 from conformance.trial import prepare
 
-_BATCH = 32
+_BATCH = 512  # Neighbours share a recording, imports and often a graph, so they are best left to one worker.
 _PATIENCE = 180.0  # On top of the timeout, for loading a backend and for the harness's own work on a case.
 _FRAMEWORKS = ("torch", "onnxruntime", "cv2", "jax", "tensorflow")
 
@@ -73,6 +73,7 @@ class Pool:
         self.info = BackendInfo(spec)
         self.waiting: deque[Case] = deque()
         self.revision = "1.0"
+        self.batch_limit = _BATCH
         try:
             for _ in range(jobs):
                 self._add_worker()
@@ -123,7 +124,8 @@ class Pool:
         self.workers.remove(one)
 
     def _send_batch(self, idle: _Worker) -> None:
-        count = min(len(self.waiting), _BATCH, 1 + len(self.waiting) // (4 * len(self.workers)))
+        count = min(len(self.waiting), self.batch_limit, 1 + len(self.waiting) // (4 * len(self.workers)))
+        self.batch_limit = min(2 * self.batch_limit, _BATCH)
         idle.batch = deque(self.waiting.popleft() for _ in range(count))
         if idle.batch:
             with suppress(OSError):  # It has died, which listening will show.
@@ -168,5 +170,6 @@ class Pool:
             raise Unavailable(f"while the backend was loading, {cause}\n{output or ''}".strip())
         verdict = faulted(prepare(one.batch.popleft(), self.revision), self.info.name, Fault(status, message))
         self.waiting.extendleft(reversed(one.batch))
+        self.batch_limit = 8  # If deaths are frequent, a long batch would be sent again and again.
         self._add_worker()
         yield replace(verdict, results=tuple(replace(result, output=output) for result in verdict.results))

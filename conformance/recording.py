@@ -42,6 +42,7 @@ class Answer:
 Answers = dict[tuple[str, str], Answer]  # By revision and case id.
 
 
+@lru_cache(8)
 def recording_path(case_file: Path) -> Path:
     return case_file.with_suffix(".recording.npz")
 

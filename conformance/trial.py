@@ -33,7 +33,7 @@ class Trial:
     call: Call
     rejection: Rejected | None = None
 
-    @property
+    @cached_property
     def size(self) -> int:
         return sum(tensor.size for tensor in (*self.call.bottoms, *self.call.blobs))
 
