@@ -19,6 +19,7 @@ from conformance.cases.case import Case
 from conformance.errors import Unavailable, how_it_ended
 from conformance.judge import Verdict, faulted
 from conformance.results import BackendInfo
+from conformance.spool import Spool
 from conformance.trial import prepare
 
 _BATCH = 512  # Neighbours share a recording, imports and often a graph, so they are best left to one worker.
@@ -39,7 +40,9 @@ class _Worker:
         os.close(descriptor)
         self.pipe, theirs = context.Pipe()
         self.since = context.RawValue("d", math.inf)  # When the backend's current call began.
-        self.process = context.Process(target=worker.serve, args=(theirs, spec, self.log, threads, self.since))
+        self.spool = Spool(context.RawValue("q", 0))
+        arguments = (theirs, self.spool, spec, self.log, threads, self.since)
+        self.process = context.Process(target=worker.serve, args=arguments)
         self.process.start()
         theirs.close()
         self.loaded = False
@@ -55,6 +58,7 @@ class _Worker:
         self.process.kill()
         self.process.join()
         self.pipe.close()
+        self.spool.remove()
         with suppress(OSError):
             os.unlink(self.log)
 
@@ -128,6 +132,7 @@ class Pool:
         self.batch_limit = min(2 * self.batch_limit, _BATCH)
         idle.batch = deque(self.waiting.popleft() for _ in range(count))
         if idle.batch:
+            idle.spool.rewind()
             with suppress(OSError):  # It has died, which listening will show.
                 idle.pipe.send((self.revision, list(idle.batch)))
             idle.heard = time.monotonic()
@@ -137,7 +142,12 @@ class Pool:
         active = [each for each in self.workers if each.batch or not each.loaded]
         ready = wait_for_any([each.pipe for each in active], 0.1)
         for each in active:
-            if each.pipe in ready:
+            # Looked at before the spool, so that if that is empty, the first case of the batch is to blame.
+            overdue, dead = each.is_overdue(self.timeout), not ready and each.process.exitcode is not None
+            if spooled := each.spool.take():
+                for verdict in spooled:
+                    yield from self._receive(each, verdict)
+            elif each.pipe in ready:
                 try:
                     message = each.pipe.recv()
                 except (EOFError, OSError):
@@ -145,9 +155,9 @@ class Pool:
                     yield from self._replace(each, "crash", f"the worker {how_it_ended(each.process.exitcode)}")
                 else:
                     yield from self._receive(each, message)
-            elif each.is_overdue(self.timeout) and not each.pipe.poll():
+            elif overdue and not each.pipe.poll():
                 yield from self._replace(each, "timeout", f"no answer within {self.timeout:g} s")
-            elif not ready and each.process.exitcode is not None and not each.pipe.poll():
+            elif dead and not each.pipe.poll():
                 yield from self._replace(each, "crash", f"the worker {how_it_ended(each.process.exitcode)}")
 
     def _receive(self, one: _Worker, message: Any) -> Iterator[Verdict]:

@@ -18,6 +18,7 @@ from conformance.errors import InputError, Unavailable, describe
 from conformance.judge import Verdict, judge
 from conformance.registry import load_backend, registered
 from conformance.results import FAILURES, BackendInfo
+from conformance.spool import Spool
 from conformance.trial import prepare
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
@@ -85,8 +86,11 @@ class _Timed(Backend):
             self.since.value = math.inf
 
 
-def serve(pipe: Connection, spec: str, log: str, threads: int | None, since: Any) -> None:
-    """Send the backend's description, then a verdict or an `InputError` for each case of each batch."""
+def serve(pipe: Connection, spool: Spool, spec: str, log: str, threads: int | None, since: Any) -> None:
+    """Send the backend's description, then a verdict or an `InputError` for each case of each batch.
+
+    Waking the parent for every case would cost a seventh of a run, so only a batch's last verdict takes the pipe.
+    """
     _detach(log, threads)
     try:
         backend = load_backend(spec)
@@ -97,12 +101,13 @@ def serve(pipe: Connection, spec: str, log: str, threads: int | None, since: Any
     pipe.send(info)
     timed = _Timed(backend, since)
     for revision, cases in iter(pipe.recv, None):
-        for case in cases:
+        for number, case in enumerate(cases, 1):
+            send = pipe.send if number == len(cases) else spool.put
             if os.fstat(1).st_size:
                 os.ftruncate(1, 0)
             try:
                 verdict = judge(prepare(case, revision), timed, info.name)
-                pipe.send(_with_output(verdict, log))
+                send(_with_output(verdict, log))
             except InputError as error:
                 pipe.send(error)
             except MemoryError:

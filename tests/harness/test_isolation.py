@@ -63,6 +63,14 @@ def test_workers_are_reused(cli, write, tmp_path):
     assert len(pids) == 5 and len(set(pids)) == 1
 
 
+def test_each_case_of_a_long_batch_runs_once_and_each_crash_costs_its_own(cli, write, tmp_path):
+    write(PORT.replace("== 3", "% 37 == 3").replace("ACTION", "os._exit(1)"), "port.py")
+    done = cli("run", write(CASES.replace("[1, 2, 3, 4, 5]", str(list(range(300))))), "-b", "port:Port", "--jobs", 2)
+    forward = {case: status for (case, check), status in done.statuses.items() if check == "forward"}
+    assert forward == {f"c[x={x}]": "crash" if x % 37 == 3 else "pass" for x in range(300)}
+    assert len((tmp_path / "pids").read_text().split()) == 300
+
+
 def test_an_accelerator_gets_one_worker(cli, write, tmp_path):
     write(PORT.replace("ACTION", "pass") + "        device = 'cuda:0'\n", "port.py")
     assert cli("run", write(CASES), "-b", "port:Port", "--jobs", 3).returncode == 0
