@@ -9,7 +9,7 @@ from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import build_layer
 from conformance_onnx.outline import Dims, Outline
 from conformance_onnx.port import OnnxPort, named_inputs, sort_outputs
-from conformance_onnx.session import Session, is_small
+from conformance_onnx.session import Session, is_small, run_model
 
 
 def export_call(call: Call) -> onnx.ModelProto:
@@ -43,9 +43,9 @@ def _graph(call: Call) -> Graph:
 
 
 @lru_cache(128)
-def _session(outline: Outline, small: bool) -> Session:
+def _shared_session(outline: Outline) -> Session:
     """Starting a session takes far longer than a small graph runs, so calls share those that they can."""
-    return Session(outline.model({}), small)
+    return Session(outline.model({}), small=True)
 
 
 class OnnxBackend(OnnxPort):
@@ -54,5 +54,7 @@ class OnnxBackend(OnnxPort):
     def run(self, call: Call) -> Outputs:
         g, given = _graph(call), named_inputs(call)
         feeds = {name: given[name].astype("float32", copy=False) for name, _, _ in g.inputs} | g.initializers
-        start = _session if (small := is_small(feeds)) else _session.__wrapped__  # A large one holds threads.
-        return sort_outputs(call, start(g.general_outline(), small).run(feeds))
+        outline = g.general_outline()
+        if is_small(feeds):  # A large call's session holds threads, so it is not kept.
+            return sort_outputs(call, _shared_session(outline).run(feeds))
+        return sort_outputs(call, run_model(outline.model({}), feeds))
