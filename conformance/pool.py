@@ -3,6 +3,7 @@
 import math
 import multiprocessing
 import os
+import shutil
 import sys
 import tempfile
 import time
@@ -11,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import wait as wait_for_any
+from pathlib import Path
 from typing import Any
 
 from conformance import worker
@@ -36,11 +38,12 @@ class _Worker:
         # Forking saves the imports, but is unsafe once a framework has started its threads.
         can_fork = sys.platform == "linux" and not any(name in sys.modules for name in _FRAMEWORKS)
         context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
-        descriptor, self.log = tempfile.mkstemp(prefix="conformance-", suffix=".log")
-        os.close(descriptor)
+        self.folder = Path(tempfile.mkdtemp(prefix="conformance-"))
+        self.log = self.folder / "log"
+        self.log.touch()
         self.pipe, theirs = context.Pipe()
         self.since = context.RawValue("d", math.inf)  # When the backend's current call began.
-        self.spool = Spool(context.RawValue("q", 0))
+        self.spool = Spool(self.folder / "spool", context.RawValue("q", 0))
         arguments = (theirs, self.spool, spec, self.log, threads, self.since)
         self.process = context.Process(target=worker.serve, args=arguments)
         self.process.start()
@@ -58,9 +61,7 @@ class _Worker:
         self.process.kill()
         self.process.join()
         self.pipe.close()
-        self.spool.remove()
-        with suppress(OSError):
-            os.unlink(self.log)
+        shutil.rmtree(self.folder, ignore_errors=True)
 
 
 class Pool:

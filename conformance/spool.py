@@ -1,24 +1,20 @@
 """Carries a worker's verdicts to its parent without waking it, and outlives the worker's crash."""
 
 import io
-import os
 import pickle
-import tempfile
-from contextlib import suppress
+from pathlib import Path
 from typing import IO, Any
 
 
 class Spool:
     """A file that one process appends to and another reads. `end` is a shared count of its complete bytes."""
 
-    def __init__(self, end: Any) -> None:
-        descriptor, self.path = tempfile.mkstemp(prefix="conformance-", suffix=".spool")
-        os.close(descriptor)
-        self.end, self.taken = end, 0
+    def __init__(self, path: Path, end: Any) -> None:
+        self.path, self.end, self.taken = path, end, 0
         self._writer: IO[bytes] | None = None
 
     def put(self, item: Any) -> None:
-        self._writer = writer = self._writer or open(self.path, "r+b")  # noqa: SIM115
+        self._writer = writer = self._writer or self.path.open("wb")
         if not self.end.value:
             writer.seek(0)
         size = writer.write(pickle.dumps(item))
@@ -39,7 +35,3 @@ class Spool:
     def rewind(self) -> None:
         """Use the file again from its start. For the reader, while the writer waits and all is taken."""
         self.end.value = self.taken = 0
-
-    def remove(self) -> None:
-        with suppress(OSError):
-            os.unlink(self.path)

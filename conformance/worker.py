@@ -11,6 +11,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any
 
 from conformance.backend import Backend, Call, Outputs
@@ -30,7 +31,7 @@ def backend_info(spec: Any, backend: Backend) -> BackendInfo:
     return BackendInfo(name, backend.precision, str(backend.device), versions)
 
 
-def tail(log: str) -> str | None:
+def tail(log: Path) -> str | None:
     """The end of what a worker has printed since its last case, and the innermost frames if it has died."""
     with open(log, "rb") as file:
         file.seek(max(0, os.fstat(file.fileno()).st_size - 20_000))
@@ -53,7 +54,7 @@ def _follow_parent() -> None:
     os._exit(1)
 
 
-def _detach(log: str, threads: int | None) -> None:
+def _detach(log: Path, threads: int | None) -> None:
     """Leave the terminal, its Ctrl-C and its streams to the parent, and never outlive it."""
     if hasattr(os, "setsid"):
         os.setsid()
@@ -86,7 +87,7 @@ class _Timed(Backend):
             self.since.value = math.inf
 
 
-def serve(pipe: Connection, spool: Spool, spec: str, log: str, threads: int | None, since: Any) -> None:
+def serve(pipe: Connection, spool: Spool, spec: str, log: Path, threads: int | None, since: Any) -> None:
     """Send the backend's description, then a verdict or an `InputError` for each case of each batch.
 
     Waking the parent for every case would cost a seventh of a run, so only a batch's last verdict takes the pipe.
@@ -116,7 +117,7 @@ def serve(pipe: Connection, spool: Spool, spec: str, log: str, threads: int | No
     pipe.send(None)
 
 
-def _with_output(verdict: Verdict, log: str) -> Verdict:
+def _with_output(verdict: Verdict, log: Path) -> Verdict:
     if verdict.info is None or not os.fstat(1).st_size:
         return verdict
     output = tail(log)
