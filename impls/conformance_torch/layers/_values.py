@@ -5,6 +5,8 @@ import math
 import torch
 from torch import Tensor, nn
 
+from conformance_torch.layers._classes import wide
+
 
 def captured() -> bool:
     """Whether the code is being turned into a graph, or transformed, instead of run as it stands."""
@@ -18,4 +20,4 @@ def readable(x: Tensor) -> bool:
 
 def known_finite(x: Tensor) -> bool:
     """True only if all values are finite. It is also False if they may not be read or their sum overflows."""
-    return readable(x) and math.isfinite(x.detach().sum(dtype=torch.promote_types(x.dtype, torch.float32)))
+    return readable(x) and math.isfinite(x.detach().sum(dtype=wide(x)))

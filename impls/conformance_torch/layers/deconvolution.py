@@ -30,14 +30,16 @@ def deconvolution(
 
 
 def _spread(layer: Deconvolution, responses: Tensor, weights: Tensor, bias: Tensor | None = None) -> Tensor:
-    if not layer.is_ordinary or (max(layer.stride) > 1 and is_finite(weights) is False):
+    padded, strided = any(layer.pad), max(layer.stride) > 1
+    finite = is_finite(weights) if padded or strided else None
+    if not layer.is_ordinary or (strided and finite is False):
         return add_bias(layer, from_columns(layer, by_group(layer, weights, responses, transpose=True)), bias)
     operator = (F.conv_transpose1d, F.conv_transpose2d, F.conv_transpose3d)[len(layer.kernel) - 1]
     responses, weights = responses.reshape(layer.response_shape), weights.reshape(layer.weight_shape)
-    if not any(layer.pad) or (is_finite(responses) and is_finite(weights)):
+    if not padded or (finite and is_finite(responses)):
         return operator(responses, weights, bias, layer.stride, layer.pad, 0, layer.group, layer.dilation)
-    padded = operator(responses, weights, bias, layer.stride, 0, 0, layer.group, layer.dilation)
-    return padded[:, :, *(slice(pad, pad + size) for pad, size in zip(layer.pad, layer.image))].contiguous()
+    whole = operator(responses, weights, bias, layer.stride, 0, 0, layer.group, layer.dilation)
+    return whole[:, :, *(slice(pad, pad + size) for pad, size in zip(layer.pad, layer.image))].contiguous()
 
 
 def run(layer: Deconvolution, *inputs: Tensor) -> list[Tensor]:
