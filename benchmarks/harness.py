@@ -97,7 +97,7 @@ def interfaces():
         "pytest, as many empty tests": (*PYTEST, "test_empty.py"),
     }
     runs = in_turns(*commands.values(), rounds=3)
-    header(f"{checks:,} bundled checks on `numpy`", "Seconds", "Times the command", "Peak MB")
+    header(f"{checks:,} bundled checks on `numpy`", "Seconds", "Times the command", "Peak MiB")
     for label, (seconds, memory, _) in zip(commands, runs):
         row(label, f"{seconds:.2f}", f"{seconds / runs[0][0]:.1f}", f"{memory:,.0f}")
 
@@ -124,7 +124,7 @@ def sizes(one):
         commands[f"`run`, a Softmax of {size[:-2]} {size[-2:]}"] = (*CLI, "run", f"{size}.yaml", "-b", "numpy")
     commands["`conformance.run`, the same"] = (sys.executable, "-c", API, "1GB.yaml")
     commands["pytest, the same"] = (*PYTEST, "--conformance-backend=numpy", "1GB.yaml")
-    header("Command", "Seconds", "Peak MB")
+    header("Command", "Seconds", "Peak MiB")
     for label, command in commands.items():
         seconds, memory, _ = timed(*command)
         row(label, f"{seconds:.2f}", f"{memory:,.0f}")
