@@ -1,4 +1,4 @@
-"""The exceptions that the harness and its backends exchange."""
+"""The exceptions that the harness and its backends exchange, and the phrases that messages share."""
 
 import signal
 from collections.abc import Iterable
@@ -40,6 +40,10 @@ def suggestion(word: object, choices: Iterable[str]) -> str:
     if close := get_close_matches(str(word)[:200].lower(), known, n=1):
         return f"; did you mean {known[close[0]]!r}?"
     return f"; choose from {', '.join(known.values())}" if 0 < len(known) <= 16 else ""
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
 
 
 def describe(error: BaseException) -> str:

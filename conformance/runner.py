@@ -9,7 +9,7 @@ from typing import Any
 from conformance.backend import Backend
 from conformance.cases.case import Case
 from conformance.cases.load import select
-from conformance.errors import InputError, Unavailable
+from conformance.errors import InputError, Unavailable, plural
 from conformance.expected_failures import read_expected_failures
 from conformance.gathering import Gathering, cases_hash, conclude
 from conformance.judge import Verdict, judge
@@ -119,8 +119,7 @@ def run(
         filter=filter,
         shard=shard,
         expected_failures=entries,
-        notes=(f"{left_out} {'case was' if left_out == 1 else 'cases were'} left out; run with --revision {other}",)
-        * bool(left_out),
+        notes=(f"{plural(left_out, 'case was', 'cases were')} left out; run with --revision {other}",) * bool(left_out),
         seconds=round(time.monotonic() - began, 2),
     )
     return conclude(whole)

@@ -9,12 +9,12 @@ from pathlib import Path
 import click
 
 from conformance.cli import _options, say
+from conformance.errors import InputError, plural
 
 
 def _revisions(layers: tuple[str, ...], revision: str | None) -> dict[str, str]:
     """The layers to fuzz, each with the revision to fuzz it under."""
     from conformance.cases.load import layer_prefixes
-    from conformance.errors import InputError
     from conformance.layers import definition_class, layer_types
 
     layer_prefixes(layers)
@@ -101,7 +101,7 @@ def command(
         say(f"{name}: {', '.join(f'{count:,} {outcome}' for outcome, count in counts.most_common()) or 'no case ran'}")
     idle = [name for name, counts in search.counts.items() if not counts["passed"]]
     if found:
-        say(f"Found {len(found)} distinct failure{'s' * (len(found) > 1)}.", "red")
+        say(f"Found {plural(len(found), 'distinct failure')}.", "red")
     else:
         say(f"{', '.join(idle)} passed nothing." if idle else "Found no difference.", "red" if idle else "green")
     sys.exit(130 if interrupted else int(bool(found or idle)))

@@ -9,6 +9,7 @@ import numpy as np
 
 from conformance.backend import Array
 from conformance.cases.case import bare
+from conformance.errors import plural
 from conformance.expectation import GOLDEN
 from conformance.gathering import environment
 from conformance.model import account
@@ -83,7 +84,7 @@ def _tally(steps: Sequence[Step], inputs: int) -> str:
     fused = sum(step.status == "unmatched" for step in steps)
     found = f"the port has a tensor for {len(steps) - fused} of {len(steps)} layers"
     others = "; the others were checked through later layers" * bool(fused)
-    return f"Compared on {inputs} input{'s' * (inputs > 1)}: {found}{others}."
+    return f"Compared on {plural(inputs, 'input')}: {found}{others}."
 
 
 def _outcome(walk: Walk, label: str, port: str) -> _Outcome:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from conformance.errors import plural
 from conformance.report.merge import identity
-from conformance.report.overview import plural
 from conformance.results import FAILURES, Result, Run
 
 ABSENT = "absent"  # In place of a status, for a check that a run does not hold.

@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
+from conformance.errors import plural
 from conformance.files import printable
 from conformance.report.changes import KINDS, Comparison
-from conformance.report.overview import Cause, causes, guilty_step, plural, selection
+from conformance.report.overview import Cause, causes, guilty_step, selection
 from conformance.report.terminal import verdict
 from conformance.results import BAD, STATUSES, Run
 

@@ -10,10 +10,6 @@ from conformance.results import BAD, FAILURES, Network, Result, Run, Step
 _CAFFE = "https://github.com/BVLC/caffe/blob/"
 
 
-def plural(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
-
-
 def doubt(rivals: Sequence[str]) -> str:
     """What to say of a blame that other rules fit as well. Empty if there are none."""
     advice = "The bundled cases of the layer tell them apart."

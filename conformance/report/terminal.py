@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from conformance.diagnosis import broken_rules
-from conformance.report.overview import doubt, plural
+from conformance.errors import plural
+from conformance.report.overview import doubt
 from conformance.results import BAD, CHECKS, STATUSES, Result, Run
 
 Line = tuple[str, str | None]  # The text and its colour.
