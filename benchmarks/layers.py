@@ -16,10 +16,10 @@ from timing import best, header, row
 
 import conformance_caffe
 from conformance import Program, Unsupported
-from conformance.caffe_install import caffe_python
+from conformance.backends.caffe_install import caffe_python
+from conformance.backends.registry import golden, load_backend
 from conformance.cases.load import select
-from conformance.registry import golden, load_backend
-from conformance.trial import prepare
+from conformance.check.prepare import prepare
 
 HERE = Path(__file__).parent
 

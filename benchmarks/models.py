@@ -13,7 +13,7 @@ from pathlib import Path
 
 from timing import header, row
 
-from conformance.caffe_install import caffe_python
+from conformance.backends.caffe_install import caffe_python
 
 CAFFE = """
 import caffe, numpy as np

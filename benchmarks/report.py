@@ -14,12 +14,12 @@ from pathlib import Path
 
 import numpy as np
 
-from conformance.compare import compare
-from conformance.evidence import excerpt
-from conformance.gathering import environment
+from conformance.check.compare import compare
+from conformance.check.evidence import excerpt
+from conformance.layers.tolerance import Tolerance
 from conformance.report import write_report
 from conformance.results import CHECKS, BackendInfo, CaseInfo, Result, Run
-from conformance.tolerance import Tolerance
+from conformance.running.builder import environment
 
 LAYERS = 53
 BACKENDS = ("numpy", "torch", "onnx", "torch-export", "torch-stock", "onnx-stock", "opencv")

@@ -7,26 +7,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from conformance.backend import Backend as Backend
-    from conformance.backend import Call as Call
-    from conformance.backend import Outputs as Outputs
+    from conformance.backends.backend import Backend as Backend
+    from conformance.backends.functions import ArrayPort as ArrayPort
+    from conformance.backends.program import Program as Program
     from conformance.errors import InputError as InputError
     from conformance.errors import Rejected as Rejected
     from conformance.errors import Unavailable as Unavailable
     from conformance.errors import Undefined as Undefined
     from conformance.errors import Unsupported as Unsupported
-    from conformance.layers import define as define
-    from conformance.ports import ArrayPort as ArrayPort
-    from conformance.protocol import Program as Program
-    from conformance.runner import run as run
+    from conformance.layers.definition import Call as Call
+    from conformance.layers.definition import Outputs as Outputs
+    from conformance.layers.lookup import define as define
+    from conformance.running.runner import run as run
 
 _HOMES = {
-    "backend": ("Backend", "Call", "Outputs"),
+    "backends.backend": ("Backend",),
+    "backends.functions": ("ArrayPort",),
+    "backends.program": ("Program",),
     "errors": ("InputError", "Rejected", "Unavailable", "Undefined", "Unsupported"),
-    "layers": ("define",),
-    "ports": ("ArrayPort",),
-    "protocol": ("Program",),
-    "runner": ("run",),
+    "layers.definition": ("Call", "Outputs"),
+    "layers.lookup": ("define",),
+    "running.runner": ("run",),
 }
 __all__ = [name for names in _HOMES.values() for name in names]
 

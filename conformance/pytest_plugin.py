@@ -25,7 +25,7 @@ def pytest_configure(config: pytest.Config) -> None:
         config.addinivalue_line("markers", f"conformance_{check}: a {check} check against Caffe")
     config.pluginmanager.register(_Results(config), "conformance-results")
     if config.getoption("conformance_backend"):
-        from conformance.rules import BUNDLED
+        from conformance.cases.rules import BUNDLED
         from conformance.testing.files import CaseFiles
 
         config.pluginmanager.register(CaseFiles(config), "conformance-files")

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from conformance.layers import definition_class, layer_types
-from conformance.rules import SHARED, rules_of
+from conformance.cases.rules import SHARED, rules_of
+from conformance.layers.lookup import definition_class, layer_types
 
 PAGE = Path(__file__).with_name("layers.md")
 

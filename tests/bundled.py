@@ -3,9 +3,9 @@
 from functools import cache
 
 from conformance.cases.load import case_files, read_cases
-from conformance.layers import definition_class, layer_types
-from conformance.rules import BUNDLED
-from conformance.trial import prepare
+from conformance.cases.rules import BUNDLED
+from conformance.check.prepare import prepare
+from conformance.layers.lookup import definition_class, layer_types
 
 LAYERS = layer_types()
 
@@ -16,10 +16,10 @@ def cases_of(layer):
     return [case for file in case_files(folder) for case in read_cases(file)]
 
 
-def trials_of(layer):
+def prepared_cases_of(layer):
     """Each case under its own revision."""
     return (prepare(case, case.revision or "1.0") for case in cases_of(layer))
 
 
 def accepted(layer):
-    return (trial for trial in trials_of(layer) if not trial.rejection)
+    return (prepared for prepared in prepared_cases_of(layer) if not prepared.rejection)

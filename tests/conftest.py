@@ -7,8 +7,8 @@ import textwrap
 import pytest
 from hypothesis import settings
 
+from conformance.backends.registry import load_backend
 from conformance.errors import Unavailable
-from conformance.registry import load_backend
 
 pytest_plugins = ["pytester"]
 

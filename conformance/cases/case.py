@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from conformance.backend import OUTPUTS, PHASES, REVISIONS
 from conformance.cases.document import List, Map, Node
+from conformance.cases.rules import all_rules, find_rule
 from conformance.cases.tensors import MAX_VALUES, Recipe, read_tensor
 from conformance.errors import InputError, Unsupported, suggestion
-from conformance.layers import definition_class
-from conformance.rules import all_rules, find_rule
+from conformance.layers.definition import OUTPUTS, PHASES, REVISIONS
+from conformance.layers.lookup import definition_class
+from conformance.layers.tolerance import Tolerance
 from conformance.schema import LayerParameter, Message
 from conformance.schema.convert import FieldError, to_layer
-from conformance.tolerance import Tolerance
 
 KEYS = (
     *("name", "layer", "bottoms", "why", "rules", "blobs", "tops", "top_diffs"),

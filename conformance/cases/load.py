@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from conformance.backend import REVISIONS
 from conformance.cases import matrix
 from conformance.cases.case import KEYS, Case, read_case
 from conformance.cases.document import MAX_NODES, Map, read_list
+from conformance.cases.rules import BUNDLED, RULES_FILE
 from conformance.errors import InputError, Unsupported, suggestion
-from conformance.layers import definition_class
-from conformance.rules import BUNDLED, RULES_FILE
+from conformance.layers.definition import REVISIONS
+from conformance.layers.lookup import definition_class
 
 MAX_CASES = 100_000  # In one file, with its matrices expanded.
 NOT_CASES = (RULES_FILE, "expected-failures.yaml")

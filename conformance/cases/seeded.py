@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from conformance.backend import Array
+from conformance.schema.blobs import Array
 
 _CHUNK = 1 << 14
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from conformance.backend import Array, Shape
 from conformance.cases.document import List, Map, Node, scalar
 from conformance.cases.seeded import Stream, in_chunks
-from conformance.definition import MAX_AXES, Definition
 from conformance.errors import InputError
-from conformance.tolerance import FLT_MAX
+from conformance.layers.definition import MAX_AXES, Definition
+from conformance.layers.tolerance import FLT_MAX
+from conformance.schema.blobs import Array, Shape
 
 MAX_VALUES = 1 << 29  # In one tensor, and in all bottoms, blobs or tops of a case: 2 GiB.
 _KINDS = ("values", "fill", "normal", "uniform", "choice", "labels")

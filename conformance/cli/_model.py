@@ -10,8 +10,8 @@ import click
 from conformance.errors import InputError
 
 if TYPE_CHECKING:
-    from conformance.backend import Array, Shape
-    from conformance.model.load import Model
+    from conformance.model.read.load import Model
+    from conformance.schema.blobs import Array, Shape
 
 file = click.Path(path_type=Path)
 _OPTIONS = (
@@ -40,8 +40,8 @@ def load(
 ) -> "tuple[Model, dict[str, Shape], dict[str, list[Array]]]":
     """The model, and the shapes and values that the user has given to its inputs."""
     from conformance.cases.tensors import open_npy
-    from conformance.model.feeds import as_input, input_shapes
-    from conformance.model.load import load_model
+    from conformance.model.read.load import load_model
+    from conformance.model.verify.feeds import as_input, input_shapes
 
     model = load_model(prototxt, weights, **state)
 

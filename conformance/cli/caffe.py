@@ -11,7 +11,7 @@ def command() -> None:
 @command.command()
 def install() -> None:
     """Install conda-forge's Caffe 1.0 into the cache folder (1.6 GB, linux-64; needs micromamba)."""
-    from conformance import caffe_install
+    from conformance.backends import caffe_install
 
     say("Setting up Caffe 1.0 ...")
     say(f"Caffe 1.0 is ready: {caffe_install.install()}")

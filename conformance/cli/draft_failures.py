@@ -14,9 +14,9 @@ def command(results: Path, output: Path | None) -> None:
     RESULTS is a results.json, by default the latest. Reasons that the run already had are kept.
     """
     from conformance.errors import InputError
-    from conformance.expected_failures import draft
     from conformance.files import write_atomically
     from conformance.report.load import read_results
+    from conformance.results.expected_failures import draft
 
     text = draft(read_results(results))
     if output is None:

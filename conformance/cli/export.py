@@ -16,7 +16,7 @@ from conformance.cli import _model, say
 @_model.options
 def command(prototxt: Path, weights: Path, graph: Path, **reading: Any) -> None:
     """Convert a Caffe model to an ONNX graph, which is verified before it is written."""
-    from conformance.model.graph import export_graph
+    from conformance.model.verify.graph import export_graph
     from conformance.report.terminal import summary
 
     if graph.resolve() in (prototxt.resolve(), weights.resolve()):

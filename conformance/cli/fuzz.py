@@ -15,7 +15,7 @@ from conformance.errors import InputError, plural
 def _revisions(layers: tuple[str, ...], revision: str | None) -> dict[str, str]:
     """The layers to fuzz, each with the revision to fuzz it under."""
     from conformance.cases.load import layer_prefixes
-    from conformance.layers import definition_class, layer_types
+    from conformance.layers.lookup import definition_class, layer_types
 
     layer_prefixes(layers)
     revisions = {}
@@ -60,12 +60,12 @@ def command(
 
     Each distinct failure is shrunk and saved as a case file. Exits 1 if there is one.
     """
+    from conformance.backends.registry import check_name
     from conformance.cases.write import write_cases
-    from conformance.expected_failures import Matcher, read_expected_failures
     from conformance.fuzz.search import Search
-    from conformance.gathering import rerun_command
-    from conformance.pool import Pool, cores
-    from conformance.registry import check_name
+    from conformance.results.expected_failures import Matcher, read_expected_failures
+    from conformance.running.builder import rerun_command
+    from conformance.running.pool import Pool, cores
 
     for spec in backends:
         check_name(spec)

@@ -8,9 +8,9 @@ from conformance.cli import _options, say
 
 
 def _backends() -> Iterator[list[str]]:
+    from conformance.backends.registry import registered
     from conformance.errors import Unavailable
-    from conformance.pool import Pool
-    from conformance.registry import registered
+    from conformance.running.pool import Pool
 
     for name in sorted(registered()):
         try:
@@ -31,9 +31,9 @@ def _backends() -> Iterator[list[str]]:
 def command(what: str, cases: tuple[Path, ...], layers: tuple[str, ...], text: str, revision: str | None) -> None:
     """List backends, layers, rules or cases."""
     from conformance.cases.load import layer_prefixes, select
-    from conformance.layers import definition_class, layer_types
+    from conformance.cases.rules import all_rules
+    from conformance.layers.lookup import definition_class, layer_types
     from conformance.report.terminal import table
-    from conformance.rules import all_rules
 
     if what == "backends":
         rows = list(_backends())

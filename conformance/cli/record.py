@@ -16,9 +16,9 @@ def command(cases: tuple[Path, ...], layers: tuple[str, ...], revision: str | No
 
     Files are recorded whole. Exits 1 if Caffe contradicts a case or the golden.
     """
+    from conformance.backends.registry import load_backend
     from conformance.cases.load import select
-    from conformance.record import record
-    from conformance.registry import load_backend
+    from conformance.running.record import record
 
     selection, disagreed = select(cases, layers, revision=revision), False
     with closing(load_backend("caffe")) as caffe:

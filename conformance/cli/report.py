@@ -10,7 +10,7 @@ from conformance.cli import _options, say
 from conformance.errors import InputError
 
 if TYPE_CHECKING:
-    from conformance.report.changes import Comparison
+    from conformance.results.changes import Comparison
 
 _SHOWN = 20  # Changes of each kind.
 _PATH = click.Path(path_type=Path)
@@ -21,7 +21,7 @@ def _is_among(path: Path, inputs: Sequence[Path]) -> bool:
 
 
 def _say_changes(comparison: "Comparison") -> None:
-    from conformance.report.changes import KINDS
+    from conformance.results.changes import KINDS
 
     for (kind, title), colour in zip(KINDS.items(), ("red", "yellow", "green")):
         if changes := comparison.of_kind(kind):
@@ -47,12 +47,12 @@ def command(results: tuple[Path, ...], against: Path | None, out: Path, markdown
     for a regression, a new failure or an incomplete run, and 0 otherwise.
     """
     from conformance.files import write_atomically
-    from conformance.report.changes import Comparison
     from conformance.report.html import render_html
     from conformance.report.load import read_results, results_file
     from conformance.report.markdown import render_markdown
-    from conformance.report.merge import check_revisions, merge
     from conformance.report.terminal import summary
+    from conformance.results.changes import Comparison
+    from conformance.results.merge import check_revisions, merge
 
     inputs = [results_file(path) for path in results]
     runs = {str(path): read_results(path) for path in inputs}

@@ -44,7 +44,7 @@ def command(
     CASES are YAML files or folders; the default is the bundled cases. Without -b, whichever of numpy,
     torch, torch-cuda and onnx can run here.
     """
-    from conformance.runner import run
+    from conformance.running.runner import run
 
     with _options.progress_bar() as progress:
         outcome = run(

@@ -8,7 +8,7 @@ import click
 from conformance.cli import _options, say
 
 if TYPE_CHECKING:
-    from conformance.trial import Trial
+    from conformance.check.prepare import PreparedCase
 
 
 def _tensor(name: str, values: Any) -> str:
@@ -18,30 +18,31 @@ def _tensor(name: str, values: Any) -> str:
     return f"{name}, shape {list(values.shape)}:\n{indent(text, '  ')}"
 
 
-def _lines(trial: "Trial") -> Iterator[str]:
-    from conformance.expectation import expectation, find_recording
-    from conformance.rules import find_rule
+def _lines(prepared: "PreparedCase") -> Iterator[str]:
+    from conformance.cases.rules import find_rule
+    from conformance.check.expect import expectation, find_recording
     from conformance.schema.convert import to_prototxt
 
-    case, call = trial.case, trial.call
+    case, call = prepared.case, prepared.call
     yield f"{case.id}  ({case.path}:{case.line})"
     yield from [case.why] if case.why else []
     for rule in filter(None, map(find_rule, case.rules)):
         yield f"\n{rule.id} ({rule.level}): {rule.says}\n  Fix: {rule.fix}\n  {rule.url}"
     yield f"\nlayer {{\n{indent(to_prototxt(call.layer), '  ')}}}"
-    yield f"tops: {call.top_count}, phase: {call.phase}, revision: {call.revision}, checks: {', '.join(trial.checks)}"
+    checks = ", ".join(prepared.checks)
+    yield f"tops: {call.top_count}, phase: {call.phase}, revision: {call.revision}, checks: {checks}"
     if case.tolerance:
         yield f"tolerance override: rtol {case.tolerance.rtol:g}, atol {case.tolerance.atol:g}"
     for role in ("bottoms", "blobs", "top_diffs"):
         yield from (_tensor(f"{role}[{i}]", values) for i, values in enumerate(getattr(call, role) or ()))
-    if trial.rejection:
-        recorded = find_recording(trial)
-        yield f"\nRejected: {trial.rejection}"
+    if prepared.rejection:
+        recorded = find_recording(prepared)
+        yield f"\nRejected: {prepared.rejection}"
         yield from [f"Caffe {recorded.build} said: {recorded.rejection}"] if recorded else []
         return
-    expected = expectation(trial)
+    expected = expectation(prepared)
     yield f"\nExpected, from {'the case file and ' * bool(expected.stated)}{expected.origin}:"
-    for key in (key for check in trial.checks for key in trial.compared(check)):
+    for key in (key for check in prepared.checks for key in prepared.compared(check)):
         if key[0] != "blobs" or call.definition.updates_blobs:
             yield _tensor(f"{key[0]}[{key[1]}]", expected.tensor(key))
 
@@ -56,8 +57,8 @@ def command(case: str, cases: tuple[Path, ...], revision: str | None) -> None:
     CASE is an id, or a part of one, in the files CASES or among the bundled cases.
     """
     from conformance.cases.load import select
+    from conformance.check.prepare import prepare
     from conformance.errors import InputError
-    from conformance.trial import prepare
 
     is_file = not cases and case.endswith((".yaml", ".yml"))
     selection = select([case], revision=revision) if is_file else select(cases, text=case, revision=revision)

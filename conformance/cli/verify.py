@@ -38,9 +38,9 @@ def command(
         raise click.UsageError("--onnx needs the WEIGHTS that the graph was converted from")
     if graph and (backward or save):
         raise click.UsageError("--backward and --save go with -b")
-    from conformance.model.graph import verify_graph
-    from conformance.model.layerwise import verify_backend
-    from conformance.registry import check_name
+    from conformance.backends.registry import check_name
+    from conformance.model.verify.backend import verify_backend
+    from conformance.model.verify.graph import verify_graph
 
     if backend is not None:
         check_name(backend)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from hypothesis import strategies as st
 
-from conformance.backend import Array, Shape
+from conformance.schema.blobs import Array, Shape
 
 T = TypeVar("T")
 

@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 
 from conformance.cases.case import Case
 from conformance.cases.tensors import literal
+from conformance.check.prepare import PreparedCase, prepare
 from conformance.errors import InputError
 from conformance.fuzz.draw import Draw
 from conformance.layer_modules import layer_module
 from conformance.schema.convert import to_layer
-from conformance.trial import Trial, prepare
 
 
 class Enough(BaseException):
@@ -49,7 +49,7 @@ def _as_case(drawn: dict[str, Any], revision: str) -> Case:
     return Case(name, layer.type, serialized, top_count=tops, phase=phase, revision=pinned, **groups)
 
 
-def explore(layer: str, revision: str, seed: int, count: int, fails: Callable[[Trial], bool]) -> None:
+def explore(layer: str, revision: str, seed: int, count: int, fails: Callable[[PreparedCase], bool]) -> None:
     """Show `fails` up to `count` cases. Once it says yes to one, it is shown ever simpler ones.
 
     The same arguments give the same cases for as long as `fails` gives the same answers.
@@ -69,10 +69,10 @@ def explore(layer: str, revision: str, seed: int, count: int, fails: Callable[[T
     @hypothesis.given(st.composite(lambda draw: module.draw_case(Draw(draw, revision)))())
     def visit(drawn: dict[str, Any]) -> None:
         try:
-            trial = prepare(_as_case(drawn, revision), revision)
+            prepared = prepare(_as_case(drawn, revision), revision)
         except InputError:  # It has no defined answer.
             return
-        if fails(trial):
+        if fails(prepared):
             raise _Fails
 
     # Hypothesis keeps caches even without a database; they do not belong in the user's folder.

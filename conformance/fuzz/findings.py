@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 from conformance.cases.case import Case
+from conformance.cases.rules import is_basic
 from conformance.cases.tensors import literal
+from conformance.check.prepare import PreparedCase
 from conformance.results import Result
-from conformance.rules import is_basic
-from conformance.trial import Trial
 
 
 @dataclass(frozen=True)
@@ -18,15 +18,15 @@ class Finding:
     case: Case
 
     @classmethod
-    def of(cls, trial: Trial, result: Result) -> "Finding":
-        call = trial.call
+    def of(cls, prepared: PreparedCase, result: Result) -> "Finding":
+        call = prepared.call
         case = replace(
-            trial.case,
+            prepared.case,
             why=f"Found by fuzzing. {result.backend}, {result.check}: {(result.message or '').splitlines()[0]}",
             rules=tuple(rule for rule in result.rules if not is_basic(rule)) or result.rules[:1],
             blobs=tuple(map(literal, call.blobs)),
             top_diffs=None if call.top_diffs is None else tuple(map(literal, call.top_diffs)),
-            expects_rejection=bool(trial.rejection),
+            expects_rejection=bool(prepared.rejection),
         )
         return cls(result, case)
 

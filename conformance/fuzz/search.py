@@ -8,26 +8,26 @@ from dataclasses import replace
 
 import numpy as np
 
+from conformance.check.expect import from_golden, tensor_at
+from conformance.check.judge import CaseResults
+from conformance.check.prepare import PreparedCase
 from conformance.errors import Rejected, Undefined
-from conformance.expectation import from_golden, tensor_at
-from conformance.expected_failures import Matcher
 from conformance.fuzz.examples import Enough, explore
 from conformance.fuzz.findings import Finding, Findings
-from conformance.judge import Verdict
-from conformance.pool import Pool
 from conformance.results import FAILURES, Result
-from conformance.trial import Trial
+from conformance.results.expected_failures import Matcher
+from conformance.running.pool import Pool
 
 _ROUND = 200  # Cases drawn for a layer at a time. The first round is shorter, so that every layer gets a turn.
 _SHRINK_SECONDS = 4.0
 _OVERTIME = 3.0  # How long past the time budget shrinking may go on.
 
 
-def hinges_on_rounding(trial: Trial) -> bool:
+def hinges_on_rounding(prepared: PreparedCase) -> bool:
     """Whether the golden itself answers otherwise in float64, as where a computed value lands on a kink."""
-    if trial.rejection:
+    if prepared.rejection:
         return False
-    call, narrow = trial.call, from_golden(trial.call)
+    call, narrow = prepared.call, from_golden(prepared.call)
     bottoms, blobs, diffs = (
         [x.astype(np.float64) for x in group] for group in (call.bottoms, call.blobs, call.top_diffs or ())
     )
@@ -35,7 +35,7 @@ def hinges_on_rounding(trial: Trial) -> bool:
         wide = from_golden(replace(call, bottoms=bottoms, blobs=blobs, top_diffs=call.top_diffs and diffs))
     except (Rejected, Undefined):
         return True
-    keys = [key for check in trial.checks for key in trial.compared(check)]
+    keys = [key for check in prepared.checks for key in prepared.compared(check)]
     with np.errstate(over="ignore"):
         return any(narrow.distance(key, tensor_at(wide.answer, key).astype(np.float32)) > 0.5 for key in keys)
 
@@ -64,54 +64,54 @@ class Search:
                     return
                 progress(layer)
                 sequence = (layer, revisions[layer], seed << 32 | number, _ROUND if number else _ROUND // 5)
-                trials = self._draw(sequence, seen)
+                prepared_cases = self._draw(sequence, seen)
                 for pool in list(pools):
-                    outcomes = yield from self._try(pool, trials, sequence)
+                    outcomes = yield from self._try(pool, prepared_cases, sequence)
                     if set(outcomes) == {"unsupported"} and not number:
                         pools.remove(pool)
-                if not pools or not (trials or self.over):  # Nobody supports it, or it has no more to offer.
+                if not pools or not (prepared_cases or self.over):  # Nobody supports it, or it has no more to offer.
                     del active[layer]
             if not active:
                 return
 
-    def _draw(self, sequence: tuple[str, str, int, int], seen: set[str]) -> dict[str, Trial]:
-        trials: dict[str, Trial] = {}
+    def _draw(self, sequence: tuple[str, str, int, int], seen: set[str]) -> dict[str, PreparedCase]:
+        prepared_cases: dict[str, PreparedCase] = {}
 
-        def collect(trial: Trial) -> bool:
+        def collect(prepared: PreparedCase) -> bool:
             if self.over:
                 raise Enough
-            if trial.case.id not in seen:
-                seen.add(trial.case.id)
-                trials[trial.case.id] = trial
+            if prepared.case.id not in seen:
+                seen.add(prepared.case.id)
+                prepared_cases[prepared.case.id] = prepared
                 self.drawn += 1
             return False
 
         explore(*sequence, collect)
-        return trials
+        return prepared_cases
 
     def _try(
-        self, pool: Pool, trials: dict[str, Trial], sequence: tuple[str, str, int, int]
+        self, pool: Pool, prepared_cases: dict[str, PreparedCase], sequence: tuple[str, str, int, int]
     ) -> Generator[Finding, None, Counter[str]]:
         outcomes: Counter[str] = Counter()
         failures = []
-        for verdict in pool.judge([trial.case for trial in trials.values()], sequence[1]):
-            trial = trials[verdict.results[0].case]
-            outcome, result = self._outcome(trial, verdict)
+        for verdict in pool.judge([prepared.case for prepared in prepared_cases.values()], sequence[1]):
+            prepared = prepared_cases[verdict.results[0].case]
+            outcome, result = self._outcome(prepared, verdict)
             outcomes[outcome] += 1
             for each in verdict.results if outcome == "passed" else [result] * (outcome == "failed"):
                 self.findings.observe(each, outcome == "failed")
-            failures += [(trial, result)] if outcome == "failed" else []
+            failures += [(prepared, result)] if outcome == "failed" else []
             if time.monotonic() > self.deadline + 1 or (outcome == "failed" and result.status in ("crash", "timeout")):
                 pool.cancel()  # Each of those costs a new worker, and one is enough to shrink.
         self.counts[pool.info.name] += outcomes
-        for trial, result in sorted(failures, key=lambda failure: (len(failure[1].rules), failure[0].size)):
+        for prepared, result in sorted(failures, key=lambda failure: (len(failure[1].rules), failure[0].size)):
             late = time.monotonic() > self.deadline + _OVERTIME
             if self.findings.is_new(result) and not (late and self.findings.found):
-                self.findings.found.append(self._shrink(pool, trial, result, sequence))
+                self.findings.found.append(self._shrink(pool, prepared, result, sequence))
                 yield self.findings.found[-1]
         return outcomes
 
-    def _outcome(self, trial: Trial, verdict: Verdict) -> tuple[str, Result]:
+    def _outcome(self, prepared: PreparedCase, verdict: CaseResults) -> tuple[str, Result]:
         """What came of a case, and the result that says so."""
         results = [self.expected.excuse(result) for result in verdict.results]
         for result in results:
@@ -119,30 +119,32 @@ class Search:
                 return "expected to fail", result
             if result.status in FAILURES:
                 doubtful = result.mismatches and all(m.index is not None for m in result.mismatches)
-                return "decided by rounding" if doubtful and hinges_on_rounding(trial) else "failed", result
-        return "unsupported" if results[0].status != "pass" else "rejected" if trial.rejection else "passed", results[0]
+                return "decided by rounding" if doubtful and hinges_on_rounding(prepared) else "failed", result
+        return "unsupported" if results[
+            0
+        ].status != "pass" else "rejected" if prepared.rejection else "passed", results[0]
 
-    def _shrink(self, pool: Pool, start: Trial, failure: Result, sequence: tuple[str, str, int, int]) -> Finding:
+    def _shrink(self, pool: Pool, start: PreparedCase, failure: Result, sequence: tuple[str, str, int, int]) -> Finding:
         """Draw the same sequence again up to the failing case, and let Hypothesis simplify it from there."""
         stop = min(time.monotonic() + _SHRINK_SECONDS, self.deadline + _OVERTIME)
         best, known, reached = (start, failure), {start.case.id: True}, False
 
-        def complexity(trial: Trial, result: Result) -> tuple[int, int, int]:
-            return trial.size, len(result.rules), len(trial.case.layer)
+        def complexity(prepared: PreparedCase, result: Result) -> tuple[int, int, int]:
+            return prepared.size, len(result.rules), len(prepared.case.layer)
 
-        def fails(trial: Trial) -> bool:
+        def fails(prepared: PreparedCase) -> bool:
             nonlocal best, reached
             if time.monotonic() > stop:
                 raise Enough
-            reached |= trial.case.id == start.case.id
-            if reached and trial.case.id not in known:
-                [verdict] = pool.judge([trial.case], sequence[1])
-                outcome, result = self._outcome(trial, verdict)
+            reached |= prepared.case.id == start.case.id
+            if reached and prepared.case.id not in known:
+                [verdict] = pool.judge([prepared.case], sequence[1])
+                outcome, result = self._outcome(prepared, verdict)
                 alike = (outcome, result.check, result.status) == ("failed", failure.check, failure.status)
-                known[trial.case.id] = alike and self.findings.is_new(result)
-                if known[trial.case.id] and complexity(trial, result) <= complexity(*best):
-                    best = trial, result
-            return known.get(trial.case.id, False)
+                known[prepared.case.id] = alike and self.findings.is_new(result)
+                if known[prepared.case.id] and complexity(prepared, result) <= complexity(*best):
+                    best = prepared, result
+            return known.get(prepared.case.id, False)
 
         explore(*sequence, fails)
         return Finding.of(*best)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from conformance.backend import Array, Call, Shape
-from conformance.definition import Definition
+from conformance.check.expect import Expectation, from_golden
 from conformance.errors import Rejected, Undefined
-from conformance.expectation import Expectation, from_golden
+from conformance.layers.definition import Call, Definition
+from conformance.schema.blobs import Array, Shape
 
 
 @dataclass(frozen=True, eq=False)

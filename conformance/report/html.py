@@ -11,13 +11,13 @@ from pathlib import Path
 from string import Template
 from typing import TYPE_CHECKING, Any
 
-from conformance.evidence import LEVELS
+from conformance.check.evidence import LEVELS
 from conformance.report.overview import Cause, causes, guilty_step, selection
 from conformance.report.terminal import verdict
 from conformance.results import BAD, Result, Run
 
 if TYPE_CHECKING:
-    from conformance.report.changes import Comparison
+    from conformance.results.changes import Comparison
 
 _PAGE = Path(__file__).parent / "page"
 _SCRIPTS = ("dom.js", "data.js", "overview.js", "network.js", "tensors.js", "details.js", "checks.js", "main.js")

@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 from conformance.errors import plural
 from conformance.files import printable
-from conformance.report.changes import KINDS, Comparison
 from conformance.report.overview import Cause, causes, guilty_step, selection
 from conformance.report.terminal import verdict
 from conformance.results import BAD, STATUSES, Run
+from conformance.results.changes import KINDS, Comparison
 
 _ROWS = 300  # Of one table, which keeps the whole within the 1 MiB that GitHub shows.
 _CHANGES = 50

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from conformance.diagnosis import broken_rules, is_failure
 from conformance.results import BAD, FAILURES, Network, Result, Run, Step
+from conformance.results.blame import broken_rules, is_failure
 
 _CAFFE = "https://github.com/BVLC/caffe/blob/"
 

@@ -4,10 +4,10 @@ import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from conformance.diagnosis import broken_rules
 from conformance.errors import plural
 from conformance.report.overview import doubt
 from conformance.results import BAD, CHECKS, STATUSES, Result, Run
+from conformance.results.blame import broken_rules
 
 Line = tuple[str, str | None]  # The text and its colour.
 _SHOWN = 10  # Up to this many failures are each shown; of more, the smallest of each rule.

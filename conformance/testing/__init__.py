@@ -6,10 +6,10 @@ from typing import Any
 
 import pytest
 
+from conformance.backends.registry import Spec
 from conformance.cases.load import select
-from conformance.expected_failures import read_expected_failures
-from conformance.registry import Spec
-from conformance.runner import InProcess, listed
+from conformance.results.expected_failures import read_expected_failures
+from conformance.running.runner import InProcess, listed
 from conformance.testing.checks import Check, Suite
 
 __all__ = ["assert_matches", "suite"]
@@ -43,6 +43,6 @@ def suite(
 def __getattr__(name: str) -> Any:
     if name != "assert_matches":
         raise AttributeError(f"module 'conformance.testing' has no attribute {name!r}")
-    from conformance.model import assert_matches
+    from conformance.model.verify.callables import assert_matches
 
     return assert_matches

@@ -7,14 +7,14 @@ import pytest
 
 from conformance.cases.case import Case
 from conformance.cases.load import Selection
-from conformance.expected_failures import Matcher, unexpected_pass
+from conformance.cases.rules import find_rule, is_basic
+from conformance.check.judge import CaseResults, judge
+from conformance.check.prepare import PreparedCase, prepare
 from conformance.garbage import collect_rarely
-from conformance.gathering import cases_hash, rerun_command
-from conformance.judge import Verdict, judge
 from conformance.results import BAD, CHECKS, CaseInfo, ExpectedFailure, Result, Run
-from conformance.rules import find_rule, is_basic
-from conformance.runner import InProcess
-from conformance.trial import Trial, prepare
+from conformance.results.expected_failures import Matcher, unexpected_pass
+from conformance.running.builder import cases_hash, rerun_command
+from conformance.running.runner import InProcess
 
 _KEPT_VALUES = 2048
 _MARKS = {check: getattr(pytest.mark, f"conformance_{check}") for check in CHECKS}
@@ -43,18 +43,20 @@ class Suite:
             expected_failures=tuple(entries),
         )
         self.checks: list[Check] = []
-        self._ready: dict[str, Trial] = {}  # A case must be made to know its checks. Small ones are kept for their run.
+        self._ready: dict[
+            str, PreparedCase
+        ] = {}  # A case must be made to know its checks. Small ones are kept for their run.
         for case in selection.cases:
-            trial = prepare(case, self.revision)
-            self.checks += [Check(self, len(self.checks) + i, case, check) for i, check in enumerate(trial.checks)]
-            if trial.size + sum(diff.size for diff in trial.call.top_diffs or ()) <= _KEPT_VALUES:
-                self._ready[case.id] = trial
-        self._latest: Verdict | None = None
+            prepared = prepare(case, self.revision)
+            self.checks += [Check(self, len(self.checks) + i, case, check) for i, check in enumerate(prepared.checks)]
+            if prepared.size + sum(diff.size for diff in prepared.call.top_diffs or ()) <= _KEPT_VALUES:
+                self._ready[case.id] = prepared
+        self._latest: CaseResults | None = None
 
-    def verdict(self, case: Case) -> Verdict:
+    def verdict(self, case: Case) -> CaseResults:
         if self._latest is None or self._latest.results[0].case != case.id:
-            trial = self._ready.pop(case.id, None) or prepare(case, self.revision)
-            self._latest = judge(trial, self.host.backend, self.host.info.name)
+            prepared = self._ready.pop(case.id, None) or prepare(case, self.revision)
+            self._latest = judge(prepared, self.host.backend, self.host.info.name)
         return self._latest
 
 

@@ -9,8 +9,8 @@ import pytest
 
 from conformance.cases.load import NOT_CASES, Selection, read_cases, select
 from conformance.errors import InputError, Unavailable
-from conformance.expected_failures import read_expected_failures
-from conformance.runner import InProcess
+from conformance.results.expected_failures import read_expected_failures
+from conformance.running.runner import InProcess
 from conformance.testing.checks import Check, Suite
 
 

@@ -6,8 +6,9 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
 
-from conformance.gathering import conclude, environment
 from conformance.results import BAD, CaseInfo, Result, Run
+from conformance.results.conclusion import conclude
+from conformance.running.builder import environment
 from conformance.testing.checks import Check, Suite
 
 

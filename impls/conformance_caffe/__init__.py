@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from conformance import Program
-from conformance.caffe_install import caffe_python
+from conformance.backends.caffe_install import caffe_python
 
 
 class CaffeBackend(Program):

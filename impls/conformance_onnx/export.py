@@ -7,8 +7,8 @@ import onnx
 from onnx import numpy_helper
 
 from conformance import InputError
-from conformance.model.caffemodel import MAX_BYTES
 from conformance.model.net import Net, Top
+from conformance.model.read.caffemodel import MAX_BYTES
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import build_layer
 from conformance_onnx.outline import Dims

@@ -7,7 +7,7 @@ import onnx
 import onnxruntime as ort
 
 from conformance import ArrayPort, Call, Outputs
-from conformance.backend import Array
+from conformance.schema.blobs import Array
 from conformance_onnx.session import run_model
 
 

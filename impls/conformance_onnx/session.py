@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import onnx
 import onnxruntime as ort
 
-from conformance.backend import Array
+from conformance.schema.blobs import Array
 
 
 def is_small(feeds: Mapping[str, Array]) -> bool:

@@ -10,10 +10,10 @@ import numpy as np
 import onnx
 from onnx import version_converter
 
-from conformance.backend import Array
-from conformance.model.caffemodel import MAX_BYTES
-from conformance.model.prototxt import read_model_file
-from conformance.model.trace import Trace
+from conformance.model.locate.trace import Trace
+from conformance.model.read.caffemodel import MAX_BYTES
+from conformance.model.read.prototxt import read_model_file
+from conformance.schema.blobs import Array
 from conformance_onnx.graph import FLOAT
 from conformance_onnx.session import Session
 

@@ -10,7 +10,7 @@ from typing import Any
 import onnx
 
 from conformance import Call
-from conformance.ports import as_list
+from conformance.backends.functions import as_list
 from conformance_onnx import OnnxPort
 from conformance_onnx.graph import Graph
 from conformance_onnx_stock import elementwise, linear, losses, normalization, rearranging, recurrent, windows

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import cv2
 
 from conformance import Backend, Call, Outputs, Rejected, Unavailable, Undefined, Unsupported, define
-from conformance.backend import Array, Shape
+from conformance.schema.blobs import Array, Shape
 from conformance_opencv.net import forward, forward_apart, has_layer, padded
 
 # OpenCV has layers of these names, but they are those of other frameworks and read none of Caffe's parameters.

@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 
 from conformance import Call
-from conformance.backend import Array, Shape
 from conformance.errors import Crashed, how_it_ended
 from conformance.schema import Message, NetParameter
+from conformance.schema.blobs import Array, Shape
 from conformance.schema.convert import to_layer, to_prototxt
 
 

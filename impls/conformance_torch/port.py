@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 
 from conformance import ArrayPort, Call, Outputs, Unavailable
-from conformance.backend import Array
-from conformance.ports import as_list, input_roles
+from conformance.backends.functions import as_list, input_roles
+from conformance.schema.blobs import Array
 
 
 @contextmanager

@@ -14,7 +14,7 @@ import torch
 from torch import Tensor, nn
 
 from conformance import Call, Outputs, Unavailable
-from conformance.ports import as_list
+from conformance.backends.functions import as_list
 from conformance_onnx.port import OnnxPort
 from conformance_onnx.session import run_model
 from conformance_torch import TorchPort

@@ -20,8 +20,8 @@ from conformance.cases.document import read_document
 from conformance.cases.load import select
 from conformance.cases.tensors import Recipe, literal
 from conformance.cases.write import write_cases
+from conformance.check.prepare import prepare
 from conformance.schema.convert import to_layer
-from conformance.trial import prepare
 
 CASE = "cases:\n  - name: a\n    layer: {type: Softmax}\n    bottoms: [[[1, 2]]]\n"
 reuses_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -8,9 +8,9 @@ from hypothesis.extra import numpy as hnp
 
 import conformance
 from conformance import Backend, Outputs, Unsupported
-from conformance.compare import compare, tolerance_shares
-from conformance.registry import golden
-from conformance.tolerance import PRECISIONS, Rounding, Tolerance
+from conformance.backends.registry import golden
+from conformance.check.compare import compare, tolerance_shares
+from conformance.layers.tolerance import PRECISIONS, Rounding, Tolerance
 
 shapes = hnp.array_shapes(min_dims=0, max_dims=3)
 anything = hnp.arrays(np.float32, shapes)

@@ -4,7 +4,7 @@ import pytest
 
 import conformance
 from conformance import Backend, InputError, Outputs
-from conformance.expected_failures import draft
+from conformance.results.expected_failures import draft
 from strength import golden_with
 
 

@@ -11,7 +11,7 @@ PORT = """
     import os
     from dataclasses import replace
     from conformance import Backend
-    from conformance.registry import golden
+    from conformance.backends.registry import golden
 
     class LateTies(Backend):
         def run(self, call):

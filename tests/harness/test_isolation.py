@@ -12,7 +12,7 @@ import pytest
 PORT = """
     import ctypes, os, subprocess, sys, time
     from conformance import Backend
-    from conformance.registry import golden
+    from conformance.backends.registry import golden
 
     class Port(Backend):
         def run(self, call):

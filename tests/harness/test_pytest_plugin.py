@@ -8,7 +8,7 @@ import pytest
 
 PORT = """
 from conformance import Backend, Outputs, Unsupported
-from conformance.registry import golden
+from conformance.backends.registry import golden
 
 class Right(Backend):
     def run(self, call):

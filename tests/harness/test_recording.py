@@ -9,10 +9,10 @@ from google.protobuf import descriptor_pb2
 
 import conformance
 from conformance import InputError
-from conformance.caffe_install import caffe_python
-from conformance.record import record
-from conformance.recording import read_recording, recording_path, write_recording
-from conformance.rules import BUNDLED
+from conformance.backends.caffe_install import caffe_python
+from conformance.cases.recording import read_recording, recording_path, write_recording
+from conformance.cases.rules import BUNDLED
+from conformance.running.record import record
 from conformance.schema import LayerParameter
 
 CASES = """

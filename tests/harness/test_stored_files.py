@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import conformance
-from conformance.expected_failures import read_expected_failures
 from conformance.report.load import read_results
+from conformance.results.expected_failures import read_expected_failures
 
 pytestmark = pytest.mark.parametrize(
     "folder", sorted(Path(__file__).with_name("stored").iterdir()), ids=lambda p: p.name

@@ -5,7 +5,7 @@ import pytest
 
 import conformance
 from bundled import LAYERS, accepted, cases_of
-from conformance.layers import definition_class
+from conformance.layers.lookup import definition_class
 from conformance.schema.convert import to_prototxt
 
 
@@ -53,8 +53,8 @@ def test_torch_module_keeps_the_dtype_and_the_device(backend, layer):
 
     from conformance_torch import Layer
 
-    for trial in list(accepted(layer))[::4]:
-        call, definition = trial.call, trial.call.definition
+    for prepared in list(accepted(layer))[::4]:
+        call, definition = prepared.call, prepared.call.definition
         module = Layer(to_prototxt(call.layer), definition.shapes, call.blobs, call.top_count, call.revision)
         # A meta tensor has no values and mixes with no other device, so this finds what a GPU would.
         for device in ["cpu"] + ["meta"] * (not definition.tops_follow_values):
@@ -62,8 +62,8 @@ def test_torch_module_keeps_the_dtype_and_the_device(backend, layer):
             bottoms = [torch.from_numpy(x).to(device, torch.float64).requires_grad_() for x in call.bottoms]
             tops = module(*bottoms)
             tops = tops if isinstance(tops, tuple) else (tops,)
-            assert [tuple(top.shape) for top in tops] == definition.top_shapes_for(call), trial.case.id
-            assert all((top.dtype, top.device.type) == (torch.float64, device) for top in tops), trial.case.id
+            assert [tuple(top.shape) for top in tops] == definition.top_shapes_for(call), prepared.case.id
+            assert all((top.dtype, top.device.type) == (torch.float64, device) for top in tops), prepared.case.id
             if call.top_diffs and any(top.requires_grad for top in tops):
                 sum(top.sum() for top in tops).backward()
 
@@ -88,8 +88,8 @@ def test_onnx_graphs_are_standard_and_hold_no_input_values(backend, layer):
 
     from conformance_onnx import export_call
 
-    for trial in accepted(layer):
-        call = trial.call
+    for prepared in accepted(layer):
+        call = prepared.call
         model = export_call(call)
         onnx.checker.check_model(model, full_check=True)
         assert {node.domain for node in model.graph.node} <= {""}
@@ -107,4 +107,4 @@ def test_onnx_graphs_are_standard_and_hold_no_input_values(backend, layer):
             call.revision,
         )
         blank.adopt(call.definition)
-        assert export_call(blank) == model, trial.case.id
+        assert export_call(blank) == model, prepared.case.id

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from conformance import Call, define
-from conformance.compare import tolerance_shares
-from conformance.registry import golden
+from conformance.backends.registry import golden
+from conformance.check.compare import tolerance_shares
+from conformance.layers.tolerance import PRECISIONS, Tolerance
 from conformance.schema.convert import to_layer
-from conformance.tolerance import PRECISIONS, Tolerance
 
 
 def heavy_tailed(random, shape):

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from bundled import LAYERS, accepted
-from conformance.registry import golden
-from conformance.tolerance import largest
+from conformance.backends.registry import golden
+from conformance.layers.tolerance import largest
 
 STEP = 1e-6
 
@@ -32,9 +32,9 @@ def slopes(call, group, index, direction):
 @pytest.mark.parametrize("layer", LAYERS)
 def test_backward_is_the_derivative(layer):
     random, candidates, checked = np.random.default_rng(0), 0, 0
-    for trial in accepted(layer):
-        call, definition = trial.call, trial.call.definition
-        if not call.top_diffs or trial.size > 5000 or not is_ordinary([*call.bottoms, *call.blobs, *call.top_diffs]):
+    for prepared in accepted(layer):
+        call, definition = prepared.call, prepared.call.definition
+        if not call.top_diffs or prepared.size > 5000 or not is_ordinary([*call.bottoms, *call.blobs, *call.top_diffs]):
             continue
         if not definition.is_derivative(call):
             continue
@@ -43,7 +43,7 @@ def test_backward_is_the_derivative(layer):
         }
         call = replace(call, **wide)
         answer = golden(call)
-        assert all(top.dtype == np.float64 for top in answer.tops), trial.case.id
+        assert all(top.dtype == np.float64 for top in answer.tops), prepared.case.id
         gradients = [("bottoms", i, answer.bottom_diffs[i]) for i in definition.gradient_bottoms]
         gradients += [("blobs", i, answer.blob_diffs[i]) for i in definition.gradient_blobs]
         if not is_ordinary([*answer.tops, *(gradient for *_, gradient in gradients)]):
@@ -56,6 +56,6 @@ def test_backward_is_the_derivative(layer):
             if abs(left - right) <= allowed:  # Otherwise the case sits on a kink or a tie.
                 checked += 1
                 slope = float((gradient * direction).sum())
-                assert abs((left + right) / 2 - slope) <= allowed, f"{trial.case.id}: {group}[{index}]"
+                assert abs((left + right) / 2 - slope) <= allowed, f"{prepared.case.id}: {group}[{index}]"
     assert checked >= candidates / 2
-    assert checked or not any(trial.call.top_diffs for trial in accepted(layer))
+    assert checked or not any(prepared.call.top_diffs for prepared in accepted(layer))

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 import conformance
+from conformance.backends.registry import golden
 from conformance.cases.load import read_cases
+from conformance.check.prepare import prepare
 from conformance.errors import InputError
-from conformance.layers.infogain_loss import MAX_SOURCE_BYTES
-from conformance.registry import golden
+from conformance.layers.bvlc.infogain_loss import MAX_SOURCE_BYTES
 from conformance.schema import message_class
-from conformance.trial import prepare
 
 H = [1, 0.5, 0, 0.25, 2, -1, 0, 0.75, 3]
 CASES = """
@@ -38,7 +38,7 @@ def cases(tmp_path, monkeypatch):
     return path
 
 
-def trial(cases):
+def prepared(cases):
     return prepare(next(iter(read_cases(cases))), "1.0")
 
 
@@ -61,7 +61,7 @@ def test_backends_read_the_file(backend, cases, name, fields):
 
 def test_the_file_acts_as_a_third_bottom(cases):
     SOURCE.write_bytes(blob(shape={"dim": [3, 3]}, data=H))
-    call = trial(cases).call
+    call = prepared(cases).call
     answer, expected = golden(call), golden(replace(call, bottoms=[*call.bottoms, np.float32(H)]))
     assert answer.tops == expected.tops
     assert np.array_equal(answer.bottom_diffs[0], expected.bottom_diffs[0])
@@ -71,13 +71,13 @@ def test_a_changed_file_makes_a_recording_stale(cases):
     digests = set()
     for values in (H, H[::-1]):
         SOURCE.write_bytes(blob(shape={"dim": [3, 3]}, data=values))
-        digests.add(trial(cases).digest())
+        digests.add(prepared(cases).digest())
     assert len(digests) == 2
 
 
 def test_a_matrix_of_another_size_is_rejected(cases):
     SOURCE.write_bytes(blob(shape={"dim": [2, 2]}, data=H[:4]))
-    assert trial(cases).rejection.rule == "infogain_loss.matrix-size"
+    assert prepared(cases).rejection.rule == "infogain_loss.matrix-size"
 
 
 @pytest.mark.parametrize(
@@ -94,11 +94,11 @@ def test_a_bad_file_is_named(cases, contents, cause):
     if contents is not None:
         SOURCE.write_bytes(contents)
     with pytest.raises(InputError, match=f"h.binaryproto: .*{cause}"):
-        trial(cases)
+        prepared(cases)
 
 
 def test_an_oversized_file_is_refused(cases):
     with SOURCE.open("wb") as file:
         file.truncate(MAX_SOURCE_BYTES + 1)
     with pytest.raises(InputError, match=r"h\.binaryproto: .*limit"):
-        trial(cases)
+        prepared(cases)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from conformance import Call, Rejected
-from conformance.registry import golden
+from conformance.backends.registry import golden
 from conformance.schema.convert import to_layer
 
 torch = pytest.importorskip("torch")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from conformance.model import load_model
-from conformance.model.graph import verify_graph
+from conformance.model.verify.graph import verify_graph
 from conformance.report.overview import guilty_step
 from conformance.testing import assert_matches
 from model.nets import RESIDUAL, data, fc, layer, save, seeded_weights, write

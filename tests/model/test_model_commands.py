@@ -15,7 +15,7 @@ WRONG_BACKEND = """
 import os
 from dataclasses import replace
 from conformance import Backend, Unsupported
-from conformance.registry import golden
+from conformance.backends.registry import golden
 
 class Port(Backend):
     def run(self, call):

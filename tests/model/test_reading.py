@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from conformance import InputError
 from conformance.model import load_model
-from conformance.model.caffemodel import read_blob, read_caffemodel
+from conformance.model.read.caffemodel import read_caffemodel
 from conformance.schema import message_class
+from conformance.schema.blobs import read_blob
 from model.nets import CLASSIC, caffemodel, conv, data, fc, layer, save, seeded_weights, write
 
 SMALL = data(1, 2, 4, 4) + conv("conv", "data", 3) + fc("fc", "conv")

@@ -8,9 +8,9 @@ import numpy as np
 import onnxruntime
 import pytest
 
-from conformance.caffe_install import caffe_python
+from conformance.backends.caffe_install import caffe_python
 from conformance.model import load_model
-from conformance.model.graph import export_graph
+from conformance.model.verify.graph import export_graph
 from model.nets import CLASSIC, RESIDUAL, caffemodel, conv, data, fc, layer, pool, seeded_weights, write
 
 pytestmark = pytest.mark.caffe

@@ -8,7 +8,7 @@ from onnx import helper, numpy_helper
 
 from conformance import InputError
 from conformance.model import load_model
-from conformance.model.graph import verify_graph
+from conformance.model.verify.graph import verify_graph
 from conformance.report.overview import guilty_step
 from conformance.report.terminal import summary
 from conformance_onnx.export import export_net

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from conformance import Call, Unavailable, Unsupported
-from conformance.registry import load_backend
+from conformance.backends.registry import load_backend
 from conformance.schema.convert import to_layer
 
 MEASURED = "4.14."  # Other releases have other faults.

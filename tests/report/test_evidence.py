@@ -4,9 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conformance.compare import compare
-from conformance.evidence import HEAT_MAP_SIDE, WINDOW, evidence
-from conformance.tolerance import Tolerance
+from conformance.check.compare import compare
+from conformance.check.evidence import HEAT_MAP_SIDE, WINDOW, evidence
+from conformance.layers.tolerance import Tolerance
 
 
 def evidence_of(actual):

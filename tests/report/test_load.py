@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from conformance import InputError
 from conformance.report import load, render_html
-from conformance.report.changes import Comparison
 from conformance.report.load import read_results
 from conformance.report.markdown import render_markdown
-from conformance.report.merge import merge
 from conformance.report.terminal import summary
 from conformance.results import Network, Step
+from conformance.results.changes import Comparison
+from conformance.results.merge import merge
 
 CHECK = {"case": "a", "backend": "b", "check": "forward", "status": "pass"}
 

@@ -4,8 +4,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from conformance.report.changes import Comparison
 from conformance.report.markdown import render_markdown
+from conformance.results.changes import Comparison
 
 
 def test_the_scoreboard_has_totals_layers_and_rules(red):

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from conformance import InputError
-from conformance.report.changes import Comparison
-from conformance.report.merge import merge
 from conformance.results import BackendInfo
+from conformance.results.changes import Comparison
+from conformance.results.merge import merge
 
 KNOWN = """
 failures:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from conformance.diagnosis import broken_rules
 from conformance.report import render_html
 from conformance.results import STATUSES, BackendInfo
+from conformance.results.blame import broken_rules
 
 browser = pytest.mark.browser
 HOSTILE = (

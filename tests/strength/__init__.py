@@ -7,7 +7,7 @@ the tops or `Outputs`. A call that Caffe rejects is rejected for them, unless th
 from dataclasses import dataclass, replace
 
 from conformance import ArrayPort
-from conformance.registry import golden
+from conformance.backends.registry import golden
 from conformance.schema import LayerParameter
 
 PORTS = []

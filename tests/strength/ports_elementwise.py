@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from conformance import Outputs
-from conformance.registry import golden
+from conformance.backends.registry import golden
 from strength import faithful, golden_with, wrong
 
 MASTER = {"revision": "master"}

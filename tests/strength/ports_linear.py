@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from conformance.registry import golden
+from conformance.backends.registry import golden
 from strength import faithful, golden_with, wrong
 
 

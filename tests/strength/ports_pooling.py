@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from conformance import Outputs
-from conformance.tolerance import FLT_MAX
+from conformance.layers.tolerance import FLT_MAX
 from strength import faithful, golden_with, wrong
 
 

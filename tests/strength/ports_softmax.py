@@ -3,7 +3,7 @@
 import numpy as np
 
 from conformance import Outputs
-from conformance.tolerance import FLT_MIN
+from conformance.layers.tolerance import FLT_MIN
 from strength.steps import Labelled, Steps, add_label_faults, add_layout_faults, bfloat, half, in_blocks, in_sequence
 
 VALID, FULL, BATCH_SIZE, NONE = 1, 0, 2, 3

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conformance.tolerance import PRECISIONS
+from conformance.layers.tolerance import PRECISIONS
 from strength import PORTS, Port
 
 FAULTS = {}  # By layer and name: the rule that is broken and the steps that break it.

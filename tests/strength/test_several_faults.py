@@ -3,8 +3,8 @@
 import pytest
 
 import conformance
-from conformance.diagnosis import broken_rules
-from conformance.rules import find_rule
+from conformance.cases.rules import find_rule
+from conformance.results.blame import broken_rules
 from strength.ports_accuracy import Accuracy
 from strength.ports_softmax import Loss, Softmax
 from strength.steps import FAULTS

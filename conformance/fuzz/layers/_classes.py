@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from conformance.backend import Array
 from conformance.fuzz.draw import EDGES, NON_FINITE, Draw
+from conformance.schema.blobs import Array
 
 
 def scores_and_labels(draw: Draw) -> tuple[int | None, int | None, list[Array]]:

@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from conformance.backend import Array, Shape
 from conformance.fuzz.draw import EDGES, NON_FINITE, Draw
+from conformance.schema.blobs import Array, Shape
 
 
 def loss_case(draw: Draw, layer_type: str, bottoms: list[Array], **params: Any) -> dict[str, Any]:

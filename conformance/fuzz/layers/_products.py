@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
-from conformance.backend import Shape
 from conformance.errors import Rejected, Undefined
 from conformance.fuzz.draw import EDGES, NON_FINITE, Draw
-from conformance.layers import define
+from conformance.layers.lookup import define
+from conformance.schema.blobs import Shape
 
 
 def with_values(draw: Draw, layer: dict[str, Any], shapes: list[Shape], tops: int = 1) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 from typing import Any
 
-from conformance.backend import Array, Shape
 from conformance.fuzz.draw import EDGES, NON_FINITE, Draw
+from conformance.schema.blobs import Array, Shape
 
 
 def values(draw: Draw, shape: Shape) -> Array:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from conformance.backend import Array, Shape
 from conformance.fuzz.draw import EDGES, NON_FINITE, Draw
+from conformance.schema.blobs import Array, Shape
 
 
 def cont(draw: Draw, shape: Shape) -> Array:

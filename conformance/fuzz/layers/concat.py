@@ -2,7 +2,7 @@ from typing import Any
 
 from conformance.fuzz.draw import Draw
 from conformance.fuzz.layers._rearranging import axis_or_dim, bottom_shape, values
-from conformance.layers._rearranging import resized
+from conformance.layers.bvlc._rearranging import resized
 
 
 def draw_case(draw: Draw) -> dict[str, Any]:

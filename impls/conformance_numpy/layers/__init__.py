@@ -6,6 +6,6 @@ to the gradients: those of `layer.gradient_bottoms`, then those of `layer.gradie
 
 from collections.abc import Callable
 
-from conformance.backend import Array
+from conformance.schema.blobs import Array
 
 Pass = tuple[list[Array], Callable[..., list[Array]] | None]

@@ -12,8 +12,8 @@ from operator import iadd
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from conformance.backend import Array
-from conformance.layers._convolution import Filtering, Sliding
+from conformance.layers.bvlc._convolution import Filtering, Sliding
+from conformance.schema.blobs import Array
 from conformance_numpy.layers.inner_product import matmul
 
 _COLUMNS = 1024  # Windows in one matrix product: enough to hide the cost of reading the weights.

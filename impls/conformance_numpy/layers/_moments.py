@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conformance.backend import Array
+from conformance.schema.blobs import Array
 
 
 def group_mean(values: Array, other: Array | None = None) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conformance.backend import Array
+from conformance.schema.blobs import Array
 
 
 def affine(x: Array, scale: float, shift: float) -> Array:

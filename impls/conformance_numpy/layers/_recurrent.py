@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers._recurrent import Inputs, Recurrent
+from conformance.layers.bvlc._recurrent import Inputs, Recurrent
+from conformance.schema.blobs import Array
 
 Step = tuple[list[Array], Callable[..., list[Array]]]
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.abs_val import AbsVal
+from conformance.layers.bvlc.abs_val import AbsVal
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.accuracy import Accuracy
+from conformance.layers.bvlc.accuracy import Accuracy
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

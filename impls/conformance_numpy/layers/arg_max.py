@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.arg_max import ArgMax
+from conformance.layers.bvlc.arg_max import ArgMax
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.batch_norm import BatchNorm
+from conformance.layers.bvlc.batch_norm import BatchNorm
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers._moments import group_mean, normalization_gradient
 

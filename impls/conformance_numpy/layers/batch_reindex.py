@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.batch_reindex import BatchReindex
+from conformance.layers.bvlc.batch_reindex import BatchReindex
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers._operand import Aligned
-from conformance.layers.bias import Bias
+from conformance.layers.bvlc._operand import Aligned
+from conformance.layers.bvlc.bias import Bias
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.bnll import BNLL
+from conformance.layers.bvlc.bnll import BNLL
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.clip import Clip
+from conformance.layers.bvlc.clip import Clip
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

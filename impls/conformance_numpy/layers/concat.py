@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.concat import Concat
+from conformance.layers.bvlc.concat import Concat
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

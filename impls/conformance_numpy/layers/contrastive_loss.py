@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.contrastive_loss import DISTANCE_GUARD, ContrastiveLoss
+from conformance.layers.bvlc.contrastive_loss import DISTANCE_GUARD, ContrastiveLoss
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -1,5 +1,5 @@
-from conformance.backend import Array
-from conformance.layers.convolution import Convolution
+from conformance.layers.bvlc.convolution import Convolution
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers._convolution import as_top, blob_diffs, correlate, spread
 

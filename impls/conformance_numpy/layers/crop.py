@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.crop import Crop
+from conformance.layers.bvlc.crop import Crop
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -1,5 +1,5 @@
-from conformance.backend import Array
-from conformance.layers.dropout import Dropout
+from conformance.layers.bvlc.dropout import Dropout
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers._neuron import affine
 

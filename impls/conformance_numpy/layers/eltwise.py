@@ -2,8 +2,8 @@ from functools import reduce
 
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.eltwise import Eltwise
+from conformance.layers.bvlc.eltwise import Eltwise
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.elu import ELU
+from conformance.layers.bvlc.elu import ELU
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers._neuron import rectified_gradient
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.embed import Embed
+from conformance.layers.bvlc.embed import Embed
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.euclidean_loss import EuclideanLoss
+from conformance.layers.bvlc.euclidean_loss import EuclideanLoss
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 _BLOCK = 1024

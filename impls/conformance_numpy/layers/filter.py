@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.filter import Filter
+from conformance.layers.bvlc.filter import Filter
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

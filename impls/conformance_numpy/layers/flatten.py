@@ -1,5 +1,5 @@
-from conformance.backend import Array
-from conformance.layers.flatten import Flatten
+from conformance.layers.bvlc.flatten import Flatten
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

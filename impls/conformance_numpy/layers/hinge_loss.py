@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.hinge_loss import HingeLoss
+from conformance.layers.bvlc.hinge_loss import HingeLoss
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers.euclidean_loss import sum_of_squares
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.im2col import Im2col
+from conformance.layers.bvlc.im2col import Im2col
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers._convolution import add_to_windows, canvas, windows, with_padding
 

@@ -1,8 +1,8 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers._losses import LOG_FLOOR
-from conformance.layers.infogain_loss import InfogainLoss
+from conformance.layers.bvlc._losses import LOG_FLOOR
+from conformance.layers.bvlc.infogain_loss import InfogainLoss
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers.softmax import exponentials
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.inner_product import InnerProduct
+from conformance.layers.bvlc.inner_product import InnerProduct
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.lrn import LRN
+from conformance.layers.bvlc.lrn import LRN
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -1,5 +1,5 @@
-from conformance.backend import Array
-from conformance.layers.lstm import LSTM
+from conformance.layers.bvlc.lstm import LSTM
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers._recurrent import unroll
 from conformance_numpy.layers.lstm_unit import step

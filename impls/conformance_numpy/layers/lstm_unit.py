@@ -2,8 +2,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.lstm_unit import LSTMUnit
+from conformance.layers.bvlc.lstm_unit import LSTMUnit
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

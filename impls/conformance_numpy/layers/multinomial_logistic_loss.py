@@ -1,8 +1,8 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers._losses import LOG_FLOOR
-from conformance.layers.multinomial_logistic_loss import MultinomialLogisticLoss
+from conformance.layers.bvlc._losses import LOG_FLOOR
+from conformance.layers.bvlc.multinomial_logistic_loss import MultinomialLogisticLoss
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

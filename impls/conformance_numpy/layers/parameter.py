@@ -1,5 +1,5 @@
-from conformance.backend import Array
-from conformance.layers.parameter import Parameter
+from conformance.layers.bvlc.parameter import Parameter
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -2,10 +2,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers._windows import Windows
-from conformance.layers.pooling import Pooling
-from conformance.tolerance import FLT_MAX
+from conformance.layers.bvlc._windows import Windows
+from conformance.layers.bvlc.pooling import Pooling
+from conformance.layers.tolerance import FLT_MAX
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 Pooled = tuple[list[Array], Callable[[Array], Array]]  # The tops, and the function from a top diff to the bottom's.

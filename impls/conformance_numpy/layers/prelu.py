@@ -1,5 +1,5 @@
-from conformance.backend import Array
-from conformance.layers.prelu import PReLU
+from conformance.layers.bvlc.prelu import PReLU
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers._neuron import rectified, rectified_gradient
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.reduction import Reduction
+from conformance.layers.bvlc.reduction import Reduction
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.relu import ReLU
+from conformance.layers.bvlc.relu import ReLU
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers._neuron import rectified, rectified_gradient
 

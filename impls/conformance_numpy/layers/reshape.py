@@ -1,5 +1,5 @@
-from conformance.backend import Array
-from conformance.layers.reshape import Reshape
+from conformance.layers.bvlc.reshape import Reshape
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.rnn import RNN
+from conformance.layers.bvlc.rnn import RNN
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers._recurrent import Step, unroll
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.scale import Scale
+from conformance.layers.bvlc.scale import Scale
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers.bias import bias_diff
 

@@ -1,5 +1,5 @@
-from conformance.backend import Array
-from conformance.layers.sigmoid import Sigmoid
+from conformance.layers.bvlc.sigmoid import Sigmoid
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers._neuron import logistic
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.silence import Silence
+from conformance.layers.bvlc.silence import Silence
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.slice import Slice
+from conformance.layers.bvlc.slice import Slice
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

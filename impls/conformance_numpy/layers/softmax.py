@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.softmax import Softmax
+from conformance.layers.bvlc.softmax import Softmax
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

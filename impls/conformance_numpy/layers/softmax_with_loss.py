@@ -1,8 +1,8 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.softmax_with_loss import SoftmaxWithLoss
-from conformance.tolerance import FLT_MIN
+from conformance.layers.bvlc.softmax_with_loss import SoftmaxWithLoss
+from conformance.layers.tolerance import FLT_MIN
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers.softmax import exponentials
 

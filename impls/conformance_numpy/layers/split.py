@@ -1,5 +1,5 @@
-from conformance.backend import Array
-from conformance.layers.split import Split
+from conformance.layers.bvlc.split import Split
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

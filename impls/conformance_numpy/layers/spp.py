@@ -2,8 +2,8 @@ from functools import reduce
 
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.spp import SPP
+from conformance.layers.bvlc.spp import SPP
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers.pooling import pool
 

@@ -1,5 +1,5 @@
-from conformance.backend import Array
-from conformance.layers.swish import Swish
+from conformance.layers.bvlc.swish import Swish
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 from conformance_numpy.layers._neuron import affine, logistic
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from conformance.backend import Array
-from conformance.layers.tanh import TanH
+from conformance.layers.bvlc.tanh import TanH
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

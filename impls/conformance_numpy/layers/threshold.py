@@ -1,5 +1,5 @@
-from conformance.backend import Array
-from conformance.layers.threshold import Threshold
+from conformance.layers.bvlc.threshold import Threshold
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

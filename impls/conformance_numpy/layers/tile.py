@@ -1,5 +1,5 @@
-from conformance.backend import Array
-from conformance.layers.tile import Tile
+from conformance.layers.bvlc.tile import Tile
+from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 

@@ -7,8 +7,8 @@ backward pass: from the top diffs to the gradients of `layer.gradient_bottoms`, 
 from collections.abc import Callable
 
 from conformance import Unsupported
-from conformance.definition import Definition
 from conformance.layer_modules import layer_module
+from conformance.layers.definition import Definition
 from conformance_onnx.graph import Graph, Value
 
 Pass = tuple[list[Value], Callable[..., list[Value]] | None]

@@ -1,6 +1,6 @@
 """What the layers that take class scores and labels share."""
 
-from conformance.layers._classes import Classifier
+from conformance.layers.bvlc._classes import Classifier
 from conformance_onnx.graph import INT64, Graph, Value
 
 

@@ -6,8 +6,8 @@ from functools import reduce
 from operator import add
 from typing import Any
 
-from conformance.backend import Shape
-from conformance.layers._convolution import Filtering, Sliding
+from conformance.layers.bvlc._convolution import Filtering, Sliding
+from conformance.schema.blobs import Shape
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

@@ -1,6 +1,6 @@
 """What the losses share."""
 
-from conformance.layers._losses import LOG_FLOOR, BatchLoss
+from conformance.layers.bvlc._losses import LOG_FLOOR, BatchLoss
 from conformance_onnx.graph import DOUBLE, Graph, Value
 
 

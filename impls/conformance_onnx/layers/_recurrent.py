@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from conformance.layers._recurrent import Inputs, Recurrent
+from conformance.layers.bvlc._recurrent import Inputs, Recurrent
 from conformance_onnx.graph import Graph, Value
 
 Step = tuple[list[Value], Callable[..., list[Value]]]

@@ -1,4 +1,4 @@
-from conformance.layers.abs_val import AbsVal
+from conformance.layers.bvlc.abs_val import AbsVal
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

@@ -1,4 +1,4 @@
-from conformance.layers.accuracy import Accuracy
+from conformance.layers.bvlc.accuracy import Accuracy
 from conformance_onnx.graph import INT64, Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._classes import class_indices, class_labels, fold

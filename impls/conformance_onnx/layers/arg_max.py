@@ -1,4 +1,4 @@
-from conformance.layers.arg_max import ArgMax
+from conformance.layers.bvlc.arg_max import ArgMax
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

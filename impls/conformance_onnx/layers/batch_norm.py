@@ -1,6 +1,6 @@
 import numpy as np
 
-from conformance.layers.batch_norm import BatchNorm
+from conformance.layers.bvlc.batch_norm import BatchNorm
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._moments import Groups

@@ -1,4 +1,4 @@
-from conformance.layers.batch_reindex import BatchReindex
+from conformance.layers.bvlc.batch_reindex import BatchReindex
 from conformance_onnx.graph import INT64, Graph, Value
 from conformance_onnx.layers import Pass
 

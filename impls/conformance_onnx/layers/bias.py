@@ -1,5 +1,5 @@
-from conformance.layers._operand import Aligned
-from conformance.layers.bias import Bias
+from conformance.layers.bvlc._operand import Aligned
+from conformance.layers.bvlc.bias import Bias
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

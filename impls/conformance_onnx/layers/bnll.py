@@ -1,4 +1,4 @@
-from conformance.layers.bnll import BNLL
+from conformance.layers.bvlc.bnll import BNLL
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

@@ -1,4 +1,4 @@
-from conformance.layers.clip import Clip
+from conformance.layers.bvlc.clip import Clip
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

@@ -1,4 +1,4 @@
-from conformance.layers.concat import Concat
+from conformance.layers.bvlc.concat import Concat
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

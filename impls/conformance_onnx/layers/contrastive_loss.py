@@ -1,4 +1,4 @@
-from conformance.layers.contrastive_loss import DISTANCE_GUARD, ContrastiveLoss
+from conformance.layers.bvlc.contrastive_loss import DISTANCE_GUARD, ContrastiveLoss
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._losses import label_column, total

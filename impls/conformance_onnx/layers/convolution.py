@@ -1,4 +1,4 @@
-from conformance.layers.convolution import Convolution
+from conformance.layers.bvlc.convolution import Convolution
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._convolution import build_filtering

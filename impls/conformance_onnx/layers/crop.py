@@ -1,4 +1,4 @@
-from conformance.layers.crop import Crop
+from conformance.layers.bvlc.crop import Crop
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

@@ -1,4 +1,4 @@
-from conformance.layers.dropout import Dropout
+from conformance.layers.bvlc.dropout import Dropout
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._neuron import affine

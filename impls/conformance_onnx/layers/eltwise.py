@@ -1,6 +1,6 @@
 from functools import reduce
 
-from conformance.layers.eltwise import Eltwise
+from conformance.layers.bvlc.eltwise import Eltwise
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

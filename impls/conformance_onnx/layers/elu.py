@@ -1,4 +1,4 @@
-from conformance.layers.elu import ELU
+from conformance.layers.bvlc.elu import ELU
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._neuron import halves, rectified_gradient

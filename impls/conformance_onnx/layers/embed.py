@@ -1,4 +1,4 @@
-from conformance.layers.embed import Embed
+from conformance.layers.bvlc.embed import Embed
 from conformance_onnx.graph import INT64, Graph, Value
 from conformance_onnx.layers import Pass
 

@@ -1,4 +1,4 @@
-from conformance.layers.euclidean_loss import EuclideanLoss
+from conformance.layers.bvlc.euclidean_loss import EuclideanLoss
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._losses import total

@@ -1,4 +1,4 @@
-from conformance.layers.exp import Exp
+from conformance.layers.bvlc.exp import Exp
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._neuron import affine

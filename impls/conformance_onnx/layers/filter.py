@@ -1,4 +1,4 @@
-from conformance.layers.filter import Filter
+from conformance.layers.bvlc.filter import Filter
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

@@ -1,4 +1,4 @@
-from conformance.layers.flatten import Flatten
+from conformance.layers.bvlc.flatten import Flatten
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

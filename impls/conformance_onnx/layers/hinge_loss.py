@@ -1,4 +1,4 @@
-from conformance.layers.hinge_loss import HingeLoss
+from conformance.layers.bvlc.hinge_loss import HingeLoss
 from conformance_onnx.graph import INT64, Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._losses import label_column, total

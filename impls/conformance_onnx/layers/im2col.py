@@ -1,4 +1,4 @@
-from conformance.layers.im2col import Im2col
+from conformance.layers.bvlc.im2col import Im2col
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._convolution import from_columns, to_columns

@@ -1,4 +1,4 @@
-from conformance.layers.infogain_loss import InfogainLoss
+from conformance.layers.bvlc.infogain_loss import InfogainLoss
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._classes import class_labels, fold

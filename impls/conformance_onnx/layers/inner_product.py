@@ -1,4 +1,4 @@
-from conformance.layers.inner_product import InnerProduct
+from conformance.layers.bvlc.inner_product import InnerProduct
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

@@ -1,4 +1,4 @@
-from conformance.layers.log import Log
+from conformance.layers.bvlc.log import Log
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._neuron import affine

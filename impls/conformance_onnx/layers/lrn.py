@@ -1,4 +1,4 @@
-from conformance.layers.lrn import LRN
+from conformance.layers.bvlc.lrn import LRN
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

@@ -1,4 +1,4 @@
-from conformance.layers.lstm import LSTM
+from conformance.layers.bvlc.lstm import LSTM
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._recurrent import unroll

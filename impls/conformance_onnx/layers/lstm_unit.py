@@ -1,4 +1,4 @@
-from conformance.layers.lstm_unit import LSTMUnit
+from conformance.layers.bvlc.lstm_unit import LSTMUnit
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._recurrent import Step

@@ -1,4 +1,4 @@
-from conformance.layers.multinomial_logistic_loss import MultinomialLogisticLoss
+from conformance.layers.bvlc.multinomial_logistic_loss import MultinomialLogisticLoss
 from conformance_onnx.graph import INT64, Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._losses import floored, total

@@ -1,4 +1,4 @@
-from conformance.layers.mvn import MVN
+from conformance.layers.bvlc.mvn import MVN
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._moments import Groups

@@ -1,4 +1,4 @@
-from conformance.layers.parameter import Parameter
+from conformance.layers.bvlc.parameter import Parameter
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

@@ -2,10 +2,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from conformance.backend import Array, Shape
-from conformance.layers._windows import Side, Windows
-from conformance.layers.pooling import Pooling
-from conformance.tolerance import FLT_MAX
+from conformance.layers.bvlc._windows import Side, Windows
+from conformance.layers.bvlc.pooling import Pooling
+from conformance.layers.tolerance import FLT_MAX
+from conformance.schema.blobs import Array, Shape
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

@@ -1,4 +1,4 @@
-from conformance.layers.power import Power
+from conformance.layers.bvlc.power import Power
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._neuron import affine

@@ -1,4 +1,4 @@
-from conformance.layers.prelu import PReLU
+from conformance.layers.bvlc.prelu import PReLU
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._neuron import rectified, rectified_gradient

@@ -1,4 +1,4 @@
-from conformance.layers.reduction import Reduction
+from conformance.layers.bvlc.reduction import Reduction
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._moments import reduced

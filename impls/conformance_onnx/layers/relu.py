@@ -1,4 +1,4 @@
-from conformance.layers.relu import ReLU
+from conformance.layers.bvlc.relu import ReLU
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._neuron import rectified, rectified_gradient

@@ -1,4 +1,4 @@
-from conformance.layers.reshape import Reshape
+from conformance.layers.bvlc.reshape import Reshape
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

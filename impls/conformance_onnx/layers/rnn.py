@@ -1,4 +1,4 @@
-from conformance.layers.rnn import RNN
+from conformance.layers.bvlc.rnn import RNN
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._recurrent import Step, unroll, weight_gradient

@@ -1,4 +1,4 @@
-from conformance.layers.scale import Scale
+from conformance.layers.bvlc.scale import Scale
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers.bias import aligned

@@ -1,4 +1,4 @@
-from conformance.layers.sigmoid import Sigmoid
+from conformance.layers.bvlc.sigmoid import Sigmoid
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._neuron import logistic

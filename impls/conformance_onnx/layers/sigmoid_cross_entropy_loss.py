@@ -1,4 +1,4 @@
-from conformance.layers.sigmoid_cross_entropy_loss import SigmoidCrossEntropyLoss
+from conformance.layers.bvlc.sigmoid_cross_entropy_loss import SigmoidCrossEntropyLoss
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._losses import total

@@ -1,4 +1,4 @@
-from conformance.layers.silence import Silence
+from conformance.layers.bvlc.silence import Silence
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

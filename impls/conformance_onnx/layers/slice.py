@@ -1,4 +1,4 @@
-from conformance.layers.slice import Slice
+from conformance.layers.bvlc.slice import Slice
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

@@ -1,4 +1,4 @@
-from conformance.layers.softmax import Softmax
+from conformance.layers.bvlc.softmax import Softmax
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

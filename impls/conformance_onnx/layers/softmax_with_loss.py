@@ -1,5 +1,5 @@
-from conformance.layers.softmax_with_loss import SoftmaxWithLoss
-from conformance.tolerance import FLT_MIN
+from conformance.layers.bvlc.softmax_with_loss import SoftmaxWithLoss
+from conformance.layers.tolerance import FLT_MIN
 from conformance_onnx.graph import DOUBLE, Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._classes import class_indices, class_labels, fold

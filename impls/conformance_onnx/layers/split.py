@@ -1,4 +1,4 @@
-from conformance.layers.split import Split
+from conformance.layers.bvlc.split import Split
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

@@ -1,6 +1,6 @@
 import math
 
-from conformance.layers.spp import SPP
+from conformance.layers.bvlc.spp import SPP
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers.pooling import pool

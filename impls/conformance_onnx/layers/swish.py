@@ -1,4 +1,4 @@
-from conformance.layers.swish import Swish
+from conformance.layers.bvlc.swish import Swish
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._neuron import affine, logistic

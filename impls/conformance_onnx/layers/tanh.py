@@ -1,4 +1,4 @@
-from conformance.layers.tanh import TanH
+from conformance.layers.bvlc.tanh import TanH
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

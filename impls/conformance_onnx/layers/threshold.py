@@ -1,4 +1,4 @@
-from conformance.layers.threshold import Threshold
+from conformance.layers.bvlc.threshold import Threshold
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

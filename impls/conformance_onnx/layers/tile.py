@@ -1,4 +1,4 @@
-from conformance.layers.tile import Tile
+from conformance.layers.bvlc.tile import Tile
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 

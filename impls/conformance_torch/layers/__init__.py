@@ -10,8 +10,8 @@ from typing import Any
 from torch import Tensor
 
 from conformance import Unsupported, define
-from conformance.definition import Definition
 from conformance.layer_modules import layer_module
+from conformance.layers.definition import Definition
 
 
 def run_layer(layer: Definition, *tensors: Tensor) -> list[Tensor]:

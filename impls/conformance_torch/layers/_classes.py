@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from conformance.layers._classes import Classifier
+from conformance.layers.bvlc._classes import Classifier
 
 
 def class_labels(layer: Classifier, values: Tensor) -> tuple[Tensor, Tensor]:

@@ -8,7 +8,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from conformance.layers._convolution import Filtering, Sliding
+from conformance.layers.bvlc._convolution import Filtering, Sliding
 from conformance_torch.layers import defined
 from conformance_torch.layers._values import known_finite, readable
 

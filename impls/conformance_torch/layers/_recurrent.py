@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from conformance.layers._recurrent import Inputs, Recurrent
+from conformance.layers.bvlc._recurrent import Inputs, Recurrent
 from conformance_torch.layers import defined, run_layer
 
 

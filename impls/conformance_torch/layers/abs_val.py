@@ -1,6 +1,6 @@
 from torch import Tensor
 
-from conformance.layers.abs_val import AbsVal
+from conformance.layers.bvlc.abs_val import AbsVal
 
 
 def abs_val(x: Tensor) -> Tensor:

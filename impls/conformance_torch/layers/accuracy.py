@@ -1,7 +1,7 @@
 import torch
 from torch import Tensor
 
-from conformance.layers.accuracy import Accuracy
+from conformance.layers.bvlc.accuracy import Accuracy
 from conformance_torch.layers import defined
 from conformance_torch.layers._classes import class_labels, wide
 

@@ -1,7 +1,7 @@
 import torch
 from torch import Tensor
 
-from conformance.layers.arg_max import ArgMax
+from conformance.layers.bvlc.arg_max import ArgMax
 from conformance_torch.layers import defined
 from conformance_torch.layers._values import readable
 

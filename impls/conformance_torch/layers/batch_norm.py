@@ -2,7 +2,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from conformance.layers.batch_norm import BatchNorm
+from conformance.layers.bvlc.batch_norm import BatchNorm
 from conformance_torch.layers import defined
 from conformance_torch.layers._classes import wide
 from conformance_torch.layers._moments import plus_eps

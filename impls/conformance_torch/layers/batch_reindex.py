@@ -1,6 +1,6 @@
 from torch import Tensor
 
-from conformance.layers.batch_reindex import BatchReindex
+from conformance.layers.bvlc.batch_reindex import BatchReindex
 from conformance_torch.layers import defined
 
 

@@ -1,6 +1,6 @@
 from torch import Tensor
 
-from conformance.layers.bias import Bias
+from conformance.layers.bvlc.bias import Bias
 from conformance_torch.layers import defined
 
 

@@ -1,7 +1,7 @@
 from torch import Tensor
 from torch.nn import functional
 
-from conformance.layers.bnll import BNLL
+from conformance.layers.bvlc.bnll import BNLL
 
 
 def bnll(x: Tensor) -> Tensor:

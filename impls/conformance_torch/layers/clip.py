@@ -3,7 +3,7 @@ import math
 import torch
 from torch import Tensor
 
-from conformance.layers.clip import Clip
+from conformance.layers.bvlc.clip import Clip
 from conformance_torch.layers import defined
 from conformance_torch.layers._neuron import mask, widened, with_gradient
 

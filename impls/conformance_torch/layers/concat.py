@@ -1,7 +1,7 @@
 import torch
 from torch import Tensor
 
-from conformance.layers.concat import Concat
+from conformance.layers.bvlc.concat import Concat
 from conformance_torch.layers import defined
 
 

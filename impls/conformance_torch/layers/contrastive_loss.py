@@ -3,7 +3,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from conformance.layers.contrastive_loss import DISTANCE_GUARD, ContrastiveLoss
+from conformance.layers.bvlc.contrastive_loss import DISTANCE_GUARD, ContrastiveLoss
 from conformance_torch.layers import defined
 from conformance_torch.layers._classes import wide
 

@@ -4,7 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from conformance.layers.convolution import Convolution
+from conformance.layers.bvlc.convolution import Convolution
 from conformance_torch.layers._convolution import (
     Sizes,
     add_bias,

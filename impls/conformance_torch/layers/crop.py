@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from conformance.layers.crop import Crop
+from conformance.layers.bvlc.crop import Crop
 from conformance_torch.layers import defined
 
 

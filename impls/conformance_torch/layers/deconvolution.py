@@ -1,7 +1,7 @@
 import torch.nn.functional as F
 from torch import Tensor
 
-from conformance.layers.deconvolution import Deconvolution
+from conformance.layers.bvlc.deconvolution import Deconvolution
 from conformance_torch.layers._convolution import (
     Sizes,
     add_bias,

@@ -1,7 +1,7 @@
 from torch import Tensor
 from torch.nn import functional
 
-from conformance.layers.dropout import Dropout
+from conformance.layers.bvlc.dropout import Dropout
 from conformance_torch.layers import defined
 from conformance_torch.layers._neuron import affine
 

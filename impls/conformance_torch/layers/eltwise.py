@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from conformance.layers.eltwise import Eltwise
+from conformance.layers.bvlc.eltwise import Eltwise
 from conformance_torch.layers import defined
 from conformance_torch.layers._values import known_finite
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from conformance.layers.elu import ELU
+from conformance.layers.bvlc.elu import ELU
 from conformance_torch.layers._neuron import with_gradient
 from conformance_torch.layers._values import known_finite
 

@@ -1,7 +1,7 @@
 import torch.nn.functional as F
 from torch import Tensor
 
-from conformance.layers.embed import Embed
+from conformance.layers.bvlc.embed import Embed
 
 
 def embed(indices: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:

@@ -1,7 +1,7 @@
 from torch import Tensor
 from torch.nn import functional
 
-from conformance.layers.euclidean_loss import EuclideanLoss
+from conformance.layers.bvlc.euclidean_loss import EuclideanLoss
 from conformance_torch.layers import defined
 from conformance_torch.layers._classes import wide
 

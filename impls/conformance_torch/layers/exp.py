@@ -1,6 +1,6 @@
 from torch import Tensor
 
-from conformance.layers.exp import Exp
+from conformance.layers.bvlc.exp import Exp
 from conformance_torch.layers import defined
 from conformance_torch.layers._neuron import affine, widened
 

@@ -1,6 +1,6 @@
 from torch import Tensor
 
-from conformance.layers.filter import Filter
+from conformance.layers.bvlc.filter import Filter
 from conformance_torch.layers import defined
 
 

@@ -1,6 +1,6 @@
 from torch import Tensor
 
-from conformance.layers.flatten import Flatten
+from conformance.layers.bvlc.flatten import Flatten
 from conformance_torch.layers import defined
 
 

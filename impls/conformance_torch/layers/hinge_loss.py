@@ -1,7 +1,7 @@
 import torch
 from torch import Tensor
 
-from conformance.layers.hinge_loss import HingeLoss
+from conformance.layers.bvlc.hinge_loss import HingeLoss
 from conformance_torch.layers import defined
 from conformance_torch.layers._classes import wide
 

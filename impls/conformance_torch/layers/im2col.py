@@ -1,7 +1,7 @@
 import torch.nn.functional as F
 from torch import Tensor
 
-from conformance.layers.im2col import Im2col
+from conformance.layers.bvlc.im2col import Im2col
 from conformance_torch.layers._convolution import Sizes, sliding, to_columns
 
 

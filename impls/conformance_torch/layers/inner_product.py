@@ -1,7 +1,7 @@
 import torch.nn.functional as F
 from torch import Tensor
 
-from conformance.layers.inner_product import InnerProduct
+from conformance.layers.bvlc.inner_product import InnerProduct
 from conformance_torch.layers import defined
 
 

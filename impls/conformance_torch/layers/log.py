@@ -1,6 +1,6 @@
 from torch import Tensor
 
-from conformance.layers.log import Log
+from conformance.layers.bvlc.log import Log
 from conformance_torch.layers import defined
 from conformance_torch.layers._neuron import affine, widened
 

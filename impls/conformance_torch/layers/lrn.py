@@ -1,7 +1,7 @@
 import torch.nn.functional as F
 from torch import Tensor
 
-from conformance.layers.lrn import LRN
+from conformance.layers.bvlc.lrn import LRN
 from conformance_torch.layers import defined
 from conformance_torch.layers._classes import wide
 

@@ -4,8 +4,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from conformance.layers._recurrent import Inputs
-from conformance.layers.lstm import LSTM
+from conformance.layers.bvlc._recurrent import Inputs
+from conformance.layers.bvlc.lstm import LSTM
 from conformance_torch.layers._neuron import widened
 from conformance_torch.layers._recurrent import call_layer, unroll
 from conformance_torch.layers._values import known_finite

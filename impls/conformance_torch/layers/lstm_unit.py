@@ -3,7 +3,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from conformance.layers.lstm_unit import LSTMUnit
+from conformance.layers.bvlc.lstm_unit import LSTMUnit
 from conformance_torch.layers import defined
 
 

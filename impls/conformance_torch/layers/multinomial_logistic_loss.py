@@ -3,8 +3,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from conformance.layers._losses import LOG_FLOOR
-from conformance.layers.multinomial_logistic_loss import MultinomialLogisticLoss
+from conformance.layers.bvlc._losses import LOG_FLOOR
+from conformance.layers.bvlc.multinomial_logistic_loss import MultinomialLogisticLoss
 from conformance_torch.layers import defined
 from conformance_torch.layers._classes import wide
 

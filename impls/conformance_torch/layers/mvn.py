@@ -3,7 +3,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from conformance.layers.mvn import MVN
+from conformance.layers.bvlc.mvn import MVN
 from conformance_torch.layers import defined
 from conformance_torch.layers._classes import wide
 from conformance_torch.layers._moments import plus_eps

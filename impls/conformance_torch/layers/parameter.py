@@ -1,6 +1,6 @@
 from torch import Tensor
 
-from conformance.layers.parameter import Parameter
+from conformance.layers.bvlc.parameter import Parameter
 
 
 def parameter(blob: Tensor) -> Tensor:

@@ -5,9 +5,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from conformance.layers._windows import Windows
-from conformance.layers.pooling import Pooling
-from conformance.tolerance import FLT_MAX
+from conformance.layers.bvlc._windows import Windows
+from conformance.layers.bvlc.pooling import Pooling
+from conformance.layers.tolerance import FLT_MAX
 from conformance_torch.layers import defined
 
 Pair = int | tuple[int, int]

@@ -3,7 +3,7 @@ import math
 import torch
 from torch import Tensor
 
-from conformance.layers.power import Power
+from conformance.layers.bvlc.power import Power
 from conformance_torch.layers import defined
 from conformance_torch.layers._neuron import affine, widened, with_gradient
 from conformance_torch.layers._values import readable

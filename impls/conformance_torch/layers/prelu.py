@@ -1,7 +1,7 @@
 import torch
 from torch import Tensor
 
-from conformance.layers.prelu import PReLU
+from conformance.layers.bvlc.prelu import PReLU
 from conformance_torch.layers import defined
 from conformance_torch.layers._neuron import mask, with_gradient
 from conformance_torch.layers._values import known_finite

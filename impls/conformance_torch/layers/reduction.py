@@ -1,6 +1,6 @@
 from torch import Tensor
 
-from conformance.layers.reduction import Reduction
+from conformance.layers.bvlc.reduction import Reduction
 from conformance_torch.layers import defined
 from conformance_torch.layers._classes import wide
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from conformance.layers.relu import ReLU
+from conformance.layers.bvlc.relu import ReLU
 from conformance_torch.layers._neuron import mask, with_gradient
 from conformance_torch.layers._values import known_finite
 

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from conformance.layers.reshape import Reshape
+from conformance.layers.bvlc.reshape import Reshape
 from conformance_torch.layers import defined
 
 

@@ -4,7 +4,7 @@ from typing import Any
 from torch import Tensor
 from torch.nn import functional
 
-from conformance.layers.rnn import RNN
+from conformance.layers.bvlc.rnn import RNN
 from conformance_torch.layers._recurrent import call_layer, unroll
 
 

@@ -1,6 +1,6 @@
 from torch import Tensor
 
-from conformance.layers.scale import Scale
+from conformance.layers.bvlc.scale import Scale
 from conformance_torch.layers import defined
 
 

@@ -1,7 +1,7 @@
 import torch
 from torch import Tensor
 
-from conformance.layers.sigmoid import Sigmoid
+from conformance.layers.bvlc.sigmoid import Sigmoid
 
 
 def sigmoid(x: Tensor) -> Tensor:

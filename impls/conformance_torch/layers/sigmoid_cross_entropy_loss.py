@@ -2,7 +2,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from conformance.layers.sigmoid_cross_entropy_loss import SigmoidCrossEntropyLoss
+from conformance.layers.bvlc.sigmoid_cross_entropy_loss import SigmoidCrossEntropyLoss
 from conformance_torch.layers import defined
 from conformance_torch.layers._classes import wide
 

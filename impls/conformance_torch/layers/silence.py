@@ -1,6 +1,6 @@
 from torch import Tensor
 
-from conformance.layers.silence import Silence
+from conformance.layers.bvlc.silence import Silence
 from conformance_torch.layers import defined
 
 

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from conformance.layers.slice import Slice
+from conformance.layers.bvlc.slice import Slice
 from conformance_torch.layers import defined
 
 

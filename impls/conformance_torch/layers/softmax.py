@@ -1,7 +1,7 @@
 import torch
 from torch import Tensor
 
-from conformance.layers.softmax import Softmax
+from conformance.layers.bvlc.softmax import Softmax
 from conformance_torch.layers import defined
 
 

@@ -3,8 +3,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from conformance.layers.softmax_with_loss import SoftmaxWithLoss
-from conformance.tolerance import FLT_MIN
+from conformance.layers.bvlc.softmax_with_loss import SoftmaxWithLoss
+from conformance.layers.tolerance import FLT_MIN
 from conformance_torch.layers import defined
 from conformance_torch.layers._classes import class_labels, wide
 

@@ -1,6 +1,6 @@
 from torch import Tensor
 
-from conformance.layers.split import Split
+from conformance.layers.bvlc.split import Split
 from conformance_torch.layers import defined
 
 

@@ -1,7 +1,7 @@
 import torch
 from torch import Tensor
 
-from conformance.layers.spp import SPP
+from conformance.layers.bvlc.spp import SPP
 from conformance_torch.layers import defined
 from conformance_torch.layers.pooling import pooled
 

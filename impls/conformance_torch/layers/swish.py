@@ -1,7 +1,7 @@
 from torch import Tensor
 from torch.nn import functional
 
-from conformance.layers.swish import Swish
+from conformance.layers.bvlc.swish import Swish
 from conformance_torch.layers._neuron import widened
 
 

@@ -1,7 +1,7 @@
 import torch
 from torch import Tensor
 
-from conformance.layers.tanh import TanH
+from conformance.layers.bvlc.tanh import TanH
 
 
 def tanh(x: Tensor) -> Tensor:

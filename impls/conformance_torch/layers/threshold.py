@@ -1,6 +1,6 @@
 from torch import Tensor
 
-from conformance.layers.threshold import Threshold
+from conformance.layers.bvlc.threshold import Threshold
 from conformance_torch.layers import defined
 from conformance_torch.layers._neuron import widened
 

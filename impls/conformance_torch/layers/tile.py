@@ -1,6 +1,6 @@
 from torch import Tensor
 
-from conformance.layers.tile import Tile
+from conformance.layers.bvlc.tile import Tile
 from conformance_torch.layers import defined
 
 

@@ -1,0 +1,64 @@
+"""Plain functions, one per layer type, as a backend."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from conformance.backends.backend import Backend
+from conformance.errors import Rejected, Undefined, Unsupported
+from conformance.layers.definition import Call, Outputs
+from conformance.layers.lookup import definition_class
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def as_list(tops: Any) -> list[Any]:
+    return list(tops) if isinstance(tops, list | tuple) else [tops]
+
+
+def input_roles(call: Call) -> tuple[tuple[int, ...], list[int]]:
+    """Among the bottoms followed by the blobs, the indices of the labels and of those that need gradients.
+
+    It never rejects the call: that is for the port to do, or to be seen not to.
+    """
+    try:
+        layer = call.definition
+    except (Rejected, Undefined):
+        return definition_class(call.layer.type).label_bottoms, []
+    wanted = layer.gradient_bottoms + [len(call.bottoms) + i for i in layer.gradient_blobs]
+    return layer.label_bottoms, wanted if call.top_diffs is not None else []
+
+
+class ArrayPort(Backend):
+    """Register `function(call, *bottoms, *blobs)` on NumPy arrays per layer type, with `@port.layer(type)`.
+
+    A function returns the top, a list of the tops followed by any updated blobs, or `Outputs`.
+    """
+
+    def __init__(self, name: str | None = None, precision: str = "float32") -> None:
+        self.name = name or self.name
+        self.precision = precision
+        self.functions: dict[str, Callable[..., Any]] = {}
+
+    def layer(self, layer_type: str) -> Callable[[Function], Function]:
+        """A decorator that registers the port of one layer type."""
+        definition_class(layer_type)
+
+        def register(function: Function) -> Function:
+            self.functions[layer_type] = function
+            return function
+
+        return register
+
+    def function(self, call: Call) -> Callable[..., Any]:
+        if call.layer.type not in self.functions:
+            raise Unsupported(f"no function is registered for {call.layer.type}")
+        return self.functions[call.layer.type]
+
+    def forward_outputs(self, call: Call, values: list[Any]) -> Outputs:
+        if call.blobs and len(values) == call.top_count + len(call.blobs):
+            return Outputs(values[: call.top_count], blobs=values[call.top_count :])
+        return Outputs(values)
+
+    def run(self, call: Call) -> Outputs:
+        answer = self.function(call)(call, *call.bottoms, *call.blobs)
+        return answer if isinstance(answer, Outputs) else self.forward_outputs(call, as_list(answer))

@@ -1,0 +1,105 @@
+"""Turns the names that `-b` takes into backends."""
+
+import os
+import shlex
+import sys
+from functools import cache
+from importlib import import_module, metadata, util
+from pathlib import Path
+from typing import Any
+
+from conformance.backends.backend import Backend
+from conformance.errors import InputError, Unavailable, describe, suggestion
+from conformance.layers.definition import Call, Outputs
+from conformance.layers.tolerance import PRECISIONS
+
+Spec = str | Backend | type[Backend]
+
+GROUP = "conformance.backends"
+DEFAULTS = ("numpy", "torch", "torch-cuda", "onnx")
+_EXTRAS = {"torch": "torch", "onnx": "onnx", "onnxruntime": "onnx", "cv2": "opencv", "onnxscript": "all"}
+
+
+@cache
+def registered() -> dict[str, metadata.EntryPoint]:
+    return {entry.name: entry for entry in metadata.entry_points(group=GROUP)}
+
+
+def check_name(spec: str) -> None:
+    """Refuse what cannot be a backend, without importing anything."""
+    if ":" not in spec and spec not in registered():
+        hint = suggestion(spec, registered()) if not spec.endswith(".py") else f"; write {spec}:ClassName"
+        raise InputError(f"unknown backend {spec!r}{hint}")
+
+
+def load_backend(spec: Spec) -> Backend:
+    """An entry point's name, `package.module:Name`, `path/file.py:Name` or `exec:COMMAND` as a backend.
+
+    `Name` is a backend class or instance. Whatever goes wrong is raised as `Unavailable`, with its cause.
+    """
+    if isinstance(spec, str):
+        check_name(spec)
+    try:
+        found = _find(spec) if isinstance(spec, str) else spec
+        backend = found() if isinstance(found, type) else found
+    except ModuleNotFoundError as error:
+        extra = _EXTRAS.get(error.name or "")
+        hint = f"; install caffe-conformance with the extra [{extra}]" if extra else ""
+        raise Unavailable(describe(error) + hint) from error
+    except (Exception, SystemExit) as error:
+        raise Unavailable(describe(error)) from error
+    if not isinstance(backend, Backend):
+        raise Unavailable(f"{spec} is a {type(backend).__name__}, not a conformance.Backend")
+    if str(backend.precision) not in PRECISIONS:
+        raise Unavailable(f"unknown precision {backend.precision!r}{suggestion(backend.precision, PRECISIONS)}")
+    return backend
+
+
+def spelled(spec: Spec) -> str:
+    """What to give `-b` for a backend: the global that holds it, or else its class."""
+    if isinstance(spec, str):
+        return spec
+    kind = spec if isinstance(spec, type) else type(spec)
+    homes = [sys.modules.get(each.__module__) for each in (*getattr(spec, "functions", {}).values(), kind)]
+    held = ((home, name) for home in homes if home for name, value in vars(home).items() if value is spec)
+    home, name = next(held, (homes[-1], kind.__name__))
+    is_script = home and not home.__package__ and getattr(home, "__file__", None)
+    return f"{is_script or (home.__name__ if home else kind.__module__)}:{name}"
+
+
+def _find(spec: str) -> Any:
+    if spec in registered():
+        return registered()[spec].load()
+    if spec.startswith("exec:"):
+        from conformance.backends.program import Program
+
+        return Program(shlex.split(spec.removeprefix("exec:")))
+    where, _, name = spec.rpartition(":")
+    if not where.endswith(".py") and os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    module = _import_file(Path(where).resolve()) if where.endswith(".py") else import_module(where)
+    if not hasattr(module, name):
+        public = [key for key in vars(module) if not key.startswith("_")]
+        raise Unavailable(f"{where} has no {name!r}{suggestion(name, public)}")
+    return getattr(module, name)
+
+
+@cache
+def _import_file(path: Path) -> Any:
+    name = f"conformance_port_{len(sys.modules)}"
+    spec = util.spec_from_file_location(name, path)
+    assert spec and spec.loader
+    sys.path.append(str(path.parent))  # So that the file finds its neighbours, as a script does.
+    module = sys.modules[name] = util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+@cache
+def _golden() -> Backend:
+    return load_backend("numpy")
+
+
+def golden(call: Call) -> Outputs:
+    """The NumPy golden's answer."""
+    return _golden().run(call)

@@ -1,0 +1,148 @@
+"""From a case to the call that a backend is given."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from conformance.cases.case import Case
+from conformance.cases.rules import find_rule
+from conformance.cases.tensors import MAX_VALUES, Recipe, seeded_blobs
+from conformance.errors import Rejected, Undefined
+from conformance.layers.definition import CHECKED, Call, Definition, Unrunnable
+from conformance.layers.lookup import define
+from conformance.schema import LayerParameter
+from conformance.schema.blobs import Array
+
+# Rejections that are more often a slip in the case than its point, so the case must say that it means them.
+_SLIPS = {
+    "layer.revision": "add `revision: master`",
+    "layer.blob-shapes": "correct the blobs",
+    "layer.source-file": "correct the file",
+}
+
+
+@dataclass(frozen=True)
+class PreparedCase:
+    """A case with its values made. `rejection` is set if Caffe, or the case, says that it is refused."""
+
+    case: Case
+    call: Call
+    rejection: Rejected | None = None
+
+    @cached_property
+    def size(self) -> int:
+        return sum(tensor.size for tensor in (*self.call.bottoms, *self.call.blobs))
+
+    @cached_property
+    def checks(self) -> tuple[str, ...]:
+        if self.rejection:
+            return ("reject",)
+        # A check in which the case turns off every comparison could not fail, so it is left out.
+        nothing_to_compare = not self.compared("forward") and self.call.definition.top_count
+        return ("forward",) * (not nothing_to_compare) + ("backward",) * bool(self.compared("backward"))
+
+    def computed(self, check: str) -> list[tuple[str, int]]:
+        """The tensors of a check, as (output, index)."""
+        if check == "backward" and self.call.top_diffs is None:
+            return []
+        return [(output, i) for output in CHECKED[check] for i in self.call.definition.output_indices(output)]
+
+    def compared(self, check: str) -> list[tuple[str, int]]:
+        """The same, less those that the case sets to null."""
+        nulls = {(output, i) for output, given in self.case.expect.items() for i, x in enumerate(given) if x is None}
+        return [key for key in self.computed(check) if key not in nulls]
+
+    def rules_in_play(self) -> dict[str, tuple[str, ...]]:
+        """For each check, the rules that could make it fail: first those that the case cites, then the rest."""
+        if self.rejection:
+            return {"reject": (self.rejection.rule,) if self.rejection.rule else self.case.rules}
+        layer = self.call.definition
+        with np.errstate(all="ignore"):
+            found = [layer.rule_id(name) for name in (*layer.rules_in_play(self.call), "backward", "forward")]
+        ids = dict.fromkeys([*(cited for cited in self.case.rules if cited in found), *found])
+        rules = [rule for rule_id in ids if (rule := find_rule(rule_id))]
+        return {check: tuple(r.id for r in rules if r.check in (None, check)) for check in self.checks}
+
+    def digest(self) -> str:
+        """A hash of everything that Caffe's answer depends on."""
+        call = self.call
+        groups = [call.bottoms, call.blobs, call.top_diffs or ()]
+        outline = (call.top_count, call.phase, [[tensor.shape for tensor in group] for group in groups])
+        groups += [] if self.rejection else [call.definition.file_values]
+        digest = hashlib.sha256(self.case.layer + repr(outline).encode())
+        for tensor in (tensor for group in groups for tensor in group):
+            digest.update(np.ascontiguousarray(tensor, "<f4").data)
+        return digest.hexdigest()[:16]
+
+
+def _make(case: Case, role: str, recipes: Sequence[Recipe]) -> list[Array]:
+    return [recipe.make(f"{case.id}/{role}/{i}") for i, recipe in enumerate(recipes)]
+
+
+def prepare(case: Case, revision: str) -> PreparedCase:
+    """Make the case's values. Raises `InputError` if it has no defined answer or contradicts itself."""
+    layer = LayerParameter.FromString(case.layer)
+    bottoms, blobs = _make(case, "bottoms", case.bottoms), _make(case, "blobs", case.blobs or ())
+    call = Call(layer, bottoms, blobs, case.top_count, None, case.phase, revision)
+    try:
+        definition = define(layer, [bottom.shape for bottom in bottoms], case.top_count, case.phase, revision)
+        for shapes in (definition.top_shapes, definition.blob_shapes):
+            if sum(map(math.prod, shapes)) > MAX_VALUES:
+                raise case.error(f"the layer's tops or blobs exceed the limit of {MAX_VALUES:,} values")
+        if case.blobs is None:
+            call = replace(call, blobs=seeded_blobs(definition, case.id))
+        definition.check_blob_shapes([blob.shape for blob in call.blobs])
+        with np.errstate(all="ignore"):
+            definition.check_values(call)
+    except Rejected as rejection:
+        if case.expect:
+            raise case.error(f"it expects values, but Caffe rejects it: {rejection}") from None
+        if rejection.rule in _SLIPS and not case.expects_rejection:
+            raise case.error(f"{rejection}; {_SLIPS[rejection.rule]}, or write `expect: rejected`") from None
+        return PreparedCase(case, call, rejection)
+    except Undefined as reason:
+        if case.expects_rejection and isinstance(reason, Unrunnable):
+            return PreparedCase(case, call, Rejected(str(reason)))
+        raise case.error(f"Caffe's answer is undefined: {reason}") from None
+    if case.expects_rejection:
+        return PreparedCase(case, call, Rejected("the case says so, although the layer's definition accepts it"))
+
+    call = replace(call, top_diffs=_top_diffs(case, call, definition))
+    call.adopt(definition)
+    prepared = PreparedCase(case, call)
+    _check_expect(prepared)
+    return prepared
+
+
+def _top_diffs(case: Case, call: Call, layer: Definition) -> list[Array] | None:
+    shapes = layer.top_shapes_for(call)
+    given = None if case.top_diffs is None else [recipe.shape for recipe in case.top_diffs]
+    if given is not None and given != shapes:
+        raise case.error(f"top_diffs must have the shapes of the tops, {shapes}, not {given}")
+    if case.forward_only or not (layer.gradient_bottoms or layer.gradient_blobs):
+        return None
+    weights = [layer.loss_weight(i) for i in range(len(shapes))]
+    defaults = [Recipe(shape) if w is None else Recipe(shape, "fill", w) for shape, w in zip(shapes, weights)]
+    diffs = _make(case, "top_diffs", case.top_diffs or defaults)
+    with np.errstate(all="ignore"):
+        return diffs if layer.gradient_is_defined(replace(call, top_diffs=diffs)) else None
+
+
+def _check_expect(prepared: PreparedCase) -> None:
+    """Refuse expectations that would never be compared with anything."""
+    case, layer = prepared.case, prepared.call.definition
+    if not case.expect:
+        return
+    for output, recipes in case.expect.items():
+        if len(recipes) > (length := layer.output_length(output)):
+            raise case.error(f"expect lists {len(recipes)} {output}, but the layer has {length}")
+        computed = set(layer.output_indices(output))
+        for i, recipe in enumerate(recipes):
+            if recipe and i not in computed and recipe.make("").any():
+                raise case.error(f"Caffe has no gradient to compare with {output}[{i}]; write null there")
+    if not prepared.checks:
+        raise case.error("expect sets every tensor to null, so nothing would be checked")

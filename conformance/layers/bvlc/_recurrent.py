@@ -1,0 +1,164 @@
+"""What RNN and LSTM share."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from conformance.errors import Undefined
+from conformance.layers.bvlc._fillers import check_filler
+from conformance.layers.definition import Call, Definition, Outputs
+from conformance.layers.tolerance import CEILING, FLT_EPSILON, Rounding, largest, sum_rounding
+from conformance.schema.blobs import Array, Shape
+
+
+class Inputs(NamedTuple):
+    """The bottoms and blobs by name, in any backend's tensors. What the layer lacks is None or empty."""
+
+    x: Any
+    cont: Any
+    static: Any
+    states: Sequence[Any]
+    x_weight: Any
+    bias: Any
+    static_weight: Any
+    hidden_weight: Any
+    output_blobs: Sequence[Any]
+
+
+def is_binary(cont: Array) -> bool:
+    return bool(((cont == 0) | (cont == 1)).all())
+
+
+def _gain(weight: Array) -> float:
+    """By how much a product with this matrix typically multiplies an error."""
+    return math.sqrt(float(np.square(np.nan_to_num(weight, posinf=0, neginf=0), dtype=np.float64).sum(1).mean()))
+
+
+class Recurrent(Definition):
+    """A layer that walks along the first axis of x, (time steps, streams, ...), and carries a state."""
+
+    bottom_range = (2, 5)
+    top_range = (1, 3)
+    label_bottoms = (1,)
+
+    state_count: ClassVar[int]  # The first state is h.
+    gate_count: ClassVar[int]
+    slope: ClassVar[float]  # The most that h moves with one gate's input.
+
+    def set_up(self) -> None:
+        param, (x, cont, *rest) = self.layer.recurrent_param, self.shapes
+        self.exposed = self.state_count * param.expose_hidden
+        self.has_static = len(rest) > self.exposed
+        fits = len(rest) - self.exposed in (0, 1) and self.top_count == 1 + self.exposed
+        self.require(fits, "layer.blob-counts", f"it takes {self.exposed} states, as last bottoms and as last tops")
+        self.require(len(x) >= 3, "input-shapes", "x needs three or more axes: time steps, streams and features")
+        self.require(cont == x[:2], "input-shapes", f"cont must have the shape {x[:2]}")
+        self.require(param.num_output, "num-output", "num_output must be positive")
+
+        self.steps, self.streams = cont
+        self.hidden: int = param.num_output
+        self.width = self.gate_count * self.hidden
+        self.state_shape: Shape = (1, self.streams, self.hidden)
+        self.blob_shapes = [(self.width, math.prod(x[2:])), (self.width,), (self.width, self.hidden)]
+        if self.has_static:
+            static = rest.pop(0)
+            fits = len(static) >= 2 and static[0] == self.streams
+            self.require(fits, "input-shapes", "the static input needs two or more axes: streams and features")
+            self.blob_shapes.insert(2, (self.width, math.prod(static[1:])))
+        for shape in self.blob_shapes:
+            check_filler(self, param.weight_filler if len(shape) == 2 else param.bias_filler, shape)
+        fits = all(shape == self.state_shape for shape in rest)
+        self.require(fits, "input-shapes", f"a state must have the shape {self.state_shape}")
+        self.constant_bottoms = tuple(range(2 + self.has_static, len(self.shapes)))
+        self.top_shapes = [(*cont, self.hidden)] + [self.state_shape] * self.exposed
+
+    @property
+    def gradient_tops(self) -> list[int]:
+        return [0]
+
+    def named(self, *tensors: Any) -> Inputs:
+        """Name the bottoms and the blobs that follow them."""
+        (x, cont, *states), (x_weight, bias, *blobs) = tensors[: len(self.shapes)], tensors[len(self.shapes) :]
+        static, static_weight = (states.pop(0), blobs.pop(0)) if self.has_static else (None, None)
+        return Inputs(x, cont, static, states, x_weight, bias, static_weight, blobs[0], blobs[1:])
+
+    def _reached(self, given: Inputs, found: Any) -> Array:
+        """For each step and stream, whether `found` holds of any value that has entered it by then."""
+        marks = found(given.x).reshape(self.steps, self.streams, -1).any(2) | found(given.cont)
+        if self.has_static:
+            marks |= found(given.static).reshape(self.streams, -1).any(1)
+        return np.logical_or.accumulate(marks)
+
+    def _tainted(self, call: Call) -> Array:
+        """For each step and stream, whether its state may be NaN."""
+        given = self.named(*call.bottoms, *call.blobs)
+        marks = self._reached(given, lambda values: ~np.isfinite(values))
+        for state in given.states:
+            marks |= ~np.isfinite(state).all(2)
+        return marks | (not all(np.isfinite(blob).all() for blob in call.blobs))
+
+    def check_values(self, call: Call) -> None:
+        given = self.named(*call.bottoms, *call.blobs)
+        resets = given.cont == 0
+        doubtful = resets[1:] & self._tainted(call)[:-1] if resets[1:].any() else resets[1:]
+        if self.state_count > 1 and doubtful.any():  # Once all cells are NaN they stay so, whatever h is.
+            lost = self._reached(given, np.isnan) | (np.isnan(given.states[1]).all(2) if self.exposed else False)
+            doubtful &= ~lost[:-1]
+        if doubtful.any() or (self.exposed and not np.isfinite(given.states[0][0, resets[0]]).all()):
+            raise Undefined("whether a cont of 0 clears an h that is not finite depends on the BLAS")
+
+    def gradient_is_defined(self, call: Call) -> bool:
+        resets = call.bottoms[1][1:] == 0  # The same doubt, about the diff of h.
+        if call.top_diffs and not np.isfinite(call.top_diffs[0]).all():
+            return not resets.any()
+        return not (resets.any() and (resets & self._tainted(call)[-1]).any())
+
+    def rules_in_play(self, call: Call) -> Iterator[str]:
+        cont = call.bottoms[1]
+        if self.steps > 1:
+            yield "recurrence"
+        if (cont[0 if self.exposed else 1 :] == 0).any():
+            yield "reset"
+        if not self.exposed and cont[0].any():
+            yield "zero-start"
+        if not is_binary(cont):
+            yield "cont-multiplies"
+        if len(self.shapes[0]) > 3:
+            yield "flattened"
+        if self.has_static:
+            yield "static-input"
+        if self.exposed:
+            yield from ("exposed-state", "state-gradient")
+        if self._tainted(call).any():
+            yield "non-finite"
+
+    def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
+        """An estimate, since the true bound grows exponentially with time and would pass anything.
+
+        A step's error follows the size of the sums that enter its gates, and each later step multiplies
+        it by about the gain of the hidden weights. A sigmoid or tanh also errs by a few steps of 1.
+        Weights so large that the recurrence is chaotic exceed it, on every backend and between builds of Caffe.
+        """
+        given = self.named(*call.bottoms, *call.blobs)
+        state = max(1, largest(given.cont)) * max([1, *map(largest, given.states)])
+        products = [(given.x, given.x_weight), (given.static, given.static_weight)][: 1 + self.has_static]
+        sums = sum(sum_rounding(weight.shape[1], x, weight).size for x, weight in products) + largest(given.bias)
+        sums += state * _gain(given.hidden_weight)
+        factor = largest(given.cont[1:]) * max(_gain(given.hidden_weight) * self.slope, 0.5 * (self.state_count - 1))
+        growth = math.sqrt(np.minimum(np.float64(factor) ** (2 * np.arange(self.steps)), 1e6).sum())
+        output_gain = max([1, *map(_gain, given.output_blobs[:1])])
+        terms = max(shape[-1] for shape in self.blob_shapes) + self.steps * self.streams * (output != "tops")
+        steps = (16 + 2 * math.sqrt(terms)) * max(1, sums / 3) * growth * output_gain
+        steps = min(steps, CEILING / FLT_EPSILON)
+
+        reach = 1.0  # What an error of 1 in a gate does to this tensor.
+        if call.top_diffs and output != "tops":
+            reach = largest(call.top_diffs[0]) * state * output_gain
+            if output == "bottom_diffs":
+                reach *= _gain(products[index // 2][1].T) * math.sqrt(self.steps if index else 1)
+            else:
+                inputs = [largest(given.x), 1, *[largest(x) for x, _ in products[1:]], state, 1, 1]
+                reach *= inputs[index] * math.sqrt(self.steps * self.streams)
+        return Rounding(16, largest(getattr(answer, output)[index]) + reach * min(1 / 8, 16 / steps), steps)

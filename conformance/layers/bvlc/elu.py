@@ -1,0 +1,20 @@
+from conformance.layers.bvlc._neuron import Neuron, cancellation, diff_size
+from conformance.layers.definition import Call, Outputs
+from conformance.layers.tolerance import Rounding
+from conformance.schema.blobs import Array
+
+
+class ELU(Neuron):
+    """max(x, 0) + alpha * (exp(min(x, 0)) - 1)."""
+
+    runs_in_place = True
+
+    def set_up(self) -> None:
+        self.alpha: float = self.layer.elu_param.alpha
+
+    def own_rules(self, x: Array) -> dict[str, object]:
+        return {"alpha": self.alpha != 1, "gradient-at-zero": (x == 0).any(), "large-values": (abs(x) > 80).any()}
+
+    def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
+        # exp(x) - 1 cancels near zero, and the gradient's alpha + y far below it.
+        return cancellation((call.bottoms[0] < 0) * abs(self.alpha) * diff_size(call, output))

@@ -1,0 +1,113 @@
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from conformance.errors import Undefined
+from conformance.layers.bvlc._windows import Side
+from conformance.layers.definition import Call, Definition, Outputs
+from conformance.layers.tolerance import Rounding, largest
+from conformance.schema import enum_name
+from conformance.schema.blobs import Array
+
+# Once Caffe's running sum has been this many times its present value, what remains of it is off by a percent.
+_MAX_CANCELLATION = 2.0**17
+
+
+class LRN(Definition):
+    """Each value times scale^-beta, where scale = k + alpha * the mean square of its window."""
+
+    def set_up(self) -> None:
+        param, shape = self.layer.lrn_param, self.shapes[0]
+        self.refuse_cudnn(param)
+        self.size = param.local_size
+        self.require(self.size % 2 and self.size < 1 << 31, "odd-size", f"local_size must be odd, not {self.size}")
+        self.require(len(shape) == 4, "four-axes", f"the bottom must have four axes, not {shape}")
+        self.within_channel = enum_name(param, "norm_region") == "WITHIN_CHANNEL"
+        self.alpha, self.beta, self.k = param.alpha, param.beta, param.k
+        if self.within_channel:
+            self.k, self.beta = 1.0, self.beta if self.alpha else 0.0  # Without alpha the window is never read.
+
+        # Both regions are windows over the last two axes of `folded`, each centred on its value.
+        self.folded = shape if self.within_channel else (shape[0], 1, shape[1], shape[2] * shape[3])
+        kernel = (self.size, self.size if self.within_channel else 1)
+        self.weight = self.alpha / math.prod(kernel)  # Of each square in the scale.
+        self.reach = [min(length // 2, size - 1) for length, size in zip(kernel, self.folded[2:])]
+
+    def window_sums(self, values: Array) -> Array:
+        """The sum over the window around each of the folded values."""
+        for axis, size, reach in zip((-2, -1), self.folded[2:], self.reach):
+            if reach:
+                values = Side(axis, size, 2 * reach + 1, 1, reach, size).fold(values)
+        return values
+
+    def _carried(self, sums: Array) -> Array:
+        """The largest sum that each has passed through: across channels Caffe adds one term and removes another."""
+        return sums if self.within_channel else np.fmax.accumulate(sums, 2)
+
+    def _scales(self, call: Call) -> tuple[Array, Array]:
+        """The magnitude of each scale, and how many times larger the terms are that have cancelled in it."""
+        squares = self.window_sums(np.square(call.bottoms[0].reshape(self.folded), dtype=np.float64))
+        scales = np.abs(self.k + self.weight * squares)
+        return scales, np.fmax((abs(self.k) + abs(self.weight) * self._carried(squares)) / scales, 1)
+
+    def check_values(self, call: Call) -> None:
+        bottom = call.bottoms[0]
+        if self.within_channel:
+            return
+        peak = max(float(bottom.max()), -float(bottom.min()))
+        if peak < 1e19 and 0 <= self.alpha * peak**2 < self.k * (_MAX_CANCELLATION - 1):
+            return
+        with np.errstate(all="ignore"):
+            poisoned = ~np.isfinite(self.weight * np.square(bottom))
+            if poisoned[:, : None if self.alpha == 0 else -1 - self.reach[0]].any():
+                raise Undefined("a square that is not finite stays in Caffe's running sum after its window has passed")
+            if self._scales(call)[1].max() > _MAX_CANCELLATION:
+                raise Undefined("large values cancel in Caffe's running sum and leave only rounding errors")
+
+    def gradient_is_defined(self, call: Call) -> bool:
+        """NaN never leaves the running sum of backward either, and 0 times NaN depends on the BLAS."""
+        is_constant = self.alpha * self.beta == 0
+        # With a negative beta, whether inf / inf arises depends on the shortcut that Caffe takes for the power.
+        if (is_constant or self.beta < 0) and not np.isfinite(call.bottoms[0]).all():
+            return False
+        if (is_constant or not self.within_channel) and not np.isfinite(call.top_diffs or ()).all():
+            return False
+        if self.within_channel or (self.k > 0 and self.alpha >= 0):
+            return True
+        squares = self.window_sums(np.square(call.bottoms[0].reshape(self.folded)))
+        scales = self.k + self.weight * squares
+        return not (scales == 0 if self.beta.is_integer() else scales <= 0).any()
+
+    def rules_in_play(self, call: Call) -> Iterator[str]:
+        param = self.layer.lrn_param
+        if not all(map(param.HasField, ("local_size", "alpha", "beta"))):
+            yield "defaults"
+        if self.within_channel:
+            yield "within-channel"
+        if self.size > 1:
+            yield "within-divisor" if self.within_channel else "alpha-over-size"
+            if any(self.reach):
+                yield "window"
+        if param.k != 1:
+            yield "within-ignores-k" if self.within_channel else "k"
+        if param.beta != 0.75:
+            yield "beta"
+        if self.k <= 0 or self.alpha <= 0 or self.beta <= 0:
+            yield "any-sign"
+        if not np.isfinite(call.bottoms[0]).all() or largest(call.bottoms[0]) > 1e19:
+            yield "non-finite"
+
+    def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
+        """The power multiplies the scale's relative error by beta, and the two terms of the gradient cancel."""
+        scales, cancellation = self._scales(call)
+        bottom, factors = np.abs(call.bottoms[0]).reshape(self.folded), scales**-self.beta
+        if call.top_diffs is None or output == "tops":
+            size = bottom * factors * abs(self.beta) * cancellation
+        else:
+            direct = np.abs(call.top_diffs[0]).reshape(self.folded) * factors * (1 + abs(self.beta)) * cancellation
+            ratios = self._carried(self.window_sums(direct * bottom / scales))
+            size = direct + abs(2 * self.weight * self.beta) * bottom * ratios
+        # The running sum rounds twice a channel, at up to twice its size, and the errors add up at random.
+        terms = math.prod(2 * reach + 1 for reach in self.reach) if self.within_channel else 4 * self.folded[2]
+        return Rounding(16, size.reshape(self.shapes[0]), 8 + math.sqrt(terms))

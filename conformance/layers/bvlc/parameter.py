@@ -1,0 +1,22 @@
+from collections.abc import Iterator
+from typing import Any
+
+from conformance.layers.definition import Call, Definition
+
+
+class Parameter(Definition):
+    """A learned blob as a top."""
+
+    bottom_range = (0, 0)
+
+    def set_up(self) -> None:
+        shape = tuple(self.layer.parameter_param.shape.dim)
+        self.require(0 not in shape, "empty", f"the shape {shape} holds no values")
+        self.top_shapes, self.blob_shapes = [shape], [shape]
+
+    def blob_recipes(self) -> list[dict[str, Any]]:
+        return [{"normal": {"std": 1.0}}]
+
+    def rules_in_play(self, call: Call) -> Iterator[str]:
+        if not self.top_shapes[0]:
+            yield "scalar"

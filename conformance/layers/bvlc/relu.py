@@ -1,0 +1,21 @@
+import numpy as np
+
+from conformance.layers.bvlc._neuron import Neuron
+from conformance.schema.blobs import Array
+
+
+class ReLU(Neuron):
+    """max(x, 0) + negative_slope * min(x, 0)."""
+
+    runs_in_place = True
+    is_fusible = True
+
+    def set_up(self) -> None:
+        self.refuse_cudnn(self.layer.relu_param)
+        self.slope: float = self.layer.relu_param.negative_slope
+
+    def non_finite_rules(self, x: Array) -> list[str]:
+        return [rule for rule, test in (("nan", np.isnan), ("infinity", np.isinf)) if test(x).any()]
+
+    def own_rules(self, x: Array) -> dict[str, object]:
+        return {"negative-slope": self.slope, "steep-slope": self.slope > 1, "gradient-at-zero": (x == 0).any()}

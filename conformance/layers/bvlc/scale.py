@@ -1,0 +1,51 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from conformance.errors import Undefined
+from conformance.layers.bvlc._operand import Aligned
+from conformance.layers.bvlc._products import BIAS_RECIPE, has_non_finite, magnitudes
+from conformance.layers.definition import Call, Outputs
+from conformance.layers.tolerance import Rounding
+from conformance.schema.blobs import Array
+
+
+class Scale(Aligned):
+    """The first bottom times a factor, plus an optional learned bias of the factor's shape."""
+
+    runs_in_place = True
+    is_fusible = True
+
+    def set_up(self) -> None:
+        param = self.layer.scale_param
+        self.bias_term = param.bias_term
+        self.set_up_operand(param, [param.filler] * (len(self.shapes) == 1) + [param.bias_filler] * self.bias_term)
+
+    def blob_recipes(self) -> list[dict[str, Any]]:
+        factor: dict[str, Any] = {"uniform": {"min": 0.5, "max": 1.25}}
+        return [factor] * (len(self.shapes) == 1) + [BIAS_RECIPE] * self.bias_term
+
+    def _zero_meets_non_finite(self, call: Call, values: Array) -> bool:
+        zeros = np.ravel([*call.bottoms, *call.blobs][1] == 0)
+        return bool(zeros.any()) and has_non_finite(values.reshape(self.folded)[:, zeros])
+
+    def check_values(self, call: Call) -> None:
+        if self._zero_meets_non_finite(call, call.bottoms[0]):
+            raise Undefined("a factor of 0 times NaN or infinity is 0 or NaN, depending on Caffe's BLAS")
+
+    def gradient_is_defined(self, call: Call) -> bool:
+        return not (call.top_diffs and self._zero_meets_non_finite(call, call.top_diffs[0]))
+
+    def rules_in_play(self, call: Call) -> Iterator[str]:
+        yield from super().rules_in_play(call)
+        if self.bias_term:
+            yield from ("bias", "bias-is-only-blob")[: len(self.shapes)]
+
+    def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
+        if call.top_diffs is None or output == "tops":  # The product may cancel the bias.
+            return Rounding(size=magnitudes(call.blobs[-1]).reshape(self.aligned) if self.bias_term else 0)
+        position = index + len(self.shapes) * (output == "blob_diffs")  # Among bottom, factor and bias.
+        if position == 0:
+            return Rounding()
+        return self.operand_diff_rounding(call.top_diffs[0] * call.bottoms[0] if position == 1 else call.top_diffs[0])

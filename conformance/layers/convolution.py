@@ -1,5 +1,0 @@
-from conformance.layers._convolution import Filtering
-
-
-class Convolution(Filtering):
-    """Each filter's dot product with each window of the zero-padded bottom, plus a bias."""

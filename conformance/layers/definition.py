@@ -1,0 +1,280 @@
+"""A call of a layer, its outputs, and what the harness knows about the layer apart from its arithmetic."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+from conformance.errors import Rejected, Undefined
+from conformance.layers.lookup import define
+from conformance.layers.tolerance import Rounding
+from conformance.schema import Message, enum_name
+from conformance.schema.blobs import Array, Shape
+
+MANY = 1 << 30  # As the upper end of a count: no limit.
+MAX_AXES = 32
+REVISIONS = ("1.0", "master")
+PHASES = ("TEST", "TRAIN")
+OUTPUTS = ("tops", "blobs", "bottom_diffs", "blob_diffs")
+CHECKED = {"forward": OUTPUTS[:2], "backward": OUTPUTS[2:]}  # The outputs that each check compares.
+
+
+@dataclass(frozen=True)
+class Call:
+    """One forward pass of one layer, and a backward pass unless `top_diffs` is None."""
+
+    layer: Message
+    bottoms: Sequence[Array]
+    blobs: Sequence[Array] = ()
+    top_count: int = 1
+    top_diffs: Sequence[Array] | None = None
+    phase: str = "TEST"
+    revision: str = "1.0"
+
+    @cached_property
+    def definition(self) -> Definition:
+        """The layer's resolved parameters and shapes. Raises `Rejected` or `Undefined` where Caffe does."""
+        shapes = [bottom.shape for bottom in self.bottoms]
+        definition = define(self.layer, shapes, self.top_count, self.phase, self.revision)
+        definition.check_blob_shapes([blob.shape for blob in self.blobs])
+        definition.check_values(self)
+        return definition
+
+    def adopt(self, definition: Definition) -> None:
+        """Take a definition that is already set up and checked for this call, so that neither is done again."""
+        vars(self)["definition"] = definition  # Where the cached property keeps it.
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """A backend's answer. `blobs` are the weights after the forward pass, where that changes them."""
+
+    tops: Sequence[Array]
+    bottom_diffs: Sequence[Array | None] | None = None
+    blob_diffs: Sequence[Array | None] | None = None
+    blobs: Sequence[Array] | None = None
+
+
+class Definition:
+    """One layer set up for given bottom shapes. The class is named as Caffe names the layer's type.
+
+    A subclass overrides `set_up`, and whatever else differs from a layer that maps one bottom to one
+    top of the same shape. The instance holds no values and is not changed after `set_up`.
+    """
+
+    bottom_range: ClassVar[tuple[int, int]] = (1, 1)
+    top_range: ClassVar[tuple[int, int]] = (1, 1)
+    is_loss: ClassVar[bool] = False  # The first top has loss weight 1 by default.
+    master_only: ClassVar[bool] = False
+    differs_on_master: ClassVar[bool] = False  # A recording of 1.0 then says nothing about master.
+
+    # What matters about the layer within a net.
+    is_metric: ClassVar[bool] = False  # It scores the net against labels without being a loss.
+    runs_in_place: ClassVar[bool] = False  # It reads each value before it overwrites it.
+    is_fusible: ClassVar[bool] = False  # Converters fold it into the layer before it.
+    saturates: ClassVar[bool] = False  # Its top can hide an error of any size in its bottom.
+    sums_products: ClassVar[bool] = False  # Its own rounding dwarfs the last digits of its bottom.
+    keeps_labels: ClassVar[bool] = False  # It only moves values, so its bottoms are labels if a top is.
+    gives_probabilities: ClassVar[bool] = False  # An absolute error in its bottom is a relative one in its top.
+
+    has_backward: bool = True
+    label_bottoms: tuple[int, ...] = ()  # Labels, indices and flags: no gradient, and never rounded.
+    constant_bottoms: tuple[int, ...] = ()  # Other bottoms that get no gradient.
+    blobs_have_gradients: bool = True
+    updates_blobs: bool = False
+    file_values: Sequence[Array] = ()  # What the layer reads from files that its parameters name.
+    tops_alias_bottom: bool = False  # In a net, writing to a top in place changes the bottom too.
+    tops_follow_values: bool = False  # The first axis of the tops is known only to `top_shapes_for`.
+
+    def __init__(self, layer: Message, shapes: Sequence[Shape], top_count: int, phase: str, revision: str):
+        self.layer = layer
+        self.shapes = [tuple(shape) for shape in shapes]
+        self.top_count = max(top_count, 1) if self.is_loss else top_count  # Caffe adds a loss's top itself.
+        self.phase = enum_name(layer, "phase") if layer.HasField("phase") else phase
+        self.revision = revision
+        self.top_shapes: list[Shape] = self.shapes[:1]
+        self.blob_shapes: list[Shape] = []
+
+        self._check_counts()
+        if any(0 in shape for shape in self.shapes):
+            raise Unrunnable("a bottom is empty, on which Caffe aborts or crashes")
+        self.set_up()
+        self._check_set_up()
+
+    # What a layer overrides.
+
+    def set_up(self) -> None:
+        """Resolve the parameters into attributes, and set `top_shapes` and `blob_shapes`.
+
+        Raises `Rejected` (through `require`) or `Undefined` for whatever the shapes alone decide.
+        """
+
+    def check_values(self, call: Call) -> None:
+        """Raise `Rejected` or `Undefined` for what only the values decide, such as a label out of range."""
+
+    def top_shapes_for(self, call: Call) -> list[Shape]:
+        """The shapes of the tops, for a layer where they depend on the values."""
+        return self.top_shapes
+
+    def gradient_is_defined(self, call: Call) -> bool:
+        """False where Caffe's forward pass is defined on these values but its backward pass is not."""
+        return True
+
+    def is_derivative(self, call: Call) -> bool:
+        """False where a rule says that Caffe's backward is not the derivative of its forward."""
+        return True
+
+    def blob_recipes(self) -> list[dict[str, Any]]:
+        """How to draw each blob when none is given, in the notation of case files, without `shape`."""
+        return [{"normal": {"std": math.prod(shape[1:]) ** -0.5}} for shape in self.blob_shapes]
+
+    def rules_in_play(self, call: Call) -> Iterator[str]:
+        """The rules, without the layer's prefix, that a port could break on this call.
+
+        `forward` and `backward` are always in play and are not listed.
+        """
+        return iter(())
+
+    def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
+        """How much rounding a faithful port can add to one tensor of Caffe's answer."""
+        return Rounding()
+
+    @classmethod
+    def needs_master(cls, layer: Message) -> bool:
+        """Whether Caffe 1.0 lacks this layer, or one of the fields that it sets."""
+        return cls.master_only
+
+    @classmethod
+    def without_labels(cls, layer: Message) -> Message | None:
+        """For a loss, the layer that a deployed net has in its place, if there is one."""
+        return None
+
+    def label_limit(self) -> int:
+        """Whole numbers from 0 up to this one, which is excluded, are valid in the `label_bottoms`."""
+        return 2
+
+    def clears_first_bottom(self) -> Message | None:
+        """If Caffe wipes the first bottom before reading it in place, the layer that gives the same top.
+
+        That layer is given the second bottom instead of the first.
+        """
+        return None
+
+    def window_remainders(self) -> Shape:
+        """For each axis that windows slide along, the cells left over after the last whole stride.
+
+        Ports round a top's size in different ways, which shows only where one of these is not 0.
+        """
+        return ()
+
+    # What layers and backends call.
+
+    @classmethod
+    def prefix(cls) -> str:
+        """The name of the layer's files and folder, and the first part of its rules' ids."""
+        return cls.__module__.rpartition(".")[2]
+
+    @classmethod
+    def rule_id(cls, rule: str) -> str:
+        return rule if "." in rule else f"{cls.prefix()}.{rule}"
+
+    @property
+    def gradient_tops(self) -> list[int]:
+        """The indices of the tops whose diffs Caffe's backward reads."""
+        return list(range(self.top_count))
+
+    @property
+    def gradient_bottoms(self) -> list[int]:
+        """The indices of the bottoms that get a gradient."""
+        without = self.label_bottoms + self.constant_bottoms
+        return [i for i in range(len(self.shapes)) if self.has_backward and i not in without]
+
+    @property
+    def gradient_blobs(self) -> list[int]:
+        """The indices of the blobs that get a gradient."""
+        return list(range(len(self.blob_shapes))) if self.has_backward and self.blobs_have_gradients else []
+
+    def output_indices(self, output: str) -> Sequence[int]:
+        """Which tensors of one of `OUTPUTS` Caffe computes."""
+        if output.endswith("diffs"):
+            return self.gradient_bottoms if output == "bottom_diffs" else self.gradient_blobs
+        return range(self.output_length(output))
+
+    def output_length(self, output: str) -> int:
+        """The length of one of `OUTPUTS`, with a place for each gradient that does not exist."""
+        if output == "tops":
+            return self.top_count
+        return len(self.shapes if output == "bottom_diffs" else self.blob_shapes)
+
+    def outputs(self, values: Sequence[Array], gradients: Sequence[Array] | None = None) -> Outputs:
+        """Sort two flat lists into `Outputs`.
+
+        `values` are the tops, then any updated blobs. `gradients` are those of `gradient_bottoms`, then
+        those of `gradient_blobs`.
+        """
+        tops, blobs = list(values[: self.top_count]), list(values[self.top_count :]) or None
+        if gradients is None:
+            return Outputs(tops, blobs=blobs)
+        owners = self.gradient_bottoms
+        of_bottom = dict(zip(owners, gradients))
+        bottom_diffs = [of_bottom.get(i) for i in range(len(self.shapes))]
+        return Outputs(tops, bottom_diffs, list(gradients[len(owners) :]), blobs)
+
+    def loss_weight(self, top: int) -> float | None:
+        """A top's weight in the net's loss, or None if it is not a loss."""
+        weights = self.layer.loss_weight
+        if self.is_loss and top == 0:
+            return float(weights[0]) if weights else 1.0
+        return float(weights[top]) if weights and weights[top] else None
+
+    def require(self, holds: object, rule: str, message: str) -> None:
+        """Reject the layer as Caffe does unless a condition holds."""
+        if not holds:
+            raise Rejected(f"{self.layer.type}: {message}", self.rule_id(rule))
+
+    def canonical_axis(self, axis: int, shape: Shape) -> int:
+        """A possibly negative axis as an index into `shape`."""
+        rank = len(shape)
+        self.require(-rank <= axis < rank, "layer.axis-range", f"a blob of shape {shape} has no axis {axis}")
+        return axis % rank
+
+    def legacy_shape(self, shape: Shape) -> Shape:
+        """The shape as (num, channels, height, width), which Caffe refuses for more than four axes."""
+        self.require(len(shape) <= 4, "layer.four-axes", f"a blob of shape {shape} has more than four axes")
+        return shape + (1,) * (4 - len(shape))
+
+    def refuse_cudnn(self, param: Message) -> None:
+        self.require(enum_name(param, "engine") != "CUDNN", "layer.engine", "Caffe on the CPU has no CUDNN")
+
+    def check_blob_shapes(self, shapes: Sequence[Shape]) -> None:
+        given = [tuple(shape) for shape in shapes]
+        message = f"the blobs must have the shapes {self.blob_shapes}, not {given}"
+        self.require(given == self.blob_shapes, "layer.blob-shapes", message)
+
+    def _check_counts(self) -> None:
+        exists = self.revision == "master" or not self.master_only
+        self.require(exists, "layer.revision", "this layer exists only in the revision master")
+        for what, count, (low, high) in (
+            ("bottoms", len(self.shapes), self.bottom_range),
+            ("tops", self.top_count, self.top_range),
+        ):
+            wanted = low if low == high else f"at least {low}" if high == MANY else f"{low} to {high}"
+            self.require(low <= count <= high, "layer.blob-counts", f"it takes {wanted} {what}, not {count}")
+        flags = len(self.layer.propagate_down)
+        self.require(flags in (0, len(self.shapes)), "layer.list-lengths", "give one propagate_down per bottom")
+
+    def _check_set_up(self) -> None:
+        weights = len(self.layer.loss_weight) or int(self.is_loss)
+        self.require(weights in (0, self.top_count), "layer.list-lengths", "give one loss_weight per top")
+        specs, blobs = len(self.layer.param), len(self.blob_shapes)
+        self.require(specs <= blobs, "layer.list-lengths", f"{specs} param entries for {blobs} blobs")
+        for shape in self.top_shapes + self.blob_shapes:
+            fits = len(shape) <= MAX_AXES and min(shape, default=0) >= 0 and math.prod(shape) < 1 << 31
+            self.require(fits, "layer.blob-size", f"a blob cannot have the shape {shape}")
+
+
+class Unrunnable(Undefined):
+    """There is no answer, but Caffe on the CPU may well abort, so a case may say `expect: rejected`."""

@@ -1,0 +1,116 @@
+"""Puts a walk and its culprit into words, and into steps for the report."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from conformance.cases.rules import find_rule, is_basic
+from conformance.check.compare import compare
+from conformance.model.locate.alignment import Alignment
+from conformance.model.locate.explain import Culprit
+from conformance.model.locate.outputs import output_names
+from conformance.model.locate.trace import View
+from conformance.model.net import Node, Top
+from conformance.results import Mismatch, Step
+
+
+def share(step: Step) -> float:
+    """Of its tolerance; -1 for a layer that was not compared."""
+    return step.error / step.allowed if step.error is not None and step.allowed else -(step.status != "pass")
+
+
+def step(alignment: Alignment, node: Node, culprit: Culprit | None) -> Step:
+    """The layer's worst top."""
+    steps = [_top_step(alignment, node, top, culprit) for top in node.tops]
+    return max(steps, key=lambda each: (each.status == "downstream", share(each)))
+
+
+def _top_step(alignment: Alignment, node: Node, top: Top, culprit: Culprit | None) -> Step:
+    blank = Step(node.name, node.type, top.name, "unmatched")
+    if culprit and node is culprit.guilty:
+        tolerance, peak = alignment.tolerance(culprit.top), alignment.peaks[culprit.top] or 1.0
+        allowed = _rounded(tolerance.rtol + float(np.max(tolerance.atol)) / peak) if culprit.view else None
+        return _differing(
+            alignment, replace(blank, status="fail", allowed=allowed, case=node.name), culprit.top, culprit.view
+        )
+    if culprit and node in culprit.group:
+        return blank
+    if culprit and top in culprit.wrong:
+        view = next((view for view in alignment.unexplained(top) if view.distance < 1), None)
+        return _differing(alignment, replace(blank, status="downstream"), top, view)
+    if match := alignment.matches.get(top):
+        error, allowed = (_rounded(size / (alignment.peaks[top] or 1.0)) for size in (match.error, match.allowed))
+        return Step(node.name, node.type, top.name, "pass", error, allowed, match.view.name, node.name)
+    return blank
+
+
+def _differing(alignment: Alignment, blank: Step, top: Top, view: View | None) -> Step:
+    if view is None:
+        return blank
+    error = np.abs(alignment.values[top] - alignment.trace.read(view, alignment.values[top].shape)).max(initial=0)
+    return replace(blank, error=_rounded(float(error) / (alignment.peaks[top] or 1.0)), matched=view.name)
+
+
+def _rounded(value: float) -> float | None:
+    return float(f"{value:.3g}") if math.isfinite(value) else None
+
+
+def output_notes(alignment: Alignment) -> Iterator[str]:
+    for top, name in alignment.returned.items():
+        shape = alignment.trace.tensors[name].shape
+        if name != top.name or shape != alignment.values[top].shape:
+            yield f"Caffe's output {top.name!r} {list(top.shape)} is the port's {name!r} {list(shape)}."
+    if extra := [name for name in alignment.trace.outputs if name not in alignment.returned.values()]:
+        yield f"The port has more outputs than Caffe, which were not required to match: {', '.join(extra)}."
+
+
+def mismatch(alignment: Alignment, culprit: Culprit) -> Mismatch | None:
+    if culprit.view is None:
+        return None
+    value = alignment.values[culprit.top]
+    return compare("its top", value, alignment.trace.read(culprit.view, value.shape), alignment.tolerance(culprit.top))[
+        1
+    ]
+
+
+def reasons(alignment: Alignment, culprit: Culprit, differs: Mismatch | None) -> Iterator[str]:
+    """What is wrong with the guilty layer. It names neither other layers nor tensors, which are named after them."""
+    guilty = culprit.guilty
+    if differs:
+        yield str(differs)
+    elif culprit.fits:
+        yield "the values agree, but only because one of its blobs has too little effect to show"
+    else:
+        yield _absence(alignment, culprit.top)
+    if len(culprit.group) > 1:
+        yield f"the port computes {' + '.join(node.type for node in culprit.group)} as one; this is their result"
+    for fit in culprit.fits:
+        owner = "its blob" if fit.node is guilty else f"equally, in the fused layer {fit.node.name}, blob"
+        yield f"{owner} {fit.blob} times {fit.factor:.4g} gives the port's values"
+    layer = guilty.definition
+    in_play = (find_rule(layer.rule_id(name)) for name in layer.rules_in_play(guilty.call(alignment.values)))
+    rules = dict.fromkeys(rule.id for rule in in_play if rule and rule.check != "backward" and not is_basic(rule.id))
+    if rules and culprit.wrong and not culprit.fits:
+        yield f"rules in play (see `conformance list rules`): {', '.join(rules)}"
+
+
+def _absence(alignment: Alignment, top: Top) -> str:
+    """Why the port has no version of a top to compare."""
+    trace, shape = alignment.trace, list(alignment.values[top].shape)
+    if top in alignment.net.outputs and (top in alignment.matches or not alignment.near(top)):
+        shapes = " and ".join(str(list(trace.tensors[name].shape)) for name in output_names(alignment.net, top, trace))
+        found = f"what the port returns, of shape {shapes}, is something else" if shapes else "the port lacks it"
+        return f"its top of shape {shape} is an output, and {found}"
+    if alignment.near(top):
+        return f"no tensor of the port has the values of its top, of shape {shape}: the layer is wrong or dropped"
+    sources = [
+        alignment.matches[bottom].view.name
+        for bottom in alignment.net.maker(top).bottoms
+        if bottom in alignment.matches
+    ]
+    for name, tensor in trace.tensors.items():
+        if name not in alignment.explained and tensor.ndim > 1 and any(trace.follows(name, each) for each in sources):
+            return f"its top has the shape {shape}, and from its bottom the port makes {list(tensor.shape)}"
+    return f"its top has the shape {shape}, and the port has no such tensor"

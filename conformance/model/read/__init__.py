@@ -1,0 +1,1 @@
+"""From a prototxt and a caffemodel to a `Net`."""

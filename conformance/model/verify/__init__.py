@@ -1,0 +1,1 @@
+"""Checks graphs, callables and backends against a net."""

@@ -1,0 +1,66 @@
+"""Checks a Python callable, such as a hand-ported `nn.Module`, against a model."""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from conformance.errors import InputError
+from conformance.model.locate.trace import Trace
+from conformance.model.read.load import load_model
+from conformance.model.verify.feeds import as_input, input_shapes, make_feeds
+from conformance.model.verify.port import verify_port
+from conformance.results import BAD, BackendInfo, Run
+from conformance.schema.blobs import Array
+
+
+def assert_matches(
+    port: Callable[..., Any],
+    prototxt: str | Path,
+    weights: str | Path,
+    *,
+    shapes: Mapping[str, Sequence[int]] | None = None,
+    inputs: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Run:
+    """Raise `AssertionError`, naming the first guilty layer, unless `port` computes what the model does.
+
+    It is called with the net's inputs in order: tensors for an `nn.Module`, which runs in eval mode, and
+    arrays otherwise. It returns the output, a sequence of them, or a mapping by blob name. Every tensor that
+    Torch computes on the way is compared too, and so is any further array that the port returns.
+    `options` are those of `load_model`, such as `outputs=["fc8"]`.
+    """
+    __tracebackhide__ = True
+    if weights is None:
+        raise InputError("a port cannot know seeded weights; give the caffemodel")
+    given = {name: [as_input(values, f"inputs[{name!r}]")] for name, values in (inputs or {}).items()}
+    net = load_model(prototxt, weights, **options).net(input_shapes(shapes or {}, given))
+    info = BackendInfo(getattr(port, "__name__", type(port).__name__), device="cpu")
+    run = verify_port(net, make_feeds(net, given), lambda feeds: _trace(port, feeds), info)
+    if run.exit_status:
+        failures = [str(result.message) for result in run.results if result.status in BAD]
+        raise AssertionError("\n".join([f"{info.name} is not the model {net.name}.", *reversed(run.notes), *failures]))
+    return run
+
+
+def _trace(port: Callable[..., Any], feeds: Mapping[str, Array]) -> Trace:
+    tensors = {f"input {name}": values for name, values in feeds.items()}
+    arguments = [values.copy() for values in feeds.values()]
+    if "torch" in sys.modules:
+        from conformance.model.verify.torch_calls import call_recording
+
+        returned = call_recording(port, arguments, tensors)
+    else:
+        returned = port(*arguments)
+    if not isinstance(returned, Mapping):
+        several = returned if isinstance(returned, list | tuple) else [returned]
+        returned = {f"output {index}": values for index, values in enumerate(several)}
+    tensors |= {str(name): _as_array(values) for name, values in returned.items()}
+    order = {name: index for index, name in enumerate(tensors)}
+    return Trace(tensors, [str(name) for name in returned], lambda later, earlier: order[later] > order[earlier])
+
+
+def _as_array(values: Any) -> Array:
+    return np.asarray(values.detach().cpu().float() if hasattr(values, "detach") else values, np.float32, order="C")

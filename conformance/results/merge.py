@@ -1,0 +1,140 @@
+"""Makes one run of several: of different backends, different cases, or the shards of a run."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from conformance.errors import InputError
+from conformance.results import CHECKS, BackendInfo, Result, Run
+from conformance.results.conclusion import conclude
+
+_NAMED_SHARDS = 20
+
+
+def identity(result: Result) -> tuple[str, str, str]:
+    """What makes a check the same check in another run."""
+    return result.backend, result.case, result.check
+
+
+def check_revisions(runs: Mapping[str, Run]) -> None:
+    sources = {run.revision: source for source, run in runs.items()}
+    if len(sources) > 1:
+        which = ", ".join(f"{source} is of Caffe {revision}" for revision, source in sources.items())
+        raise InputError(f"the results are of different revisions: {which}")
+
+
+def merge(runs: Mapping[str, Run]) -> Run:
+    """The runs, keyed by their files, as one. It is incomplete if one of them is, or if a shard is missing."""
+    check_revisions(runs)
+    _check_duplicates(runs)
+    # A port's expected failures must not excuse another's, so only runs that share them are diagnosed together.
+    families: dict[object, list[Run]] = defaultdict(list)
+    for source, run in runs.items():
+        entries = tuple(replace(entry, place="") for entry in run.expected_failures)
+        families[(run.cases_hash, run.shard[1], entries) if run.shard else source].append(run)
+    whole = _union([_join_shards(family) if family[0].shard else family[0] for family in families.values()])
+    gaps = [*_missing_shards(runs.values())]
+    gaps += [f"{source} is incomplete." for source, run in runs.items() if not run.complete and len(runs) > 1]
+    return replace(whole, shard=None, complete=whole.complete and not gaps, notes=(*gaps, *whole.notes))
+
+
+def _check_duplicates(runs: Mapping[str, Run]) -> None:
+    seen: dict[tuple[str, str, str], tuple[str, str]] = {}
+    for source, run in runs.items():
+        for result in run.results:
+            first, status = seen.setdefault(identity(result), (source, result.status))
+            if status != result.status:
+                raise InputError(
+                    f"conflicting results for the {result.check} check of {result.case} on {result.backend}: "
+                    f"{status} in {first}, {result.status} in {source}; to compare two runs, use --against"
+                )
+
+
+def _missing_shards(runs: Iterable[Run]) -> Iterator[str]:
+    present: dict[tuple[str, int, str], set[int]] = defaultdict(set)
+    for run in runs:
+        for backend in run.backends:
+            if run.shard and not backend.unavailable:
+                present[run.cases_hash, run.shard[1], backend.name].add(run.shard[0])
+    lacking: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for (cases, count, name), found in present.items():
+        if missing := list(islice((f"{i}/{count}" for i in range(1, count + 1) if i not in found), _NAMED_SHARDS)):
+            more = count - len(found) - len(missing)
+            lacking[cases, ", ".join(missing) + f" and {more:,} more" * bool(more)].append(name)
+    for (cases, shards), names in lacking.items():
+        yield f"Missing shard {shards} for {', '.join(names)} (cases {cases})."
+
+
+def _join_shards(shards: list[Run]) -> Run:
+    """The shards as the single run would have been: in its order, and diagnosed with all of its evidence."""
+    shards = sorted(shards, key=lambda run: run.shard or ())
+    positions: dict[str, tuple[int, tuple[int, int] | None]] = {}
+    for run in shards:  # The cases were dealt out in turn.
+        for turn, case in enumerate(dict.fromkeys(result.case for result in run.results)):
+            positions.setdefault(case, (turn, run.shard))
+    joined = _union(shards)
+    backends = {backend.name: i for i, backend in enumerate(joined.backends)}
+    ordered = sorted(joined.results, key=lambda r: (backends[r.backend], positions[r.case], CHECKS.index(r.check)))
+    run = conclude(
+        replace(
+            joined,
+            results=tuple(map(_undiagnosed, ordered)),
+            expected_failures=shards[0].expected_failures,
+            shard=shards[0].shard if any(_missing_shards(shards)) else None,
+        )
+    )
+    blamed = {result.rule for result in run.results}
+    return replace(run, rules={rule: text for rule, text in run.rules.items() if rule in blamed})
+
+
+def _undiagnosed(result: Result) -> Result:
+    if result.status == "xpass":
+        return replace(result, status="pass", reason=None, message=None)
+    if result.observed:
+        return replace(result, status=result.observed, observed=None, reason=None, rule=None)
+    return replace(result, rule=None) if result.rule else result
+
+
+def _union(runs: Sequence[Run]) -> Run:
+    if len(runs) == 1:
+        return runs[0]
+    environments = [run.environment for run in runs]
+    dates = [environment["date"] for environment in environments if "date" in environment]
+    names = dict.fromkeys(backend.name for run in runs for backend in run.backends)
+    networks = {(network.name, network.backend): network for run in runs for network in run.networks}
+    return Run(
+        results=tuple({identity(result): result for run in runs for result in run.results}.values()),
+        backends=tuple(_backend([b for run in runs for b in run.backends if b.name == name]) for name in names),
+        revision=runs[0].revision,
+        environment=_combined(environments) | ({"date": max(dates)} if dates else {}),
+        cases_hash=_distinct(run.cases_hash for run in runs),
+        complete=all(run.complete for run in runs),
+        layers=tuple(dict.fromkeys(layer for run in runs for layer in run.layers)) * all(run.layers for run in runs),
+        filter=_distinct(run.filter for run in runs),
+        cases={case: info for run in runs for case, info in run.cases.items()},
+        rules={rule: text for run in runs for rule, text in run.rules.items()},
+        expected_failures=tuple(dict.fromkeys(entry for run in runs for entry in run.expected_failures)),
+        notes=tuple(dict.fromkeys(note for run in runs for note in run.notes)),
+        seconds=round(sum(run.seconds for run in runs), 2),
+        networks=tuple(networks.values()),
+    )
+
+
+def _backend(infos: list[BackendInfo]) -> BackendInfo:
+    """A default backend counts as available if it ran anywhere. One that was asked for and could not run does not."""
+    ran = [info for info in infos if not info.unavailable] or infos
+    return replace(
+        next((info for info in infos if info.unavailable and info.required), ran[0]),
+        precision=_distinct(info.precision for info in ran),
+        device=_distinct(info.device for info in ran),
+        versions=_combined([info.versions for info in ran]),
+    )
+
+
+def _distinct(texts: Iterable[str]) -> str:
+    return " / ".join(dict.fromkeys(filter(None, texts)))
+
+
+def _combined(mappings: list[dict[str, str]]) -> dict[str, str]:
+    return {key: _distinct(other.get(key, "") for other in mappings) for mapping in mappings for key in mapping}

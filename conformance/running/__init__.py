@@ -1,0 +1,1 @@
+"""Many cases on a backend, in this process or in worker processes."""

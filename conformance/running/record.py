@@ -1,0 +1,89 @@
+"""Asks the real Caffe about the cases of a file, and stores its answers."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from conformance.backends.backend import Backend
+from conformance.cases.load import read_cases
+from conformance.cases.recording import Answer, Recorded, read_recording, recording_path, sample, write_recording
+from conformance.check.call import Fault, call_backend
+from conformance.check.compare import tolerance_shares
+from conformance.check.expect import Expectation, Key, from_golden, tensor_at
+from conformance.check.prepare import PreparedCase, prepare
+from conformance.errors import Unavailable
+from conformance.layers.tolerance import Tolerance
+from conformance.schema.blobs import Array
+
+WHOLE = 2048  # A tensor with more values is stored as a sample, if the golden has the rest right.
+
+
+@dataclass
+class Recording:
+    """What came of recording a file. Each disagreement is a fault in a case or in this package."""
+
+    count: int = 0
+    notes: list[str] = field(default_factory=list)
+    disagreements: list[str] = field(default_factory=list)
+
+
+def record(path: Path, caffe: Backend, revision: str) -> Recording:
+    """Replace the file's recorded answers for one revision."""
+    build = f"{caffe.versions.get('caffe', '?')} ({caffe.versions.get('build', '?')})"
+    target, outcome = recording_path(path), Recording()
+    before = read_recording(target)
+    answers = {key: answer for key, answer in before.items() if key[0] != revision}
+    for case in read_cases(path):
+        if case.revision in (None, revision) and (answer := _ask(prepare(case, revision), caffe, build, outcome)):
+            answers[revision, case.id] = answer
+            outcome.count += 1
+    if answers or before:
+        write_recording(target, answers)
+    return outcome
+
+
+def _ask(prepared: PreparedCase, caffe: Backend, build: str, outcome: Recording) -> Answer | None:
+    def disagree(text: str) -> None:
+        outcome.disagreements.append(str(prepared.case.error(text)))
+
+    outputs = call_backend(caffe, prepared.call)
+    if isinstance(outputs, Fault):
+        message = re.sub(r"^\w+Error: |\S+:\d+\] ", "", outputs.message)
+        if outputs.status == "unsupported":
+            raise Unavailable(message)
+        if outputs.refused and prepared.rejection:
+            return Answer(prepared.digest(), build, message)
+        disagree(f"not recorded: {'Caffe rejects it, unlike the definition: ' * outputs.refused}{message}")
+        return None
+    if prepared.rejection:
+        disagree(f"not recorded: Caffe accepts it, but it is held to be rejected: {prepared.rejection}")
+        return None
+
+    # Tolerances are worked out from the golden's answer, whose shapes are the definition's.
+    golden, layer, tensors = from_golden(prepared.call), prepared.call.definition, {}
+    for key in prepared.computed("forward") + prepared.computed("backward"):
+        values, name = tensor_at(outputs, key), f"{key[0]}[{key[1]}]"
+        share = golden.distance(key, values)
+        if share > 0.25 and _has_drifted(golden, key, values):
+            outcome.notes.append(f"{prepared.case.id}: Caffe's float32 sum drifts in {name}, so the golden answers")
+            tensors[key] = Recorded("drifted", values.shape, np.zeros(0, np.float32))
+            continue
+        if share > 1:
+            disagree(f"the golden differs from Caffe in {name}")
+        stated = dict(enumerate(prepared.case.expect.get(key[0], ()))).get(key[1])
+        if stated and not prepared.case.tolerance and share <= 1 < golden.distance(key, stated.make("")):
+            disagree(f"its expect differs from Caffe in {name}")
+        if values.size > WHOLE and share <= 0.5:
+            tensors[key] = Recorded("sample", values.shape, sample(values))
+        elif key[0] != "blobs" or layer.updates_blobs or share:
+            tensors[key] = Recorded("whole", values.shape, values)
+    return Answer(prepared.digest(), build, None, tensors)
+
+
+def _has_drifted(golden: Expectation, key: Key, values: Array) -> bool:
+    own, drift = golden.tensor(key), golden.rounding(key).caffe_drift
+    if not drift or own.shape != values.shape:
+        return False
+    return bool(tolerance_shares(own, values, Tolerance(drift, golden.tolerance(key).atol)).max() <= 1)
