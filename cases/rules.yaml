@@ -22,8 +22,8 @@ rules:
     source: include/caffe/blob.hpp
   - id: layer.engine
     level: edge
-    says: A build of Caffe without cuDNN rejects the engine CUDNN.
-    fix: Raise for it, or list this rule as an expected failure if your port should load such models.
+    says: A build of Caffe without cuDNN rejects the engine CUDNN, and a build with it computes the layer.
+    fix: Ignore the engine. Refusing it fails no check either.
     source: src/caffe/layer_factory.cpp
   - id: layer.blob-shapes
     level: edge
@@ -37,8 +37,8 @@ rules:
     source: src/caffe/blob.cpp
   - id: layer.revision
     level: edge
-    says: Caffe 1.0 does not know Clip, Swish or Pooling's round_mode, and rejects a net that has them.
-    fix: Raise for them when call.revision is 1.0, or list this rule as an expected failure.
+    says: Caffe 1.0 does not know Clip, Swish or Pooling's round_mode, and rejects a net that has them. Master computes them.
+    fix: Compute them as master does. Refusing them fails no check of revision 1.0 either.
     source: src/caffe/proto/caffe.proto
   - id: layer.source-file
     level: edge

@@ -154,8 +154,8 @@ cases:
     expect: rejected
 
   - name: not-in-1.0
-    why: Caffe 1.0 has no Clip.
-    rules: [layer.revision]
+    why: Caffe 1.0 has no Clip. A port may refuse it, or answer as master does.
+    rules: [clip.forward]
     revision: "1.0"
     layer: {type: Clip}
     bottoms: [[1, 2]]

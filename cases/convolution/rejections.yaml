@@ -1,11 +1,10 @@
 cases:
   - name: cudnn
-    why: A build without cuDNN lacks this engine.
-    rules: [layer.engine]
+    why: The engine chooses an implementation. A port may refuse it, but must not answer differently.
+    rules: [convolution.forward]
     layer: {type: Convolution, convolution_param: {num_output: 1, kernel_size: 1, engine: CUDNN}}
     bottoms: [{shape: [1, 1, 1, 2], values: [1, 2]}]
     blobs: [{shape: [1, 1, 1, 1], values: [2]}, [0]]
-    expect: rejected
 
   - name: zero-sizes
     why: None of these falls back on a default.

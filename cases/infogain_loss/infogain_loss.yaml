@@ -261,11 +261,10 @@ cases:
     expect: rejected
 
   - name: cudnn
-    why: The inner softmax takes its engine from softmax_param.
-    rules: [layer.engine]
+    why: The engine chooses an implementation. A port may refuse it, but must not answer differently.
+    rules: [infogain_loss.forward]
     layer: {type: InfogainLoss, softmax_param: {engine: CUDNN}}
     bottoms: [[[1, 2]], [1], [[0.75, 0.25], [0.25, 0.75]]]
-    expect: rejected
 
   - name: no-such-axis
     why: A matrix has two axes.

@@ -216,8 +216,7 @@ cases:
     expect: rejected
 
   - name: cudnn
-    why: The engine does not exist on the CPU.
-    rules: [layer.engine]
+    why: The engine chooses an implementation. A port may refuse it, but must not answer differently.
+    rules: [lrn.forward]
     layer: {type: LRN, lrn_param: {engine: CUDNN}}
     bottoms: [{shape: [1, 4, 1, 1], normal: {std: 2}}]
-    expect: rejected

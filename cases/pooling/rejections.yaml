@@ -113,15 +113,14 @@ cases:
     expect: rejected
 
   - name: cudnn
-    why: The engine does not exist on the CPU.
-    rules: [layer.engine]
+    why: The engine chooses an implementation. A port may refuse it, but must not answer differently.
+    rules: [pooling.forward]
     layer: {type: Pooling, pooling_param: {kernel_size: 2, engine: CUDNN}}
     bottoms: [{shape: [1, 1, 2, 2], normal: {std: 2}}]
-    expect: rejected
 
   - name: round-mode-in-1-0
-    why: Caffe 1.0 does not know the field, whatever its value.
-    rules: [layer.revision]
+    why: Caffe 1.0 does not know the field, whatever its value. A port may refuse it, or answer as master does.
+    rules: [pooling.forward]
     revision: "1.0"
     matrix: {mode: [CEIL, FLOOR]}
     layer: {type: Pooling, pooling_param: {kernel_size: 2, round_mode: $mode}}

@@ -260,11 +260,10 @@ cases:
     expect: rejected
 
   - name: cudnn
-    why: The CPU build has no cuDNN.
-    rules: [layer.engine]
+    why: The engine chooses an implementation. A port may refuse it, but must not answer differently.
+    rules: [softmax.forward]
     layer: {type: Softmax, softmax_param: {engine: CUDNN}}
     bottoms: [[[1, 2]]]
-    expect: rejected
 
   - name: two-bottoms
     why: Softmax takes one bottom.

@@ -304,11 +304,10 @@ cases:
     expect: rejected
 
   - name: cudnn
-    why: The inner Softmax reads the engine, and the CPU build has no cuDNN.
-    rules: [layer.engine]
+    why: The engine chooses an implementation. A port may refuse it, but must not answer differently.
+    rules: [softmax_with_loss.forward]
     layer: {type: SoftmaxWithLoss, softmax_param: {engine: CUDNN}}
     bottoms: [[[1, 2]], [0]]
-    expect: rejected
 
   - name: wrong-number-of-bottoms
     why: The layer takes scores and labels, and no weights for the positions.

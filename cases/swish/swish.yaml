@@ -127,8 +127,8 @@ cases:
     expect: rejected
 
   - name: not-in-1.0
-    why: Caffe 1.0 has no Swish.
-    rules: [layer.revision]
+    why: Caffe 1.0 has no Swish. A port may refuse it, or answer as master does.
+    rules: [swish.forward]
     revision: "1.0"
     layer: {type: Swish}
     bottoms: [[1, 2]]

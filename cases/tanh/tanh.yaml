@@ -73,11 +73,10 @@ cases:
     bottoms: [[-1, 0.5]]
 
   - name: cudnn
-    why: A build without cuDNN has no such engine.
-    rules: [layer.engine]
+    why: The engine chooses an implementation. A port may refuse it, but must not answer differently.
+    rules: [tanh.forward]
     layer: {type: TanH, tanh_param: {engine: CUDNN}}
     bottoms: [[-1, 0.5]]
-    expect: rejected
 
   - name: two-bottoms
     why: The layer takes one bottom.

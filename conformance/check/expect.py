@@ -69,9 +69,15 @@ def find_recording(prepared: PreparedCase) -> Answer | None:
         return None
     path, definition = recording_path(case.path), definition_class(case.type)
     answers = read_recording(path)
-    answer = answers.get((revision, case.id))
+
+    def recorded(under: str) -> Answer | None:
+        """One build's refusal says nothing about the values that the other builds compute."""
+        found = answers.get((under, case.id))
+        return None if found and found.rejection and prepared.may_refuse else found
+
+    answer = recorded(revision)
     if answer is None and not (definition.differs_on_master or definition.master_only):
-        answer = answers.get(("1.0", case.id))
+        answer = recorded("1.0")
         if answer and bool(answer.rejection) != bool(prepared.rejection):  # Master moved a few of the checks.
             return None
     if answer and answer.digest != prepared.digest():

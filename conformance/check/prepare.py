@@ -11,8 +11,8 @@ import numpy as np
 from conformance.cases.case import Case
 from conformance.cases.rules import find_rule
 from conformance.cases.tensors import MAX_VALUES, Recipe, seeded_blobs
-from conformance.errors import Rejected, Undefined
-from conformance.layers.definition import CHECKED, Call, Definition, Unrunnable
+from conformance.errors import InputError, Rejected, Undefined
+from conformance.layers.definition import CHECKED, Call, Definition, GpuOnly, Unrunnable
 from conformance.layers.lookup import define
 from conformance.schema import LayerParameter
 from conformance.schema.blobs import Array
@@ -27,11 +27,17 @@ _SLIPS = {
 
 @dataclass(frozen=True)
 class PreparedCase:
-    """A case with its values made. `rejection` is set if Caffe, or the case, says that it is refused."""
+    """A case with its values made.
+
+    `rejection` is set if Caffe refuses the call, or the case says so. `may_refuse` is set if some build of Caffe
+    accepts what another refuses. A port is then free to refuse it, but if it answers, it is held to the build that
+    accepts it. With both set, that build has no answer that could be compared.
+    """
 
     case: Case
     call: Call
     rejection: Rejected | None = None
+    may_refuse: bool = False
 
     @cached_property
     def size(self) -> int:
@@ -85,9 +91,24 @@ def _make(case: Case, role: str, recipes: Sequence[Recipe]) -> list[Array]:
 
 def prepare(case: Case, revision: str) -> PreparedCase:
     """Make the case's values. Raises `InputError` if it has no defined answer or contradicts itself."""
+    prepared = _prepare_under(case, revision)
+    rejection = prepared.rejection
+    if rejection and rejection.rule in _SLIPS and not case.expects_rejection:
+        raise case.error(f"{rejection}; {_SLIPS[rejection.rule]}, or write `expect: rejected`")
+    if not (rejection and rejection.rule):
+        return prepared
+    try:
+        other = _prepare_under(replace(case, expects_rejection=False), "master" if revision == "1.0" else "1.0")
+    except InputError:  # The other revision has no answer either.
+        return prepared
+    return prepared if other.rejection else replace(other, may_refuse=True)
+
+
+def _prepare_under(case: Case, revision: str) -> PreparedCase:
     layer = LayerParameter.FromString(case.layer)
     bottoms, blobs = _make(case, "bottoms", case.bottoms), _make(case, "blobs", case.blobs or ())
     call = Call(layer, bottoms, blobs, case.top_count, None, case.phase, revision)
+    definition = None
     try:
         definition = define(layer, [bottom.shape for bottom in bottoms], case.top_count, case.phase, revision)
         for shapes in (definition.top_shapes, definition.blob_shapes):
@@ -101,19 +122,18 @@ def prepare(case: Case, revision: str) -> PreparedCase:
     except Rejected as rejection:
         if case.expect:
             raise case.error(f"it expects values, but Caffe rejects it: {rejection}") from None
-        if rejection.rule in _SLIPS and not case.expects_rejection:
-            raise case.error(f"{rejection}; {_SLIPS[rejection.rule]}, or write `expect: rejected`") from None
         return PreparedCase(case, call, rejection)
     except Undefined as reason:
-        if case.expects_rejection and isinstance(reason, Unrunnable):
-            return PreparedCase(case, call, Rejected(str(reason)))
+        builds_differ = isinstance(reason, GpuOnly) or (definition is not None and definition.needs_cudnn)
+        if case.expects_rejection and (builds_differ or isinstance(reason, Unrunnable)):
+            return PreparedCase(case, call, Rejected(str(reason)), may_refuse=builds_differ)
         raise case.error(f"Caffe's answer is undefined: {reason}") from None
-    if case.expects_rejection:
+    if case.expects_rejection and not definition.needs_cudnn:
         return PreparedCase(case, call, Rejected("the case says so, although the layer's definition accepts it"))
 
     call = replace(call, top_diffs=_top_diffs(case, call, definition))
     call.adopt(definition)
-    prepared = PreparedCase(case, call)
+    prepared = PreparedCase(case, call, may_refuse=definition.needs_cudnn)
     _check_expect(prepared)
     return prepared
 

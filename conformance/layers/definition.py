@@ -85,6 +85,7 @@ class Definition:
     constant_bottoms: tuple[int, ...] = ()  # Other bottoms that get no gradient.
     blobs_have_gradients: bool = True
     updates_blobs: bool = False
+    needs_cudnn: bool = False  # Builds of Caffe without cuDNN then reject the layer.
     file_values: Sequence[Array] = ()  # What the layer reads from files that its parameters name.
     tops_alias_bottom: bool = False  # In a net, writing to a top in place changes the bottom too.
     tops_follow_values: bool = False  # The first axis of the tops is known only to `top_shapes_for`.
@@ -246,8 +247,9 @@ class Definition:
         self.require(len(shape) <= 4, "layer.four-axes", f"a blob of shape {shape} has more than four axes")
         return shape + (1,) * (4 - len(shape))
 
-    def refuse_cudnn(self, param: Message) -> None:
-        self.require(enum_name(param, "engine") != "CUDNN", "layer.engine", "Caffe on the CPU has no CUDNN")
+    def read_engine(self, param: Message) -> None:
+        """Note whether the layer asks for cuDNN. That chooses an implementation, and not the answer."""
+        self.needs_cudnn = enum_name(param, "engine") == "CUDNN"
 
     def check_blob_shapes(self, shapes: Sequence[Shape]) -> None:
         given = [tuple(shape) for shape in shapes]
@@ -278,3 +280,7 @@ class Definition:
 
 class Unrunnable(Undefined):
     """There is no answer, but Caffe on the CPU may well abort, so a case may say `expect: rejected`."""
+
+
+class GpuOnly(Unrunnable):
+    """Caffe aborts on the CPU and answers on a GPU, so a port is held to neither."""

@@ -30,16 +30,23 @@ class Recording:
 
 
 def record(path: Path, caffe: Backend, revision: str) -> Recording:
-    """Replace the file's recorded answers for one revision."""
+    """Replace the file's recorded answers for one revision. A case that gets no new answer keeps its old one."""
     build = f"{caffe.versions.get('caffe', '?')} ({caffe.versions.get('build', '?')})"
     target, outcome = recording_path(path), Recording()
     before = read_recording(target)
     answers = {key: answer for key, answer in before.items() if key[0] != revision}
     for case in read_cases(path):
-        if case.revision in (None, revision) and (answer := _ask(prepare(case, revision), caffe, build, outcome)):
-            answers[revision, case.id] = answer
+        if case.revision not in (None, revision):
+            continue
+        prepared, key = prepare(case, revision), (revision, case.id)
+        if prepared.call.revision != revision:
+            outcome.notes.append(f"{case.id}: only Caffe {prepared.call.revision} accepts it, so the golden answers")
+        elif answer := _ask(prepared, caffe, build, outcome):
+            answers[key] = answer
             outcome.count += 1
-    if answers or before:
+        if key in before:
+            answers.setdefault(key, before[key])
+    if outcome.count:
         write_recording(target, answers)
     return outcome
 

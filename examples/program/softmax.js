@@ -5,6 +5,8 @@ const fs = require("fs");
 
 const count = (shape) => shape.reduce((a, b) => a * b, 1);
 
+class Refusal extends Error {}
+
 function readInto(bytes) {
   for (let done = 0; done < bytes.length; ) {
     const got = fs.readSync(0, bytes, done, bytes.length - done);
@@ -29,15 +31,14 @@ function write(header, tensors = []) {
 }
 
 function softmax(call, scores, diff) {
-  const { axis: given = 1, engine } = call.fields.softmax_param ?? {};
+  const { axis: given = 1 } = call.fields.softmax_param ?? {};
   const shape = call.bottoms[0];
-  if (call.bottoms.length !== 1 || call.top_count !== 1) throw new Error("Softmax has one bottom and one top");
+  if (call.bottoms.length !== 1 || call.top_count !== 1) throw new Refusal("Softmax has one bottom and one top");
   for (const list of ["loss_weight", "propagate_down"]) {
-    if (call.fields[list]?.length > 1) throw new Error(`too many ${list} entries`);
+    if (call.fields[list]?.length > 1) throw new Refusal(`too many ${list} entries`);
   }
-  if (call.fields.param || call.blobs.length) throw new Error("Softmax has no blobs");
-  if (engine === "CUDNN") throw new Error("no cuDNN");
-  if (given < -shape.length || given >= shape.length) throw new Error(`no axis ${given}`);
+  if (call.fields.param || call.blobs.length) throw new Refusal("Softmax has no blobs");
+  if (given < -shape.length || given >= shape.length) throw new Refusal(`no axis ${given}`);
 
   const axis = (given + shape.length) % shape.length;
   const [classes, inner] = [shape[axis], count(shape.slice(axis + 1))];
@@ -67,6 +68,7 @@ for (;;) {
     if (call.fields.type === "Softmax") softmax(call, bottoms[0], diffs[0]);
     else write({ unsupported: call.fields.type });
   } catch (error) {
-    write({ error: error.message });
+    // A bug of our own must not pass for one of Caffe's refusals.
+    write(error instanceof Refusal ? { error: error.message } : { crash: String(error) });
   }
 }

@@ -39,7 +39,8 @@ def shape_text(shape: list[int]) -> str:
 
 def make_net(request: dict[str, Any], scratch: str, learn: bool) -> Any:
     """A net of one source per bottom and then the layer, as the call gives it unless `learn` is set."""
-    wanted, layer = request["gradient_bottoms"], request["layer"]
+    wanted = request["gradient_bottoms"]
+    layer = request["layer"].replace("engine: CUDNN", "engine: CAFFE")  # The authority is Caffe's own CPU code.
     # force_backward aborts the layers that have index bottoms. Parameter sources and loss weights ask
     # for the same gradients, but need a top to put the weight on.
     force = learn and all(wanted)

@@ -17,7 +17,7 @@ CASES = """
         matrix: {x: [1, 2, 3]}
         layer: {type: Softmax}
         bottoms: [[[$x, 0]]]
-      - {name: refused, layer: {type: Softmax, softmax_param: {engine: CUDNN}}, bottoms: [[[9, 2]]]}
+      - {name: refused, layer: {type: Softmax, softmax_param: {axis: -3}}, bottoms: [[[9, 2]]]}
 """
 
 

@@ -5,6 +5,7 @@ import pytest
 
 import conformance
 from bundled import LAYERS, accepted, cases_of
+from conformance.check.prepare import prepare
 from conformance.layers.lookup import definition_class
 from conformance.schema.convert import to_prototxt
 
@@ -32,7 +33,9 @@ def test_every_case_passes_with_room_to_spare(backend, layer, name):
 @pytest.mark.caffe
 @pytest.mark.parametrize("layer", [layer for layer in LAYERS if not definition_class(layer).master_only])
 def test_live_caffe_gives_the_recorded_answers(backend, layer):
-    results = outcome(backend("caffe"), layer, "1.0")
+    cases = [case for case in cases_of(layer) if case.revision != "master"]
+    for_master = {case.id for case in cases if prepare(case, "1.0").call.revision == "master"}
+    results = [result for result in outcome(backend("caffe"), layer, "1.0") if result.case not in for_master]
     assert results
     assert_all_pass(results)
 

@@ -24,14 +24,18 @@ def in_play(prepared):
 @pytest.mark.parametrize("revision", REVISIONS)
 def test_every_case_is_recorded(layer, revision):
     prepared_cases = [prepare(case, revision) for case in cases_of(layer) if case.revision in (None, revision)]
-    assert [prepared.case.id for prepared in prepared_cases if not find_recording(prepared)] == []
+    assert [
+        prepared.case.id
+        for prepared in prepared_cases
+        if not find_recording(prepared) and prepared.call.revision == revision
+    ] == []
 
 
 def test_cases_explain_themselves(layer):
     for prepared in prepared_cases_of(layer):
         case = prepared.case
         assert case.type == layer and case.why and case.rules and not case.tolerance, case.id
-        assert case.expects_rejection == bool(prepared.rejection), case.id
+        assert prepared.may_refuse or case.expects_rejection == bool(prepared.rejection), case.id
         assert set(case.rules) <= in_play(prepared), f"{case.id} cites a rule that is not in play"
 
 

@@ -154,7 +154,6 @@ for port in (Softmax, Loss):
     wrong("backward", "half_precision_gradient", stored=lambda p, g: half(g))
     wrong("backward", "gradient_of_the_wrong_sign", stored=lambda p, g: -g)
     wrong("backward", "gradient_off_by_a_thousandth", stored=lambda p, g: g * 1.001)
-    wrong("layer.engine", "ignores_the_engine", accepts="engine")
 
     faithful("in_float64", precision="float64", dtype=np.float64)
     faithful("in_undeclared_float64", dtype=np.float64)

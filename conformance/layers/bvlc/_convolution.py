@@ -138,7 +138,7 @@ class Filtering(Sliding):
         param = self.layer.convolution_param
         self.require(self.top_count == len(self.shapes), "layer.blob-counts", "it takes one top per bottom")
         if not self.transposed or self.revision == "master":
-            self.refuse_cudnn(param)
+            self.read_engine(param)
         self.set_up_kernel()
         self.num_output, self.group, self.bias_term = param.num_output, param.group, param.bias_term
         self.require(0 < self.num_output < INT_LIMIT, "invalid-sizes", "num_output must be positive")

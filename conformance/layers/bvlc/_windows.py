@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.layers.definition import Call, Definition, Outputs, Unrunnable
+from conformance.layers.definition import Call, Definition, GpuOnly, Outputs
 from conformance.layers.tolerance import FLT_MAX, Rounding
 from conformance.schema.blobs import Array
 
@@ -130,7 +130,7 @@ class Pooler(Definition):
 
     def refuse_stochastic(self) -> None:
         if self.method == "STOCHASTIC":
-            raise Unrunnable("STOCHASTIC pooling is random on the GPU and aborts on the CPU")
+            raise GpuOnly("STOCHASTIC pooling exists only on a GPU, and is random there in the phase TRAIN")
 
     def gradient_is_defined(self, call: Call) -> bool:
         """A window in which no value exceeds -FLT_MAX keeps the index -1, and backward writes there."""

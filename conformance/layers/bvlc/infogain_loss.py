@@ -44,7 +44,7 @@ class InfogainLoss(NormalizedLoss, Classifier):
 
     def set_up(self) -> None:
         param = self.layer.infogain_loss_param
-        self.refuse_cudnn(self.layer.softmax_param)
+        self.read_engine(self.layer.softmax_param)
         self.require(not self.layer.loss_param.HasField("normalize"), "normalize", "write normalization instead")
         super().set_up()
         self.set_up_classes(param.axis, optional(self.layer.loss_param, "ignore_label"))

@@ -19,7 +19,7 @@ class LRN(Definition):
 
     def set_up(self) -> None:
         param, shape = self.layer.lrn_param, self.shapes[0]
-        self.refuse_cudnn(param)
+        self.read_engine(param)
         self.size = param.local_size
         self.require(self.size % 2 and self.size < 1 << 31, "odd-size", f"local_size must be odd, not {self.size}")
         self.require(len(shape) == 4, "four-axes", f"the bottom must have four axes, not {shape}")

@@ -16,7 +16,7 @@ class Pooling(Pooler):
         param = self.layer.pooling_param
         known = self.revision == "master" or not self.needs_master(self.layer)
         self.require(known, "layer.revision", "round_mode exists only in the revision master")
-        self.refuse_cudnn(param)
+        self.read_engine(param)
         self.method = enum_name(param, "pool")
         self.has_mask = self.top_count == 2
         self.require(self.method == "MAX" or not self.has_mask, "mask-needs-max", "only MAX has a second top")

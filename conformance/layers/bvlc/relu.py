@@ -11,7 +11,7 @@ class ReLU(Neuron):
     is_fusible = True
 
     def set_up(self) -> None:
-        self.refuse_cudnn(self.layer.relu_param)
+        self.read_engine(self.layer.relu_param)
         self.slope: float = self.layer.relu_param.negative_slope
 
     def non_finite_rules(self, x: Array) -> list[str]:

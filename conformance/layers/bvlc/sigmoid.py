@@ -14,7 +14,7 @@ class Sigmoid(Neuron):
     saturates = True
 
     def set_up(self) -> None:
-        self.refuse_cudnn(self.layer.sigmoid_param)
+        self.read_engine(self.layer.sigmoid_param)
 
     def own_rules(self, x: Array) -> dict[str, object]:
         return {"saturation": (np.abs(x) > 8).any()}

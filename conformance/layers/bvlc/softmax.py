@@ -15,7 +15,7 @@ class Softmax(Definition):
     gives_probabilities = True
 
     def set_up(self) -> None:
-        self.refuse_cudnn(self.layer.softmax_param)
+        self.read_engine(self.layer.softmax_param)
         self.axis = self.canonical_axis(self.layer.softmax_param.axis, self.shapes[0])
         self.folded = around(self.shapes[0], self.axis)
 

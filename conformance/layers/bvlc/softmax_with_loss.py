@@ -24,7 +24,7 @@ class SoftmaxWithLoss(Classifier):
 
     def set_up(self) -> None:
         scores, labels = self.shapes
-        self.refuse_cudnn(self.layer.softmax_param)
+        self.read_engine(self.layer.softmax_param)
         self.require(self.top_count == 1, "second-top", "the probability top cannot be set up")
         self.set_up_classes(self.layer.softmax_param.axis, optional(self.layer.loss_param, "ignore_label"))
         self.require(scores[:1] == labels[:1], "label-batch", "scores and labels differ in their first axis")

@@ -14,7 +14,7 @@ class TanH(Neuron):
     saturates = True
 
     def set_up(self) -> None:
-        self.refuse_cudnn(self.layer.tanh_param)
+        self.read_engine(self.layer.tanh_param)
 
     def own_rules(self, x: Array) -> dict[str, object]:
         size = np.abs(x)
