@@ -20,6 +20,10 @@ class Crashed(Exception):
     """The program behind a backend died without an answer."""
 
 
+class CannotRun(Exception):
+    """The port of a whole model does not load, or does not run on the inputs that it was given."""
+
+
 class Rejected(ValueError):
     """Caffe aborts on this layer or these inputs, by the rule with the id `rule`."""
 

@@ -1,5 +1,11 @@
-"""The pytest plug-in. Until a conformance check is asked for, it imports nothing and changes nothing."""
+"""The pytest plug-in. Until a conformance check is asked for, it imports nothing and changes nothing.
 
+pytest loads it into every project, so it must load under pytest 6 too, which lacks the names in its annotations.
+"""
+
+from __future__ import annotations
+
+import sys
 from collections.abc import Generator
 from pathlib import Path
 from typing import Any
@@ -15,6 +21,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--conformance-backend", metavar="BACKEND", help="Collect YAML cases and run them on this.", **repeatable)
     add("--conformance-bundled", action="store_true", help="Collect the bundled cases as well.")
     add("--conformance-revision", choices=["1.0", "master"], help="Caffe's revision for the collected cases.")
+    profiles = ["inference", "training", "strict"]
+    add("--conformance-profile", choices=profiles, default="strict", help="What the collected cases hold a port to.")
     add("--conformance-expected-failures", metavar="FILE", help="For the collected cases.", **repeatable)
     add("--conformance-out", metavar="DIR", type=Path, help="Write results.json and index.html here.")
 
@@ -25,6 +33,8 @@ def pytest_configure(config: pytest.Config) -> None:
         config.addinivalue_line("markers", f"conformance_{check}: a {check} check against Caffe")
     config.pluginmanager.register(_Results(config), "conformance-results")
     if config.getoption("conformance_backend"):
+        if not hasattr(pytest, "version_tuple"):  # Which came with pytest 7, as collecting by path did.
+            raise pytest.UsageError("--conformance-backend needs pytest 7 or newer; `suite` works without it")
         from conformance.cases.rules import BUNDLED
         from conformance.testing.files import CaseFiles
 
@@ -35,21 +45,26 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError("--conformance-bundled needs --conformance-backend")
 
 
+def pytest_unconfigure() -> None:
+    if checks := sys.modules.get("conformance.testing.checks"):
+        checks.close_backends()
+
+
 class _Results:
     """Diagnoses the checks that ran, and fails the session for what no single item can show."""
 
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
-        self.gathered: Any = None
+        self.results: Any = None
         self.lost = False
         self.lines: list[tuple[str, str | None]] = []
 
     def session(self) -> Any:
-        if self.gathered is None:
-            from conformance.testing.session import Session
+        if self.results is None:
+            from conformance.testing.session import SessionResults
 
-            self.gathered = Session()
-        return self.gathered
+            self.results = SessionResults()
+        return self.results
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self, item: Any, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
@@ -59,35 +74,36 @@ class _Results:
         holder = item.callspec.params if hasattr(item, "callspec") else vars(item)
         check = holder.get("conformance_check")
         if check is not None and check.result:
-            owner = f"{item.parent.nodeid}::{getattr(item, 'originalname', item.path)}"
-            message = self.session().message(check, owner)
-            is_worker = hasattr(self.config, "workerinput")
-            outcome.get_result().conformance_message = self.session().packed(message) if is_worker else None
-            if not is_worker:
-                self.session().add(message)
+            owner = f"{item.parent.nodeid}::{getattr(item, 'originalname', '')}"
+            item_report = self.session().report_of(check, owner)
+            if hasattr(self.config, "workerinput"):
+                outcome.get_result().conformance_message = item_report.packed()
+            else:
+                outcome.get_result().conformance_message = None
+                self.session().add(item_report)
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         if getattr(report, "conformance_message", None) and not hasattr(self.config, "workerinput"):
-            self.session().add(report.conformance_message)
+            from conformance.testing.session import ItemReport
+
+            self.session().add(ItemReport.unpacked(report.conformance_message))
         if report.failed and report.when != "teardown":
             # A check that fails without a result has met bad input, or has taken its xdist worker down.
-            ours = any(f"conformance_{check}" in report.keywords for check in _CHECKS) or report.when not in (
-                "setup",
-                "call",
-            )
-            self.lost |= ours and not hasattr(report, "conformance_message")
+            is_ours = any(f"conformance_{check}" in report.keywords for check in _CHECKS)
+            worker_died = report.when not in ("setup", "call")
+            if (is_ours or worker_died) and not hasattr(report, "conformance_message"):
+                self.lost = True
 
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
-        if self.gathered is None or not self.gathered.messages:
+        if self.results is None or not self.results.reports:
             return
         from conformance.errors import InputError
         from conformance.report import write_report
         from conformance.report.terminal import summary
-        from conformance.testing.session import joined
 
         stopped = exitstatus == pytest.ExitCode.INTERRUPTED or session.shouldfail or session.shouldstop
         filtered = bool(self.config.option.keyword or self.config.option.markexpr)
-        run = joined(self.gathered.runs(not (stopped or self.lost), filtered))
+        run = self.results.run(not (stopped or self.lost), filtered)
         self.lines = list(summary(run))
         failed = run.exit_status
         if folder := self.config.getoption("conformance_out"):

@@ -1,10 +1,12 @@
-"""Writes docs/layers.md from the rules."""
+"""Writes docs/layers.md from the rules, and docs/results.schema.json from the records."""
 
+import json
 import re
 from pathlib import Path
 
 from conformance.cases.rules import SHARED, rules_of
 from conformance.layers.lookup import definition_class, layer_types
+from conformance.report.load import results_schema
 
 PAGE = Path(__file__).with_name("layers.md")
 
@@ -31,9 +33,10 @@ def render():
     for layer in layer_types():
         kind = definition_class(layer)
         about = " ".join(kind.__doc__.partition("\n\n")[0].replace("`", "").split())
-        lines += section(layer, about + " Only in master." * kind.master_only, kind.prefix())
+        lines += section(layer, f"{about} Only in master." if kind.master_only else about, kind.prefix())
     return "\n".join(lines) + "\n"
 
 
 if __name__ == "__main__":
     PAGE.write_text(render(), encoding="utf-8")
+    PAGE.with_name("results.schema.json").write_text(json.dumps(results_schema(), indent=1) + "\n", encoding="utf-8")

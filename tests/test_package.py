@@ -76,3 +76,15 @@ def test_the_example_plug_in_installs_and_keeps_its_own_ci(source, backend, tmp_
     run = (Path(sysconfig.get_path("scripts"), "conformance"), "run", "-b", "my-port", "--layer", "SoftmaxWithLoss")
     assert "my-port breaks softmax_with_loss." in call(*run, cwd=tmp_path, env=env, status=1)
     assert " xfailed" in call(sys.executable, "-m", "pytest", "-q", "tests", cwd=example, env=env)
+
+
+def test_the_plug_in_loads_under_pytest_6(tmp_path):
+    call(sys.executable, "-m", "pip", "install", "-q", "--target", "site", "pytest==6.2.5", cwd=tmp_path)
+    (tmp_path / "test_port.py").write_text(
+        "from conformance.testing import suite\ntest = suite('numpy', layers='ReLU')"
+    )
+    env = {**os.environ, "PYTHONPATH": str(tmp_path / "site"), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    command = (sys.executable, "-m", "pytest", "-p", "conformance.pytest_plugin", "test_port.py")
+    output = call(*command, cwd=tmp_path, env=env)
+    assert "pytest-6.2.5" in output and "Conforms to Caffe 1.0 on ReLU" in output
+    call(*command, "--conformance-backend=numpy", cwd=tmp_path, env=env, status=4)

@@ -2,11 +2,12 @@
 
 import json
 import os
+import platform
 import shutil
 import subprocess
 from pathlib import Path
 
-from conformance.errors import Unavailable
+from conformance.errors import Unavailable, how_it_ended
 
 # The package's own metadata is stale: it solves to libraries that it was not built against.
 _LIBRARIES = (
@@ -14,6 +15,7 @@ _LIBRARIES = (
     "lmdb leveldb libopenblas numpy six scikit-image"
 )
 _CAFFE = "caffe=1.0=py37h3ef49ce_210"
+_OWN_BUILD = "To use a pycaffe of your own instead, name its Python in CONFORMANCE_CAFFE_PYTHON."
 
 
 def _prefix() -> Path:
@@ -32,7 +34,8 @@ def caffe_python() -> str:
 def _call(*command: str) -> str:
     done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if done.returncode:
-        raise Unavailable(f"`{' '.join(command[:2])}` failed:\n{(done.stderr or done.stdout).strip()[-2000:]}")
+        printed = f"{done.stdout}\n{done.stderr}".strip()[-2000:] or "It printed nothing."
+        raise Unavailable(f"`{' '.join(command[:2])}` {how_it_ended(done.returncode)}:\n{printed}\n{_OWN_BUILD}")
     return done.stdout
 
 
@@ -42,17 +45,20 @@ def install() -> Path:
     python = prefix / "bin" / "python"
     if (prefix / "installed").exists():
         return python
+    here = os.environ.get("CONDA_SUBDIR") or f"{platform.system()} {platform.machine()}"
+    if here not in ("linux-64", "Linux x86_64"):
+        raise Unavailable(f"conda-forge builds Caffe 1.0 for linux-64 only, and this is {here}. {_OWN_BUILD}")
     mamba = shutil.which("micromamba")
     if mamba is None:
         raise Unavailable("installing Caffe needs micromamba on the PATH; see https://mamba.readthedocs.io")
     channel = ("--override-channels", "-c", "conda-forge")
     shutil.rmtree(prefix, ignore_errors=True)  # What an interrupted attempt left.
-    _call(mamba, "create", "-y", "-q", "-p", str(prefix), *channel, *_LIBRARIES.split())
+    _call(mamba, "create", "-y", "-p", str(prefix), *channel, *_LIBRARIES.split())
     packages = json.loads(_call(mamba, "search", "--json", *channel, _CAFFE))["result"]["pkgs"]
     if not packages:
         raise Unavailable(f"conda-forge has no {_CAFFE} for this platform; it is built for linux-64")
     # Installing by address skips the solver, which cannot meet the package's pin on scikit-image.
-    _call(mamba, "install", "-y", "-q", "-p", str(prefix), packages[0]["url"])
+    _call(mamba, "install", "-y", "-p", str(prefix), packages[0]["url"])
     _call(str(python), "-c", "import caffe")
     (prefix / "installed").touch()
     return python

@@ -17,6 +17,7 @@ from conformance.errors import Crashed, Unavailable, Unsupported, how_it_ended
 from conformance.layers.definition import OUTPUTS, Call, Outputs
 from conformance.schema.blobs import Array
 from conformance.schema.convert import to_mapping, to_prototxt
+from conformance.waiting import call_with_timeout
 
 VERSION = 1
 
@@ -25,25 +26,41 @@ class ProgramError(Exception):
     """The program answered that it refuses the call."""
 
 
-class Program(Backend):
-    """Starts `command` once, and again after it has died."""
+_FAULTS = {"unsupported": Unsupported, "error": ProgramError, "crash": Crashed}
 
-    def __init__(self, command: Sequence[str], env: Mapping[str, str] | None = None) -> None:
-        self.command, self.env = list(command), env
+
+def split_command(command: str) -> list[str]:
+    """The words of an `exec:` command. Quotes group words, and backslashes stay, as Windows paths need."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters, words.escape = True, "", ""
+    return list(words)
+
+
+class Program(Backend):
+    """Starts `command` once, and again after it has died. It has `timeout` seconds to write its first line."""
+
+    def __init__(self, command: Sequence[str], env: Mapping[str, str] | None = None, timeout: float = 60.0) -> None:
+        self.command, self.env, self.timeout = list(command), env, timeout
         self.process: subprocess.Popen[bytes] | None = None
         try:
             hello = self._start()
         except (OSError, Crashed) as error:
             raise Unavailable(f"{shlex.join(command)}: {error}") from None
-        self.name = str(hello.get("name", self.name))
-        self.precision = hello.get("precision", self.precision)
-        self.device = hello.get("device", self.device)
-        self.versions = hello.get("versions", {})
+        self.name = str(hello.get("name") or self.name)
+        self.precision = hello.get("precision") or self.precision
+        self.device = hello.get("device") or self.device
+        self.versions = hello.get("versions") or {}
 
     def _start(self) -> dict[str, Any]:
         self.process = subprocess.Popen(self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=self.env)
         self.requests, self.answers = cast(IO[bytes], self.process.stdin), cast(Any, self.process.stdout)
-        hello = self._read_header()
+        try:
+            # Unbuffered, since a buffer cannot be closed while another thread waits in it.
+            line = call_with_timeout(lambda: self.answers.raw.readline(1 << 16), self.timeout, self.process.kill)
+        except TimeoutError:
+            advice = f'it must start by writing {{"protocol": {VERSION}}} and a newline, and flush'
+            raise self._failure(f"it wrote no line within {self.timeout:g} s; {advice}") from None
+        hello = self._parse_header(line)
         if hello.get("protocol") != VERSION:
             raise self._failure(f'its first line must hold "protocol": {VERSION}')
         return hello
@@ -52,10 +69,13 @@ class Program(Backend):
         if self.process is None:
             self._start()
         self._send(call)
-        header = self._read_header()
-        for key, error in (("unsupported", Unsupported), ("error", ProgramError), ("crash", Crashed)):
-            if key in header:
-                raise error(str(header[key]))
+        header = self._parse_header(self.answers.readline(1 << 24))
+        # Many JSON writers spell an unset field out as null, false or "".
+        faults = [key for key in _FAULTS if header.get(key)]
+        if not faults and header.get("tops") is None:
+            faults = [key for key in _FAULTS if header.get(key) == ""]
+        if faults:
+            raise _FAULTS[faults[0]](str(header[faults[0]]))
         try:
             found = {key: [self._read_tensor(s) for s in header[key]] for key in OUTPUTS if header.get(key)}
         except (TypeError, ValueError) as error:
@@ -83,8 +103,7 @@ class Program(Backend):
         except OSError:
             raise self._failure() from None
 
-    def _read_header(self) -> dict[str, Any]:
-        line = self.answers.readline(1 << 24)
+    def _parse_header(self, line: bytes) -> dict[str, Any]:
         if not line:
             raise self._failure()
         with suppress(ValueError, RecursionError):

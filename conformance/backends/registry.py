@@ -1,7 +1,6 @@
 """Turns the names that `-b` takes into backends."""
 
 import os
-import shlex
 import sys
 from functools import cache
 from importlib import import_module, metadata, util
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from conformance.backends.backend import Backend
+from conformance.backends.program import Program, split_command
 from conformance.errors import InputError, Unavailable, describe, suggestion
 from conformance.layers.definition import Call, Outputs
 from conformance.layers.tolerance import PRECISIONS
@@ -32,20 +32,19 @@ def check_name(spec: str) -> None:
         raise InputError(f"unknown backend {spec!r}{hint}")
 
 
-def load_backend(spec: Spec) -> Backend:
+def load_backend(spec: Spec, timeout: float = 60.0) -> Backend:
     """An entry point's name, `package.module:Name`, `path/file.py:Name` or `exec:COMMAND` as a backend.
 
-    `Name` is a backend class or instance. Whatever goes wrong is raised as `Unavailable`, with its cause.
+    `Name` is a backend class or instance, and `timeout` is how long a command may take to start. Whatever goes
+    wrong is raised as `Unavailable`, with its cause.
     """
     if isinstance(spec, str):
         check_name(spec)
     try:
-        found = _find(spec) if isinstance(spec, str) else spec
+        found = _find(spec, timeout) if isinstance(spec, str) else spec
         backend = found() if isinstance(found, type) else found
     except ModuleNotFoundError as error:
-        extra = _EXTRAS.get(error.name or "")
-        hint = f"; install caffe-conformance with the extra [{extra}]" if extra else ""
-        raise Unavailable(describe(error) + hint) from error
+        raise _not_installed(error) from error
     except (Exception, SystemExit) as error:
         raise Unavailable(describe(error)) from error
     if not isinstance(backend, Backend):
@@ -53,6 +52,31 @@ def load_backend(spec: Spec) -> Backend:
     if str(backend.precision) not in PRECISIONS:
         raise Unavailable(f"unknown precision {backend.precision!r}{suggestion(backend.precision, PRECISIONS)}")
     return backend
+
+
+@cache
+def load_entry_point(group: str, name: str) -> Any:
+    """What a package has registered under a name. The harness reaches runtimes and frameworks only this way."""
+    entries = metadata.entry_points(group=group)
+    if name not in entries.names:
+        raise Unavailable(f"nothing is registered as {name!r} in {group}{suggestion(name, entries.names)}")
+    try:
+        return entries[name].load()
+    except ModuleNotFoundError as error:
+        raise _not_installed(error) from error
+
+
+def _not_installed(error: ModuleNotFoundError) -> Unavailable:
+    extra = _EXTRAS.get(error.name or "")
+    return Unavailable(describe(error) + (f"; install caffe-conformance with the extra [{extra}]" if extra else ""))
+
+
+def source_files(spec: str) -> list[Path]:
+    """The user's files that a backend's name points to, so that no command writes over them."""
+    if spec.startswith("exec:"):
+        return [Path(word) for word in split_command(spec.removeprefix("exec:"))]
+    where = spec.rpartition(":")[0]
+    return [Path(where if where.endswith(".py") else f"{where.replace('.', '/')}.py")]
 
 
 def spelled(spec: Spec) -> str:
@@ -67,13 +91,11 @@ def spelled(spec: Spec) -> str:
     return f"{is_script or (home.__name__ if home else kind.__module__)}:{name}"
 
 
-def _find(spec: str) -> Any:
+def _find(spec: str, timeout: float) -> Any:
     if spec in registered():
         return registered()[spec].load()
     if spec.startswith("exec:"):
-        from conformance.backends.program import Program
-
-        return Program(shlex.split(spec.removeprefix("exec:")))
+        return Program(split_command(spec.removeprefix("exec:")), timeout=timeout)
     where, _, name = spec.rpartition(":")
     if not where.endswith(".py") and os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())

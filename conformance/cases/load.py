@@ -78,6 +78,12 @@ class Selection:
     revision: str
     other_revision: int  # How many were left out because they are for the other revision.
 
+    @property
+    def own_files(self) -> tuple[str, ...]:
+        """The user's case files among those of the selection."""
+        paths = dict.fromkeys(case.path for case in self.cases)
+        return tuple(str(path) for path in paths if path and not path.is_relative_to(BUNDLED))
+
 
 def select(
     paths: Sequence[str | Path] = (), layers: Sequence[str] = (), text: str = "", revision: str | None = None
@@ -85,7 +91,7 @@ def select(
     """The cases in `paths`, or the bundled ones, that are of `layers` and whose ids contain `text`.
 
     A text that is a whole id selects that case alone. Without a revision it is 1.0, unless all the
-    selected cases are for master.
+    selected cases are for master or of its layers.
     """
     if revision is not None and revision not in REVISIONS:
         raise InputError(f"unknown revision {revision!r}{suggestion(revision, REVISIONS)}")
@@ -98,15 +104,27 @@ def select(
     cases = [case for case in cases if case.id == text] or cases
     if not cases:
         source = ", ".join(map(str, paths)) or "the bundled cases"
-        asked = [f"the layer {' or '.join(layers)}"] * bool(layers) + [f"{text!r} in its id"] * bool(text)
+        asked = [f"the layer {' or '.join(layers)}"] if layers else []
+        if text:
+            asked.append(f"{text!r} in its id")
         ids = found or [case.id for file in _files(paths, folders, "") for case in read_cases(file)]
         hint = suggestion(text, {case_id.partition("[")[0] for case_id in ids}) if text else ""
         raise InputError(f"{source}: no case matches the selection: none has {' and '.join(asked)}{hint}")
-    revision = revision or ("master" if all(case.revision == "master" for case in cases) else "1.0")
+    revision = revision or _default_revision(cases, layers)
     kept = [case for case in cases if case.revision in (None, revision)]
     if not kept:
         raise cases[0].error(f"no case matches the revision {revision}: all are for {cases[0].revision}")
     return Selection(kept, revision, len(cases) - len(kept))
+
+
+def _default_revision(cases: list[Case], layers: Sequence[str]) -> str:
+    for_master = [case for case in cases if case.revision == "master" or definition_class(case.type).master_only]
+    if len(for_master) == len(cases) and any(case.revision == "master" for case in cases):
+        return "master"
+    for layer in layers:
+        if definition_class(layer).master_only and any(c.type == layer and c.revision == "master" for c in cases):
+            raise InputError(f"{layer} exists only in the revision master; add --revision master")
+    return "1.0"
 
 
 def layer_prefixes(layers: Sequence[str]) -> list[str]:

@@ -10,7 +10,7 @@ import yaml
 
 from conformance.cases.case import Case
 from conformance.cases.tensors import Recipe
-from conformance.files import write_atomically
+from conformance.files import check_output, write_atomically
 from conformance.schema.convert import to_layer, to_mapping
 
 INLINE = 512  # A tensor with more values goes into a .npy file beside the YAML.
@@ -37,15 +37,26 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(_Inline, _Dumper.inline)
 
 
-def write_cases(path: Path, cases: Sequence[Case]) -> None:
-    """Every value that a case gives is written out, so it survives a change of its name."""
-    entries = [_entry(case, path, number) for number, case in enumerate(cases)]
-    write_atomically(
-        path, yaml.dump({"cases": entries}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)
-    )
+def write_cases(path: Path, cases: Sequence[Case], inputs: Sequence[Path] = ()) -> None:
+    """Write a case file and the .npy files that it names, unless one of them would replace one of `inputs`."""
+    files = case_file_contents(path, cases)
+    for file in files:
+        check_output(file, inputs)
+    for file, content in files.items():
+        write_atomically(file, content)
 
 
-def _entry(case: Case, path: Path, number: int) -> dict[str, Any]:
+def case_file_contents(path: Path, cases: Sequence[Case]) -> dict[Path, bytes]:
+    """The files that hold some cases. Every value is written out, so that it survives a change of a case's name."""
+    files: dict[Path, bytes] = {}
+    entries = [_entry(case, path, number, files) for number, case in enumerate(cases)]
+    text = yaml.dump({"cases": entries}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)
+    return files | {path: text.encode(errors="backslashreplace")}
+
+
+def _entry(case: Case, path: Path, number: int, files: dict[Path, bytes]) -> dict[str, Any]:
+    """The mapping of one case. Its large tensors are added to `files`."""
+
     def tensor(recipe: Recipe | None, role: str, index: int) -> _Inline:
         if recipe is None:
             return _Inline(None)
@@ -53,7 +64,7 @@ def _entry(case: Case, path: Path, number: int) -> dict[str, Any]:
         if values.size > INLINE:
             name, packed = f"{path.stem}.{number}.{role.replace('/', '.')}{index}.npy", io.BytesIO()
             np.save(packed, values)
-            write_atomically(path.with_name(name), packed.getvalue())
+            files[path.with_name(name)] = packed.getvalue()
             return _Inline({"file": name})
         if not values.size:
             return _Inline({"shape": list(values.shape), "fill": 0})

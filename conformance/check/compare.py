@@ -1,15 +1,19 @@
 """Compares one tensor with what it should be."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from conformance.check.evidence import evidence, number
-from conformance.layers.tolerance import Tolerance
+from conformance.layers.tolerance import Precision, Tolerance
 from conformance.results import Mismatch
 from conformance.schema.blobs import Array
 
 _CHUNK = 1 << 15
+_SHARED_ROUNDINGS = 2  # In units in the last place. A rounded constant is off by half of one at the most.
+_LEAST_WEIGHT = 16  # Values that are together under four times their tolerance are mostly rounding themselves.
+_CHANCE = 1 / 4  # The share of its tolerance that one value's rounding may use by chance.
 
 
 def _shares(expected: Array, actual: Array, rtol: float, atol: Array) -> Array:
@@ -56,3 +60,22 @@ def compare(name: str, expected: Array, actual: Array, tolerance: Tolerance) -> 
         share=number(float(f"{worst:.3g}")),
         evidence=evidence(expected, actual, shares),
     )
+
+
+def bias(expected: Array, actual: Array, tolerance: Tolerance, precision: Precision) -> float | None:
+    """The share by which a 16-bit port's values are too large as a whole, if rounding cannot account for it.
+
+    Each value's tolerance is a worst case of several percent. But roundings go both ways, so a factor that all
+    values share can come only from the few constants that they share. The factor is fitted by least squares, with
+    each value weighted by its tolerance, and the fewer values there are, the more of it may be chance.
+    """
+    finite = np.isfinite(expected) & np.isfinite(actual)
+    want = expected[finite].astype(np.float64)
+    allowed = tolerance.rtol * np.abs(want) + np.broadcast_to(tolerance.atol, expected.shape)[finite]
+    sizes, errors = want / allowed, (actual[finite] - want) / allowed
+    weight = float(sizes @ sizes)
+    if weight < _LEAST_WEIGHT:
+        return None
+    factor = float(sizes @ errors) / weight
+    limit = _SHARED_ROUNDINGS * precision.epsilon + _CHANCE / math.sqrt(weight)
+    return factor if abs(factor) > limit else None

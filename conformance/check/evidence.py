@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from conformance.results import Evidence, Excerpt, HeatMap
 from conformance.schema.blobs import Array
 
 WINDOW = 48
@@ -21,24 +22,24 @@ def number(value: Any) -> float | str:
     return float(text) if math.isfinite(float(text)) else text
 
 
-def excerpt(name: str, tensor: Array) -> dict[str, Any]:
+def excerpt(name: str, tensor: Array) -> Excerpt:
     """A tensor's shape and first values."""
     return {"name": name, "shape": list(tensor.shape), "values": [number(x) for x in tensor.flat[:WINDOW]]}
 
 
-def evidence(expected: Array, actual: Array, shares: Array) -> dict[str, Any]:
+def evidence(expected: Array, actual: Array, shares: Array) -> Evidence:
     """The values around the worst one and which of them differ; for a larger tensor, also where and how much."""
     start = max(0, min(int(shares.argmax()) - WINDOW // 2, shares.size - WINDOW))
     window = slice(start, start + WINDOW)
-    values = {
+    values: Evidence = {
         "start": start,
         "expected": [number(x) for x in expected.flat[window]],
         "actual": [number(x) for x in actual.flat[window]],
         "differs": np.flatnonzero(shares.flat[window] > 1).tolist(),
     }
-    return (
-        values | {"histogram": _histogram(shares), "heat_maps": _heat_maps(shares)} if shares.size > WINDOW else values
-    )
+    if shares.size > WINDOW:
+        values["histogram"], values["heat_maps"] = _histogram(shares), _heat_maps(shares)
+    return values
 
 
 def _histogram(shares: Array) -> list[int]:
@@ -47,13 +48,13 @@ def _histogram(shares: Array) -> list[int]:
     return [these - higher for these, higher in pairwise(above)]
 
 
-def _heat_maps(shares: Array) -> list[dict[str, Any]]:
+def _heat_maps(shares: Array) -> list[HeatMap]:
     """A map for each pair of axes, from the last: of an image, height by width and then batch by channel."""
     axes = [axis for axis, length in enumerate(shares.shape) if length > 1]
     return [_heat_map(shares, axes[max(end - 2, 0) : end]) for end in range(len(axes), 0, -2)[:3]]
 
 
-def _heat_map(shares: Array, axes: list[int]) -> dict[str, Any]:
+def _heat_map(shares: Array, axes: list[int]) -> HeatMap:
     """One digit for each block of indices: the worst level in it, over all the other axes."""
     others = tuple(axis for axis in range(shares.ndim) if axis not in axes)
     plane = shares.max(axis=others) if others else shares

@@ -1,5 +1,6 @@
 """Runs one case on one backend, and turns what happens into results."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,14 +8,15 @@ import numpy as np
 
 from conformance.backends.backend import Backend
 from conformance.check.call import Fault, call_backend
-from conformance.check.compare import compare
+from conformance.check.compare import bias, compare
 from conformance.check.evidence import excerpt
 from conformance.check.expect import Expectation, expectation, find_recording, narrowed
 from conformance.check.prepare import PreparedCase
 from conformance.errors import Unsupported
-from conformance.layers.definition import CHECKED, Outputs
+from conformance.layers.definition import CHECKED, Call, Outputs
 from conformance.layers.tolerance import PRECISIONS, Precision
-from conformance.results import FAILURES, CaseInfo, Result
+from conformance.results import CaseInfo, CheckName, Profile, Result
+from conformance.schema import LayerParameter
 from conformance.schema.convert import to_prototxt
 
 Fields = dict[str, Any]  # Some of a `Result`'s.
@@ -22,117 +24,193 @@ Fields = dict[str, Any]  # Some of a `Result`'s.
 
 @dataclass(frozen=True)
 class CaseResults:
-    """The results of one case on one backend. `info` is there if any of them is a failure."""
+    """The results of one case on one backend. There are none if all its checks are outside the profile."""
 
-    results: tuple[Result, ...]
-    info: CaseInfo | None = None
+    case: str
+    results: tuple[Result, ...] = ()
+    info: CaseInfo | None = None  # There if any result is a failure.
+    lost_device: bool = False  # The backend's process is of no use for later cases.
 
 
-def judge(prepared: PreparedCase, backend: Backend, name: str) -> CaseResults:
+def judge(prepared: PreparedCase, backend: Backend, name: str, profile: Profile = "strict") -> CaseResults:
+    """Run the checks of a case that the profile holds. `name` is the backend's in the results."""
+    checks = prepared.checks_under(profile)
+    if not checks:
+        return CaseResults(prepared.case.id)
     if prepared.rejection:
-        return _verdict(prepared, [_judge_rejection(prepared, backend, name)])
+        return _judge_rejection(prepared, backend, name)
     precision, expected = PRECISIONS[backend.precision], expectation(prepared)
+    if "backward" not in checks:
+        expected = replace(expected, call=expected.call.without_backward())
     try:
         if precision.is_narrow:
             expected = narrowed(expected, precision)
-            prepared = replace(prepared, call=expected.call)
     except Unsupported as reason:
-        return faulted(prepared, name, Fault("unsupported", str(reason)))
+        return faulted(prepared, name, profile, Fault("unsupported", str(reason)))
 
-    rules = prepared.rules_in_play()
-    answer = forward = call_backend(backend, prepared.call)
-    if isinstance(answer, Fault) and len(rules) == 2 and (answer.refused or answer.status == "unsupported"):
-        # The fault may lie in the backward pass alone.
-        forward = call_backend(backend, replace(prepared.call, top_diffs=None))
-    results = []
-    for check, in_play in rules.items():
+    call = expected.call
+    answer = forward = call_backend(backend, call)
+    if isinstance(answer, Fault) and (answer.raised or answer.status == "unsupported") and len(checks) == 2:
+        forward = call_backend(backend, call.without_backward())  # The fault may lie in the backward pass alone.
+    found: dict[CheckName, Fields] = {}
+    for check in checks:
         outputs = forward if check == "forward" else answer
-        found = (
-            _fault_fields(outputs)
-            if isinstance(outputs, Fault)
-            else _compare_check(prepared, check, expected, outputs, precision)
-        )
-        results.append(_result(prepared, name, check, in_play, found))
-    return _verdict(prepared, results)
+        if not isinstance(outputs, Fault):
+            found[check] = _compare_check(prepared, check, expected, outputs, precision)
+        elif outputs.refused and prepared.may_refuse and outputs is forward:
+            message = f"it refuses this, as some builds of Caffe do: {outputs.message}"
+            found[check] = _fault_fields(Fault("unsupported", message))
+        else:
+            found[check] = _fault_fields(outputs)
+    _mark_missing_training(prepared, backend, call, found, required=profile == "training")
+    lost_device = any(isinstance(each, Fault) and each.lost_device for each in (answer, forward))
+    return _case_results(prepared, name, found, call, lost_device)
 
 
-def faulted(prepared: PreparedCase, name: str, fault: Fault) -> CaseResults:
-    """The verdict when one fault, such as the death of the worker, takes all the checks of a case."""
-    return _verdict(prepared, [_result(prepared, name, check, (), _fault_fields(fault)) for check in prepared.checks])
-
-
-def _result(prepared: PreparedCase, name: str, check: str, rules: tuple[str, ...], found: Fields) -> Result:
-    """A pass with these rules in play, unless `found` says otherwise."""
-    case = prepared.case
-    cited = next((rule for rule in case.rules if rule in rules), None)
-    override = vars(case.tolerance) if case.tolerance else None
-    fields: Fields = {"status": "pass", "rules": rules, "cited": cited, "tolerance": override}
-    return Result(case.id, name, check, layer=case.type, size=prepared.size, **fields | found)
+def faulted(prepared: PreparedCase, name: str, profile: Profile, fault: Fault) -> CaseResults:
+    """The results when one fault, such as the death of the worker, takes all the checks of a case."""
+    found = {check: _fault_fields(fault) for check in prepared.checks_under(profile)}
+    return _case_results(prepared, name, found, prepared.call)
 
 
 def _fault_fields(fault: Fault) -> Fields:
     """Only a refusal says anything about Caffe's rules."""
-    return {"status": fault.status, "message": fault.message} | ({} if fault.refused else {"rules": ()})
+    fields: Fields = {"status": fault.status, "message": fault.message}
+    return fields if fault.refused else fields | {"rules": ()}
 
 
-def _verdict(prepared: PreparedCase, results: list[Result]) -> CaseResults:
-    if not any(result.status in FAILURES for result in results):
-        return CaseResults(tuple(results))
-    case, call = prepared.case, prepared.call
+def _case_results(
+    prepared: PreparedCase, name: str, found: dict[CheckName, Fields], call: Call, lost_device: bool = False
+) -> CaseResults:
+    """`call` is what the backend was given, whose inputs are shown with a failure."""
+    case, results = prepared.case, []
+    override = vars(case.tolerance) if case.tolerance else None
+    for check, fields in found.items():
+        rules = prepared.rules_in_play[check]
+        cited = next((rule for rule in case.rules if rule in rules), None)
+        usual: Fields = {
+            "rules": rules,
+            "cited": cited,
+            "tolerance": override,
+            "profile": prepared.narrowest_profile(check),
+        }
+        results.append(Result(case.id, name, check, layer=case.type, size=prepared.size, **usual | fields))
+    if not any(result.failure for result in results):
+        return CaseResults(case.id, tuple(results))
     groups = {"bottoms": call.bottoms, "blobs": call.blobs, "top_diffs": call.top_diffs or ()}
     inputs = tuple(excerpt(f"{role}[{i}]", x) for role, group in groups.items() for i, x in enumerate(group[:8]))
     place = f"{case.path.name}:{case.line}" if case.path else ""
-    return CaseResults(tuple(results), CaseInfo(to_prototxt(call.layer), case.why, call.phase, place, inputs))
+    info = CaseInfo(to_prototxt(call.layer), case.why, call.phase, place, inputs)
+    return CaseResults(case.id, tuple(results), info, lost_device)
 
 
-def _judge_rejection(prepared: PreparedCase, backend: Backend, name: str) -> Result:
+def _judge_rejection(prepared: PreparedCase, backend: Backend, name: str) -> CaseResults:
+    if prepared.may_refuse:
+        message = f"some builds of Caffe accept this, but have no answer to compare: {prepared.rejection}"
+        return faulted(prepared, name, "strict", Fault("unsupported", message))
     recorded = find_recording(prepared)
-    origin = f"a recording of Caffe {recorded.build}" if recorded and recorded.rejection else "the layer's definition"
-    found: Fields = {"origin": "the case file" if prepared.case.expects_rejection and not recorded else origin}
+    if recorded and recorded.rejection:
+        origin = f"a recording of Caffe {recorded.build}"
+    elif prepared.case.expects_rejection and not recorded:
+        origin = "the case file"
+    else:
+        origin = "the layer's definition"
     answer = call_backend(backend, prepared.call)
     if not isinstance(answer, Fault):
-        found |= {"status": "fail", "message": f"the backend answered, but Caffe rejects this: {prepared.rejection}"}
-    elif not answer.refused:
-        found |= _fault_fields(answer)
-    return _result(prepared, name, "reject", prepared.rules_in_play()["reject"], found)
+        fields = {"status": "fail", "message": f"the backend answered, but Caffe rejects this: {prepared.rejection}"}
+    elif answer.refused:
+        fields = {"status": "pass", "message": answer.message}
+    else:
+        fields = _fault_fields(answer)
+    lost_device = isinstance(answer, Fault) and answer.lost_device
+    return _case_results(prepared, name, {"reject": fields | {"origin": origin}}, prepared.call, lost_device)
+
+
+def _mark_missing_training(
+    prepared: PreparedCase, backend: Backend, call: Call, found: dict[CheckName, Fields], required: bool
+) -> None:
+    """Mark the checks that are unsupported only because they need gradients or TRAIN, and fail them if `required`.
+
+    A layer or a setting that the backend lacks altogether is not marked: it stays merely unsupported.
+    """
+    forward = found.get("forward", {}).get("status")
+    for check, fields in found.items():
+        if fields["status"] != "unsupported" or prepared.narrowest_profile(check) != "training":
+            continue
+        if check == "backward" and forward == "pass":
+            fields["lacks"] = "gradients"
+        elif check == "forward" and prepared.is_training and _answers_in_test(backend, call):
+            fields["lacks"] = "TRAIN"
+        else:
+            continue
+        if required:
+            fields["status"] = "fail"
+            fields["message"] = f"the profile training requires {fields['lacks']}: {fields['message']}"
+
+
+def _answers_in_test(backend: Backend, call: Call) -> bool:
+    layer = LayerParameter.FromString(call.layer.SerializeToString())
+    layer.ClearField("phase")
+    return isinstance(call_backend(backend, replace(call, layer=layer, phase="TEST", top_diffs=None)), Outputs)
 
 
 def _compare_check(
-    prepared: PreparedCase, check: str, expected: Expectation, outputs: Outputs, precision: Precision
+    prepared: PreparedCase, check: CheckName, expected: Expectation, outputs: Outputs, precision: Precision
 ) -> Fields:
     """The fields of a result that come from comparing the tensors of one check."""
-    call, keys = prepared.call, prepared.compared(check)
+    layer, keys = prepared.call.definition, prepared.compared(check)
     faults, absent, mismatches, worst = [], [], [], 0.0
     for output in CHECKED[check]:
-        group, count = getattr(outputs, output) or [], call.definition.output_length(output)
+        group, count = getattr(outputs, output) or [], layer.output_length(output)
         indices = [i for name, i in keys if name == output]
         if output != "tops" and all(x is None for x in group):
-            if indices and (output != "blobs" or call.definition.updates_blobs):
+            if indices and (output != "blobs" or layer.updates_blobs):
                 absent.append(output)
-        elif len(group) != count:
+            continue
+        if len(group) != count:
             faults.append(f"the backend returned {len(group)} {output}, and Caffe has {count}")
-        else:
-            for i in indices:
-                key, name = (output, i), f"{output}[{i}]"
-                want, got = expected.tensor(key), group[i]
-                if got is None:
-                    faults.append(f"{name} is None, but Caffe has this gradient")
-                elif want.shape != got.shape or not np.array_equal(want, got):
-                    tolerance = prepared.case.tolerance or expected.tolerance(key, precision)
-                    share, mismatch = compare(name, want, got, tolerance)
-                    worst = max(worst, share)
-                    mismatches += [mismatch] if mismatch else []
+            continue
+        for i in indices:
+            key, name = (output, i), f"{output}[{i}]"
+            want, got = expected.tensor(key), group[i]
+            if got is None:
+                faults.append(f"{name} is None, but Caffe has this gradient")
+            elif want.shape != got.shape or not np.array_equal(want, got):
+                tolerance = prepared.case.tolerance or expected.tolerance(key, precision)
+                share, mismatch = compare(name, want, got, tolerance)
+                worst = max(worst, share)
+                if mismatch:
+                    mismatches.append(mismatch)
+                elif precision.is_narrow and not prepared.case.tolerance:
+                    faults += _bias_faults(name, bias(want, got, tolerance, precision), precision)
 
-    stated = sum(key in expected.stated for key in keys if key[0] != "blobs" or call.definition.updates_blobs)
-    origin = "the case file" if stated == len(keys) else f"the case file and {expected.origin}"
-    fields: Fields = {"origin": origin if stated else expected.origin}
+    fields: Fields = {"origin": _origin(prepared, expected, keys)}
     if faults or mismatches:
-        message = "\n".join([*faults, *map(str, mismatches)][:8])
-        return fields | {"status": "fail", "message": message, "mismatches": tuple(mismatches[:4])}
+        lines = [*faults, *map(str, mismatches)][:8]
+        if check == "backward" and _has_only_zero_gradients(outputs):
+            lines.append("all of its gradients are zero, as they are when a top is detached from its inputs")
+        return fields | {"status": "fail", "message": "\n".join(lines), "mismatches": tuple(mismatches[:4])}
     if absent:
-        return {
-            "status": "unsupported",
-            "message": f"the backend returned no {' and no '.join(absent)}",
-            "rules": (),
-        }
-    return fields | {"share": float(f"{worst:.2g}")}
+        return _fault_fields(Fault("unsupported", f"the backend returned no {' and no '.join(absent)}"))
+    return fields | {"status": "pass", "share": float(f"{worst:.2g}")}
+
+
+def _bias_faults(name: str, factor: float | None, precision: Precision) -> list[str]:
+    if factor is None:
+        return []
+    amount = f"{abs(factor):.1%} too {'large' if factor > 0 else 'small'}"
+    return [f"{name}: its values are {amount} on the whole, and rounding to {precision.name} has no such bias"]
+
+
+def _has_only_zero_gradients(outputs: Outputs) -> bool:
+    gradients = [*(outputs.bottom_diffs or ()), *(outputs.blob_diffs or ())]
+    return not any(gradient is not None and gradient.any() for gradient in gradients)
+
+
+def _origin(prepared: PreparedCase, expected: Expectation, keys: Sequence[tuple[str, int]]) -> str:
+    """Where the expected values of a check come from, in words."""
+    updates_blobs = prepared.call.definition.updates_blobs
+    stated = [key for key in keys if key in expected.stated and (key[0] != "blobs" or updates_blobs)]
+    if not stated:
+        return expected.origin
+    return "the case file" if len(stated) == len(keys) else f"the case file and {expected.origin}"

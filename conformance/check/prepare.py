@@ -14,6 +14,7 @@ from conformance.cases.tensors import MAX_VALUES, Recipe, seeded_blobs
 from conformance.errors import InputError, Rejected, Undefined
 from conformance.layers.definition import CHECKED, Call, Definition, GpuOnly, Unrunnable
 from conformance.layers.lookup import define
+from conformance.results import CheckName, Profile, profile_includes
 from conformance.schema import LayerParameter
 from conformance.schema.blobs import Array
 
@@ -44,12 +45,35 @@ class PreparedCase:
         return sum(tensor.size for tensor in (*self.call.bottoms, *self.call.blobs))
 
     @cached_property
-    def checks(self) -> tuple[str, ...]:
+    def checks(self) -> tuple[CheckName, ...]:
         if self.rejection:
             return ("reject",)
         # A check in which the case turns off every comparison could not fail, so it is left out.
-        nothing_to_compare = not self.compared("forward") and self.call.definition.top_count
-        return ("forward",) * (not nothing_to_compare) + ("backward",) * bool(self.compared("backward"))
+        checks: list[CheckName] = []
+        if self.compared("forward") or not self.call.definition.top_count:
+            checks.append("forward")
+        if self.compared("backward"):
+            checks.append("backward")
+        return tuple(checks)
+
+    def narrowest_profile(self, check: CheckName) -> Profile:
+        """The first of inference, training and strict that holds a check."""
+        rules = filter(None, map(find_rule, self.rules_in_play[check]))
+        if check == "reject" or any(rule.level == "edge" for rule in rules):
+            return "strict"
+        if check == "backward" or self.is_training:
+            return "training"
+        return "inference"
+
+    def checks_under(self, profile: Profile) -> tuple[CheckName, ...]:
+        if profile == "strict":
+            return self.checks
+        return tuple(check for check in self.checks if profile_includes(profile, self.narrowest_profile(check)))
+
+    @property
+    def is_training(self) -> bool:
+        """Whether the net or the layer itself is in the phase TRAIN."""
+        return "TRAIN" in (self.call.phase, self.call.definition.phase)
 
     def computed(self, check: str) -> list[tuple[str, int]]:
         """The tensors of a check, as (output, index)."""
@@ -62,6 +86,7 @@ class PreparedCase:
         nulls = {(output, i) for output, given in self.case.expect.items() for i, x in enumerate(given) if x is None}
         return [key for key in self.computed(check) if key not in nulls]
 
+    @cached_property
     def rules_in_play(self) -> dict[str, tuple[str, ...]]:
         """For each check, the rules that could make it fail: first those that the case cites, then the rest."""
         if self.rejection:
@@ -78,7 +103,8 @@ class PreparedCase:
         call = self.call
         groups = [call.bottoms, call.blobs, call.top_diffs or ()]
         outline = (call.top_count, call.phase, [[tensor.shape for tensor in group] for group in groups])
-        groups += [] if self.rejection else [call.definition.file_values]
+        if not self.rejection:
+            groups.append(call.definition.file_values)
         digest = hashlib.sha256(self.case.layer + repr(outline).encode())
         for tensor in (tensor for group in groups for tensor in group):
             digest.update(np.ascontiguousarray(tensor, "<f4").data)

@@ -1,7 +1,13 @@
-"""The `conformance` command. Each file here holds the `command` of its name, imported only when used."""
+"""The `conformance` command. Each file here holds the `command` of its name.
 
+A command imports what it needs inside its function, which keeps `--help` and usage errors from waiting for NumPy.
+"""
+
+import atexit
+import gc
 import signal
 import sys
+import traceback
 from importlib import import_module
 from typing import Any
 
@@ -9,7 +15,6 @@ import click
 
 from conformance.errors import InputError, Unavailable, suggestion
 from conformance.files import printable
-from conformance.garbage import collect_rarely
 from conformance.layer_modules import module_names
 
 
@@ -36,6 +41,17 @@ class _Commands(click.Group):
             ctx.exit(2)
         except KeyboardInterrupt:
             ctx.exit(130)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise  # Click deals with these.
+        except MemoryError:
+            say("error: there is not enough memory; try smaller inputs", "red", err=True)
+            ctx.exit(2)
+        except OSError as error:
+            say(f"error: {error}", "red", err=True)
+            ctx.exit(2)
+        except Exception:  # Python would exit with 1, which says that the port is wrong.
+            say(f"{traceback.format_exc()}error: this is a bug in caffe-conformance, and no verdict", "red", err=True)
+            ctx.exit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -48,7 +64,9 @@ def conformance() -> None:
 
 
 def main() -> None:
-    collect_rarely()
+    # This process is our own. Its cases and results live until it ends, so looking for garbage among them is wasted.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     for stop in (signal.SIGINT, signal.SIGTERM):  # As a cancelled CI job sends them, to a background job too.
         signal.signal(stop, signal.default_int_handler)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

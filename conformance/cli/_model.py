@@ -37,8 +37,8 @@ def options(command: Callable[..., None]) -> Callable[..., None]:
 
 def load(
     prototxt: Path, weights: Path | None, shapes: Sequence[str], inputs: Sequence[str], **state: Any
-) -> "tuple[Model, dict[str, Shape], dict[str, list[Array]]]":
-    """The model, and the shapes and values that the user has given to its inputs."""
+) -> "tuple[Model, dict[str, Shape], dict[str, list[Array]], list[Path]]":
+    """The model, the shapes and values that the user has given to its inputs, and the files that were read."""
     from conformance.cases.tensors import open_npy
     from conformance.model.read.load import load_model
     from conformance.model.verify.feeds import as_input, input_shapes
@@ -55,6 +55,8 @@ def load(
         if not re.fullmatch(r"\d{1,10}(\s*[,x]\s*\d{1,10})*", sizes):
             raise InputError(f"--shape: {sizes!r} is not a shape; write it as data=1,3,224,224")
         named[name] = [int(size) for size in re.split("[,x]", sizes)]
+    files = [prototxt, weights] if weights else [prototxt]
     for name, path in map(split, inputs):
+        files.append(Path(path))
         given.setdefault(name, []).append(as_input(open_npy(Path(path)), path))
-    return model, input_shapes(named, given), given
+    return model, input_shapes(model, named, given), given, files

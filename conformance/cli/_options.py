@@ -19,6 +19,13 @@ cases = click.argument("cases", nargs=-1, type=click.Path(path_type=Path))
 layers = click.option("--layer", "layers", metavar="TYPE", multiple=True, help="Only this layer type; repeatable.")
 text = click.option("-k", "text", metavar="TEXT", default="", help="Only the case with this id, or ids containing it.")
 revision = click.option("--revision", type=click.Choice(["1.0", "master"]), help="Caffe's revision.  [default: 1.0]")
+profile = click.option(
+    "--profile",
+    type=click.Choice(["inference", "training", "strict"]),
+    default="strict",
+    show_default=True,
+    help="What the port is held to: the forward pass in TEST; also TRAIN and gradients; also edge rules and refusals.",
+)
 jobs = click.option("-j", "--jobs", type=click.IntRange(1), help="Worker processes.  [default: the machine's cores]")
 expected_failures = click.option(
     "--expected-failures",

@@ -16,12 +16,15 @@ def command(results: Path, output: Path | None) -> None:
     from conformance.errors import InputError
     from conformance.files import write_atomically
     from conformance.report.load import read_results
-    from conformance.results.expected_failures import draft
+    from conformance.results.draft import draft
 
-    text = draft(read_results(results))
+    run = read_results(results)
+    text = draft(run)
+    for name in run.passed_nothing():
+        say(f"{name} passed nothing, so no expected failures will make it conform.", "yellow", err=True)
     if output is None:
         click.echo(text, nl=False)
-    elif output.exists():
+    elif output.is_file():
         raise InputError(f"{output}: the file exists and may hold reasons of yours; name another, or remove it")
     else:
         write_atomically(output, text)

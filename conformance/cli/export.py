@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from conformance.cli import _model, say
+from conformance.files import check_output
 
 
 @click.command("export")
@@ -19,9 +20,8 @@ def command(prototxt: Path, weights: Path, graph: Path, **reading: Any) -> None:
     from conformance.model.verify.graph import export_graph
     from conformance.report.terminal import summary
 
-    if graph.resolve() in (prototxt.resolve(), weights.resolve()):
-        raise click.UsageError("-o would overwrite the model itself")
-    model, shapes, given = _model.load(prototxt, weights, **reading)
+    model, shapes, given, inputs = _model.load(prototxt, weights, **reading)
+    check_output(graph, inputs)
     run = export_graph(model, graph, shapes, given)
     for line, colour in summary(run):
         say(line, colour)

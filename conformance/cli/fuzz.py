@@ -3,7 +3,6 @@ import random
 import sys
 import time
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -35,6 +34,7 @@ def _revisions(layers: tuple[str, ...], revision: str | None) -> dict[str, str]:
 )
 @_options.layers
 @_options.revision
+@_options.profile
 @click.option(
     "--seconds", type=click.FloatRange(0, min_open=True), help="The time budget.  [default: 60 without --cases]"
 )
@@ -48,6 +48,7 @@ def command(
     backends: tuple[str, ...],
     layers: tuple[str, ...],
     revision: str | None,
+    profile: str,
     seconds: float | None,
     limit: int | None,
     seed: int | None,
@@ -61,22 +62,24 @@ def command(
     Each distinct failure is shrunk and saved as a case file. Exits 1 if there is one.
     """
     from conformance.backends.registry import check_name
-    from conformance.cases.write import write_cases
     from conformance.fuzz.search import Search
-    from conformance.results.expected_failures import Matcher, read_expected_failures
+    from conformance.results.expected_failures import Excuses, read_expected_failures
     from conformance.running.builder import rerun_command
     from conformance.running.pool import Pool, cores
+    from conformance.running.runner import read_profile
 
     for spec in backends:
         check_name(spec)
-    revisions, expected = _revisions(layers, revision), Matcher(read_expected_failures(expected_failures))
+    revisions, expected = _revisions(layers, revision), Excuses(read_expected_failures(expected_failures))
     seed = random.randrange(10**6) if seed is None else seed
     budget = seconds or (math.inf if limit else 60)
     with ExitStack() as stack:
         pools = [stack.enter_context(closing(Pool(spec, jobs or cores(), timeout))) for spec in dict.fromkeys(backends)]
         specs = {pool.info.name: pool.spec for pool in pools}
+        if len(specs) < len(pools):
+            raise InputError("two of the backends have the same name, so their results would be mixed; rename one")
         say(f"Fuzzing {', '.join(specs)} on {', '.join(layers) or f'{len(revisions)} layers'} with --seed {seed}")
-        search, began = Search(pools, expected, budget, limit), time.monotonic()
+        search, began = Search(pools, read_profile(profile), expected, budget, limit), time.monotonic()
         found = search.findings.found
         bar = stack.enter_context(_options.progress_bar())
 
@@ -88,20 +91,28 @@ def command(
         interrupted = False
         try:
             for finding in search.run(revisions, seed, progress):
-                result, path = finding.result, out / f"{finding.case.id}.yaml"
-                write_cases(path, [finding.case])
-                rerun = rerun_command(replace(finding.case, path=path), specs[result.backend], revisions[result.layer])
+                result, saved = finding.result, finding.save(out)
+                path = saved.path
+                rerun = rerun_command(saved, specs[result.backend], revisions[result.layer], search.profile)
                 say(f"\n{result.status.upper()} {result.backend}, {result.layer} ({result.check}): {path}", "red")
                 say(f"  {result.message}\n  rules in play: {', '.join(finding.case.rules) or '-'}\n  rerun: {rerun}")
         except KeyboardInterrupt:
             interrupted = True
 
     say(f"\n{search.drawn:,} cases in {time.monotonic() - began:.0f} s")
+    gaps = []
     for name, counts in search.counts.items():
         say(f"{name}: {', '.join(f'{count:,} {outcome}' for outcome, count in counts.most_common()) or 'no case ran'}")
-    idle = [name for name, counts in search.counts.items() if not counts["passed"]]
+        for sentence in search.verdict(name):
+            say(f"  {sentence}")
+        if not counts["passed"]:
+            gaps.append(f"{name} passed nothing.")
+        elif idle := [layer for layer in layers if layer not in search.passed_layers(name)]:
+            gaps.append(f"{name} passed no case of {', '.join(idle)}.")
     if found:
         say(f"Found {plural(len(found), 'distinct failure')}.", "red")
+    elif gaps:
+        say(" ".join(gaps), "red")
     else:
-        say(f"{', '.join(idle)} passed nothing." if idle else "Found no difference.", "red" if idle else "green")
-    sys.exit(130 if interrupted else int(bool(found or idle)))
+        say(f"Found no difference under the profile {profile}.", "green")
+    sys.exit(130 if interrupted else int(bool(found or gaps)))

@@ -51,7 +51,7 @@ def command(what: str, cases: tuple[Path, ...], layers: tuple[str, ...], text: s
                 name,
                 f"{counts[name]} cases",
                 f"{per_prefix[kind.prefix()]} rules",
-                "master only" * kind.master_only,
+                "master only" if kind.master_only else "",
             ]
             for name in layers or layer_types()
             for kind in [definition_class(name)]

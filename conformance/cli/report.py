@@ -1,6 +1,4 @@
-import os
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,10 +12,6 @@ if TYPE_CHECKING:
 
 _SHOWN = 20  # Changes of each kind.
 _PATH = click.Path(path_type=Path)
-
-
-def _is_among(path: Path, inputs: Sequence[Path]) -> bool:
-    return os.path.exists(path) and any(map(path.samefile, inputs))
 
 
 def _say_changes(comparison: "Comparison") -> None:
@@ -46,7 +40,8 @@ def command(results: tuple[Path, ...], against: Path | None, out: Path, markdown
     results.json, but never over an input. The exit status is the merged run's; with --against it is 1
     for a regression, a new failure or an incomplete run, and 0 otherwise.
     """
-    from conformance.files import write_atomically
+    from conformance.files import check_not_input, is_among, write_atomically
+    from conformance.report import check_report_files
     from conformance.report.html import render_html
     from conformance.report.load import read_results, results_file
     from conformance.report.markdown import render_markdown
@@ -65,13 +60,13 @@ def command(results: tuple[Path, ...], against: Path | None, out: Path, markdown
 
     page, text = out / "index.html", render_markdown(run, comparison)
     files = {page: render_html(run, comparison), out / "summary.md": text}
-    if not _is_among(out / "results.json", kept):
+    if not is_among(out / "results.json", kept):
         files[out / "results.json"] = run.to_json()
-    elif len(runs) > 1 or not _is_among(out / "results.json", inputs):
+    elif len(runs) > 1 or not is_among(out / "results.json", inputs):
         files[out / "merged.json"] = run.to_json()
     for path in filter(None, (*files, markdown)):
-        if _is_among(path, kept):
-            raise InputError(f"{path}: it is an input, and would be overwritten; write somewhere else")
+        check_not_input(path, kept)
+    check_report_files(out, *(path.name for path in files))
     for path, content in files.items():
         write_atomically(path, content)
     if markdown:

@@ -22,6 +22,7 @@ def _shard(ctx: click.Context, param: click.Parameter, text: str | None) -> tupl
 @_options.layers
 @_options.text
 @_options.revision
+@_options.profile
 @_options.out()
 @_options.jobs
 @_options.timeout()
@@ -33,6 +34,7 @@ def command(
     layers: tuple[str, ...],
     text: str,
     revision: str | None,
+    profile: str,
     out: Path,
     jobs: int | None,
     timeout: float,
@@ -44,8 +46,10 @@ def command(
     CASES are YAML files or folders; the default is the bundled cases. Without -b, whichever of numpy,
     torch, torch-cuda and onnx can run here.
     """
+    from conformance.report import check_report_files
     from conformance.running.runner import run
 
+    check_report_files(out)
     with _options.progress_bar() as progress:
         outcome = run(
             backends,
@@ -53,6 +57,7 @@ def command(
             layers=layers,
             filter=text,
             revision=revision,
+            profile=profile,
             expected_failures=expected_failures,
             shard=shard,
             isolate=True,

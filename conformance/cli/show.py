@@ -25,11 +25,12 @@ def _lines(prepared: "PreparedCase") -> Iterator[str]:
 
     case, call = prepared.case, prepared.call
     yield f"{case.id}  ({case.path}:{case.line})"
-    yield from [case.why] if case.why else []
+    if case.why:
+        yield case.why
     for rule in filter(None, map(find_rule, case.rules)):
         yield f"\n{rule.id} ({rule.level}): {rule.says}\n  Fix: {rule.fix}\n  {rule.url}"
     yield f"\nlayer {{\n{indent(to_prototxt(call.layer), '  ')}}}"
-    checks = ", ".join(prepared.checks)
+    checks = ", ".join(f"{check} ({prepared.narrowest_profile(check)})" for check in prepared.checks)
     yield f"tops: {call.top_count}, phase: {call.phase}, revision: {call.revision}, checks: {checks}"
     if case.tolerance:
         yield f"tolerance override: rtol {case.tolerance.rtol:g}, atol {case.tolerance.atol:g}"
@@ -38,10 +39,14 @@ def _lines(prepared: "PreparedCase") -> Iterator[str]:
     if prepared.rejection:
         recorded = find_recording(prepared)
         yield f"\nRejected: {prepared.rejection}"
-        yield from [f"Caffe {recorded.build} said: {recorded.rejection}"] if recorded else []
+        if recorded:
+            yield f"Caffe {recorded.build} said: {recorded.rejection}"
         return
     expected = expectation(prepared)
-    yield f"\nExpected, from {'the case file and ' * bool(expected.stated)}{expected.origin}:"
+    if prepared.may_refuse:
+        yield "\nSome builds of Caffe reject this, and a port may too."
+    origin = f"the case file and {expected.origin}" if expected.stated else expected.origin
+    yield f"\nExpected, from {origin}:"
     for key in (key for check in prepared.checks for key in prepared.compared(check)):
         if key[0] != "blobs" or call.definition.updates_blobs:
             yield _tensor(f"{key[0]}[{key[1]}]", expected.tensor(key))

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from conformance.cli import _model, _options
+from conformance.files import check_output
 
 
 @click.command("verify")
@@ -14,6 +15,8 @@ from conformance.cli import _model, _options
 @click.option("-b", "--backend", metavar="BACKEND", help=_options.BACKEND_HELP)
 @_model.options
 @click.option("--backward", is_flag=True, help="With -b: check each layer's gradients too.")
+@click.option("--skip", metavar="LAYER", multiple=True, help="With -b: leave out this layer or type; repeatable.")
+@click.option("--fixed-size", is_flag=True, help="Try no other sizes than the declared or given one.")
 @click.option("--save", metavar="FILE", type=_model.file, help="With -b: write the first failing layer as a case file.")
 @_options.timeout(300)
 @_options.out()
@@ -23,6 +26,8 @@ def command(
     graph: Path | None,
     backend: str | None,
     backward: bool,
+    skip: tuple[str, ...],
+    fixed_size: bool,
     save: Path | None,
     timeout: float,
     out: Path,
@@ -36,21 +41,36 @@ def command(
         raise click.UsageError("give either --onnx FILE or -b BACKEND")
     if graph and weights is None:
         raise click.UsageError("--onnx needs the WEIGHTS that the graph was converted from")
-    if graph and (backward or save):
-        raise click.UsageError("--backward and --save go with -b")
-    from conformance.backends.registry import check_name
+    if graph and (backward or skip or save):
+        raise click.UsageError("--backward, --skip and --save go with -b")
+    from conformance.backends.registry import check_name, source_files
     from conformance.model.verify.backend import verify_backend
     from conformance.model.verify.graph import verify_graph
+    from conformance.report import check_report_files
 
-    if backend is not None:
-        check_name(backend)
-    model, shapes, given = _model.load(prototxt, weights, **reading)
+    model, shapes, given, inputs = _model.load(prototxt, weights, **reading)
+    check_report_files(out)
     if graph:
-        run = verify_graph(model, graph, shapes, given)
+        run = verify_graph(model, graph, shapes, given, timeout=timeout, fixed_size=fixed_size)
     else:
+        assert backend is not None
+        check_name(backend)
+        inputs += source_files(backend)
+        if save:
+            check_output(save, inputs)
         with _options.progress_bar() as progress:
             run = verify_backend(
-                model, str(backend), shapes, given, backward=backward, timeout=timeout, save=save, progress=progress
+                model,
+                backend,
+                shapes,
+                given,
+                backward=backward,
+                skip=skip,
+                fixed_size=fixed_size,
+                timeout=timeout,
+                save=save,
+                inputs=inputs,
+                progress=progress,
             )
     _options.publish(run, out)
     sys.exit(run.exit_status)

@@ -1,12 +1,16 @@
 """Tells a new failure from one that has been found already."""
 
+import itertools
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from conformance.cases.case import Case
 from conformance.cases.rules import is_basic
 from conformance.cases.tensors import literal
+from conformance.cases.write import case_file_contents
 from conformance.check.prepare import PreparedCase
+from conformance.files import write_atomically
 from conformance.results import Result
 
 
@@ -19,16 +23,30 @@ class Finding:
 
     @classmethod
     def of(cls, prepared: PreparedCase, result: Result) -> "Finding":
-        call = prepared.call
+        call, headline = prepared.call, (result.message or "").partition("\n")[0]
         case = replace(
             prepared.case,
-            why=f"Found by fuzzing. {result.backend}, {result.check}: {(result.message or '').splitlines()[0]}",
+            why=f"Found by fuzzing. {result.backend}, {result.check}: {headline}",
             rules=tuple(rule for rule in result.rules if not is_basic(rule)) or result.rules[:1],
             blobs=tuple(map(literal, call.blobs)),
             top_diffs=None if call.top_diffs is None else tuple(map(literal, call.top_diffs)),
             expects_rejection=bool(prepared.rejection),
+            revision=prepared.call.revision if prepared.may_refuse else prepared.case.revision,
         )
         return cls(result, case)
+
+    def save(self, folder: Path) -> Case:
+        """Write the case into a folder, and return it with its path. No file with other contents is replaced."""
+        case = self.case
+        for number in itertools.count(2):
+            path = folder / f"{case.id}.yaml"
+            files = case_file_contents(path, [case])
+            if all(not file.exists() or file.read_bytes() == content for file, content in files.items()):
+                break
+            case = replace(case, id=f"{self.case.id}-{number}")
+        for file, content in files.items():
+            write_atomically(file, content)
+        return replace(case, path=path)
 
 
 class Findings:
@@ -61,7 +79,8 @@ class Findings:
         def failing(required: set[str], absent: str = "") -> float:
             counts: Counter[bool] = Counter()
             for (rules, failed), count in tally.items():
-                counts[failed] += count * (required <= rules and absent not in rules)
+                if required <= rules and absent not in rules:
+                    counts[failed] += count
             return counts[True] / max(counts.total(), 1)
 
         needed = {rule for rule in failure.rules if not is_basic(rule)}

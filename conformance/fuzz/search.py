@@ -14,12 +14,14 @@ from conformance.check.prepare import PreparedCase
 from conformance.errors import Rejected, Undefined
 from conformance.fuzz.examples import Enough, explore
 from conformance.fuzz.findings import Finding, Findings
-from conformance.results import FAILURES, Result
-from conformance.results.expected_failures import Matcher
+from conformance.results import FAILURES, BackendInfo, Profile, Result, Run
+from conformance.results.expected_failures import Excuses
+from conformance.results.verdict import backend_verdict
 from conformance.running.pool import Pool
 
 _ROUND = 200  # Cases drawn for a layer at a time. The first round is shorter, so that every layer gets a turn.
 _SHRINK_SECONDS = 4.0
+_OUTSIDE = "outside the profile"
 _OVERTIME = 3.0  # How long past the time budget shrinking may go on.
 
 
@@ -40,15 +42,33 @@ def hinges_on_rounding(prepared: PreparedCase) -> bool:
         return any(narrow.distance(key, tensor_at(wide.answer, key).astype(np.float32)) > 0.5 for key in keys)
 
 
+def _kind(result: Result) -> Result:
+    """As much of a result as a verdict reads."""
+    return Result(
+        "", result.backend, result.check, result.status, result.layer, profile=result.profile, lacks=result.lacks
+    )
+
+
 class Search:
     """`counts` holds, for each backend, how many cases came to each outcome."""
 
-    def __init__(self, pools: Sequence[Pool], expected: Matcher, seconds: float, limit: int | None) -> None:
-        self.pools, self.expected, self.limit = pools, expected, limit
+    def __init__(
+        self, pools: Sequence[Pool], profile: Profile, expected: Excuses, seconds: float, limit: int | None
+    ) -> None:
+        self.pools, self.profile, self.expected, self.limit = pools, profile, expected, limit
         self.deadline = time.monotonic() + seconds
         self.findings = Findings()
         self.counts: dict[str, Counter[str]] = {pool.info.name: Counter() for pool in pools}
         self.drawn = 0
+        self._kinds: Counter[Result] = Counter()  # All results so far, without what tells one case from another.
+
+    def passed_layers(self, backend: str) -> set[str]:
+        return {r.layer for r in self._kinds if r.backend == backend and r.status == "pass" and r.check != "reject"}
+
+    def verdict(self, backend: str) -> list[str]:
+        """What the drawn cases show of one backend, in the words of `conformance run`."""
+        info = BackendInfo(backend, profile=self.profile)
+        return backend_verdict(Run(tuple(self._kinds.elements()), (info,)), info)
 
     @property
     def over(self) -> bool:
@@ -67,7 +87,7 @@ class Search:
                 prepared_cases = self._draw(sequence, seen)
                 for pool in list(pools):
                     outcomes = yield from self._try(pool, prepared_cases, sequence)
-                    if set(outcomes) == {"unsupported"} and not number:
+                    if set(outcomes) - {_OUTSIDE} == {"unsupported"} and not number:
                         pools.remove(pool)
                 if not pools or not (prepared_cases or self.over):  # Nobody supports it, or it has no more to offer.
                     del active[layer]
@@ -94,13 +114,21 @@ class Search:
     ) -> Generator[Finding, None, Counter[str]]:
         outcomes: Counter[str] = Counter()
         failures = []
-        for verdict in pool.judge([prepared.case for prepared in prepared_cases.values()], sequence[1]):
-            prepared = prepared_cases[verdict.results[0].case]
-            outcome, result = self._outcome(prepared, verdict)
+        for judged in pool.judge([prepared.case for prepared in prepared_cases.values()], sequence[1], self.profile):
+            prepared = prepared_cases[judged.case]
+            if not judged.results:
+                outcomes[_OUTSIDE] += 1
+                continue
+            outcome, result = self._outcome(prepared, judged)
             outcomes[outcome] += 1
-            for each in verdict.results if outcome == "passed" else [result] * (outcome == "failed"):
-                self.findings.observe(each, outcome == "failed")
-            failures += [(prepared, result)] if outcome == "failed" else []
+            if outcome != "decided by rounding":
+                self._kinds.update(_kind(self.expected.apply(each)) for each in judged.results)
+            if outcome == "passed":
+                for each in judged.results:
+                    self.findings.observe(each, failed=False)
+            elif outcome == "failed":
+                self.findings.observe(result, failed=True)
+                failures.append((prepared, result))
             if time.monotonic() > self.deadline + 1 or (outcome == "failed" and result.status in ("crash", "timeout")):
                 pool.cancel()  # Each of those costs a new worker, and one is enough to shrink.
         self.counts[pool.info.name] += outcomes
@@ -111,18 +139,20 @@ class Search:
                 yield self.findings.found[-1]
         return outcomes
 
-    def _outcome(self, prepared: PreparedCase, verdict: CaseResults) -> tuple[str, Result]:
+    def _outcome(self, prepared: PreparedCase, judged: CaseResults) -> tuple[str, Result]:
         """What came of a case, and the result that says so."""
-        results = [self.expected.excuse(result) for result in verdict.results]
+        results = [self.expected.apply(result) for result in judged.results]
         for result in results:
             if result.status == "xfail":
                 return "expected to fail", result
             if result.status in FAILURES:
-                doubtful = result.mismatches and all(m.index is not None for m in result.mismatches)
-                return "decided by rounding" if doubtful and hinges_on_rounding(prepared) else "failed", result
-        return "unsupported" if results[
-            0
-        ].status != "pass" else "rejected" if prepared.rejection else "passed", results[0]
+                only_values = result.mismatches and all(m.index is not None for m in result.mismatches)
+                if only_values and hinges_on_rounding(prepared):
+                    return "decided by rounding", result
+                return "failed", result
+        if results[0].status != "pass":
+            return "unsupported", results[0]
+        return "rejected" if prepared.rejection else "passed", results[0]
 
     def _shrink(self, pool: Pool, start: PreparedCase, failure: Result, sequence: tuple[str, str, int, int]) -> Finding:
         """Draw the same sequence again up to the failing case, and let Hypothesis simplify it from there."""
@@ -138,8 +168,10 @@ class Search:
                 raise Enough
             reached |= prepared.case.id == start.case.id
             if reached and prepared.case.id not in known:
-                [verdict] = pool.judge([prepared.case], sequence[1])
-                outcome, result = self._outcome(prepared, verdict)
+                [judged] = pool.judge([prepared.case], sequence[1], self.profile)
+                if not judged.results:
+                    return False
+                outcome, result = self._outcome(prepared, judged)
                 alike = (outcome, result.check, result.status) == ("failed", failure.check, failure.status)
                 known[prepared.case.id] = alike and self.findings.is_new(result)
                 if known[prepared.case.id] and complexity(prepared, result) <= complexity(*best):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -46,6 +46,12 @@ class Call:
     def adopt(self, definition: Definition) -> None:
         """Take a definition that is already set up and checked for this call, so that neither is done again."""
         vars(self)["definition"] = definition  # Where the cached property keeps it.
+
+    def without_backward(self) -> Call:
+        """The same call with no gradient wanted."""
+        forward = replace(self, top_diffs=None)
+        forward.adopt(self.definition)
+        return forward
 
 
 @dataclass(frozen=True)
@@ -263,7 +269,9 @@ class Definition:
             ("bottoms", len(self.shapes), self.bottom_range),
             ("tops", self.top_count, self.top_range),
         ):
-            wanted = low if low == high else f"at least {low}" if high == MANY else f"{low} to {high}"
+            wanted = f"at least {low}" if high == MANY else f"{low} to {high}"
+            if low == high:
+                wanted = str(low)
             self.require(low <= count <= high, "layer.blob-counts", f"it takes {wanted} {what}, not {count}")
         flags = len(self.layer.propagate_down)
         self.require(flags in (0, len(self.shapes)), "layer.list-lengths", "give one propagate_down per bottom")

@@ -61,6 +61,7 @@ class Net:
     nodes: tuple[Node, ...]
     outputs: tuple[Top, ...]  # Sorted by name, as in Caffe.
     notes: tuple[str, ...] = ()
+    is_cut: bool = False  # The user has chosen the outputs, so a port may compute more.
 
     @property
     def batch(self) -> int:

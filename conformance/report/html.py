@@ -1,7 +1,5 @@
 """The report as one offline page: the files in `page/` with the run as JSON. docs/report.md describes it."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from base64 import b64encode
@@ -9,15 +7,13 @@ from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 from string import Template
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from conformance.check.evidence import LEVELS
-from conformance.report.overview import Cause, causes, guilty_step, selection
-from conformance.report.terminal import verdict
+from conformance.report.overview import FailureGroup, failure_groups, guilty_step, selection
 from conformance.results import BAD, Result, Run
-
-if TYPE_CHECKING:
-    from conformance.results.changes import Comparison
+from conformance.results.changes import Comparison
+from conformance.results.verdict import backend_verdict, run_verdict
 
 _PAGE = Path(__file__).parent / "page"
 _SCRIPTS = ("dom.js", "data.js", "overview.js", "network.js", "tensors.js", "details.js", "checks.js", "main.js")
@@ -31,7 +27,7 @@ def render_html(run: Run, comparison: Comparison | None = None) -> str:
     rows = _Rows(run, comparison)
     index = _json(_overview(run, comparison, rows.causes) | rows.table())
     return Template((_PAGE / "page.html").read_text("utf-8")).substitute(
-        verdict=escape(verdict(run)),
+        verdict=escape(run_verdict(run)),
         style=style,
         style_hash=_hash(style),
         script=script,
@@ -60,13 +56,13 @@ def _headline(result: Result) -> str:
     return (result.message or "").partition("\n")[0][:_HEADLINE]
 
 
-def _overview(run: Run, comparison: Comparison | None, found: Iterable[Cause]) -> dict[str, Any]:
+def _overview(run: Run, comparison: Comparison | None, found: Iterable[FailureGroup]) -> dict[str, Any]:
     return {
-        "verdict": verdict(run),
+        "verdict": run_verdict(run),
         "outcome": "incomplete" if not run.complete else ("good", "bad", "incomplete")[run.exit_status],
         "comparison": comparison and {"verdict": comparison.verdict, "good": not comparison.exit_status},
         "notes": run.notes,
-        "backends": run.backends,
+        "backends": [vars(backend) | {"verdict": backend_verdict(run, backend)} for backend in run.backends],
         "passedNothing": run.passed_nothing(),
         "networks": [
             vars(network) | {"guilty": network.steps.index(step) if (step := guilty_step(network)) else None}
@@ -89,7 +85,7 @@ class _Rows:
     """The checks in the order of the list: failures first, taking the clearest of each cause in turn."""
 
     def __init__(self, run: Run, comparison: Comparison | None) -> None:
-        self.causes = causes(run)
+        self.causes = failure_groups(run)
         self.changes = {id(change.result): change for change in comparison.changes} if comparison else {}
         groups = [group for cause in self.causes for group in cause.failures.values()]
         turns = {id(failure): (turn, i) for i, group in enumerate(groups) for turn, failure in enumerate(group)}
@@ -133,8 +129,10 @@ def _details(run: Run, results: list[Result], room: int) -> str:
         room -= len(info) + len(check) + bool(info) + bool(check)
         if room < 0 and (info or check):
             break
-        checks += [check] * bool(check)
-        cases |= {result.case: info} if info else {}
+        if check:
+            checks.append(check)
+        if info:
+            cases[result.case] = info
     else:
         position = len(results)
     return f'{{"kept":{position},"checks":[{",".join(checks)}],"cases":[{",".join(cases.values())}]}}'

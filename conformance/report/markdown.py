@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 from conformance.errors import plural
 from conformance.files import printable
-from conformance.report.overview import Cause, causes, guilty_step, selection
-from conformance.report.terminal import verdict
-from conformance.results import BAD, STATUSES, Run
+from conformance.report.overview import FailureGroup, failure_groups, guilty_step, selection
+from conformance.results import BAD, STATUSES, BackendInfo, Result, Run
 from conformance.results.changes import KINDS, Comparison
+from conformance.results.verdict import backend_verdict, run_verdict, widest_profile
 
 _ROWS = 300  # Of one table, which keeps the whole within the 1 MiB that GitHub shows.
 _CHANGES = 50
@@ -23,7 +23,9 @@ _ACTIVE = re.compile(r"[\\`*\[\]|~#@$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)
 def _text(text: str) -> str:
     """Anything from a user or a backend as inert text on one line."""
     line = printable(" ".join(text.split()))
-    return _ACTIVE.sub(r"\\\g<0>", line[:_LENGTH] + "…" * (len(line) > _LENGTH)).translate(_ENTITIES)
+    if len(line) > _LENGTH:
+        line = f"{line[:_LENGTH]}…"
+    return _ACTIVE.sub(r"\\\g<0>", line).translate(_ENTITIES)
 
 
 def _name(text: str) -> str:
@@ -37,9 +39,13 @@ def _table(head: Sequence[str], rows: Sequence[Sequence[str]], most: int = _ROWS
 
 
 def render_markdown(run: Run, comparison: Comparison | None = None) -> str:
-    blocks = ["# Caffe conformance", f"**{_text(verdict(run))}**", *(f"> Note: {_text(note)}" for note in run.notes)]
+    blocks = [
+        "# Caffe conformance",
+        f"**{_text(run_verdict(run))}**",
+        *(f"> Note: {_text(note)}" for note in run.notes),
+    ]
     blocks += _changes(comparison) if comparison else []
-    blocks += [*_networks(run), *_backends(run), *_layers(run), *_causes(causes(run)), *_evidence(run)]
+    blocks += [*_networks(run), *_backends(run), *_layers(run), *_causes(failure_groups(run)), *_evidence(run)]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -80,40 +86,56 @@ def _backends(run: Run) -> Iterator[str]:
     ]
     yield "## Backends"
     yield from _table(("Backend", "Checks", *statuses, "Precision, device, versions"), rows)
+    verdicts = [[_text(b.name), " ".join(map(_text, said))] for b in run.backends if (said := backend_verdict(run, b))]
+    if verdicts:
+        yield from _table(("Backend", "Verdict"), verdicts)
 
 
-def _cell(counts: Counter[str]) -> str:
-    if counts.total() == counts["unsupported"]:
-        return "unsupported" if counts else "-"
-    mark = "❌" if any(counts[status] for status in BAD) else "✅" if counts["pass"] == counts.total() else "⚠️"
-    return f"{mark} {counts['pass']}/{counts.total()}"
+def _cell(results: list[Result], backend: BackendInfo) -> str:
+    """A sign, the widest profile that the backend meets on one layer, and the checks passed."""
+    counts = Counter[str](result.status for result in results)
+    if len(results) == counts["unsupported"]:
+        return "unsupported" if results else "-"
+    met = backend.profile and widest_profile(results, backend.profile, excused=False)
+    if counts["pass"] == len(results):
+        mark = "✅"
+    elif met or not any(counts[status] for status in BAD):
+        mark = "⚠️"
+    else:
+        mark = "❌"
+    return " ".join(filter(None, [mark, met, f"{counts['pass']}/{len(results)}"]))
 
 
 def _layers(run: Run) -> Iterator[str]:
-    cells: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    cells: dict[tuple[str, str], list[Result]] = defaultdict(list)
     for result in run.results:
-        cells[result.layer, result.backend][result.status] += 1
-    names = list(dict.fromkeys(result.backend for result in run.results))
+        cells[result.layer, result.backend].append(result)
+    names = {result.backend for result in run.results}
+    backends = [backend for backend in run.backends if backend.name in names]
     layers = sorted({result.layer for result in run.results}, key=lambda layer: (layer.lower(), layer))
     if layers:
         yield "## Layers"
-        yield "Checks passed, of all. ✅ All pass. ❌ Some go wrong. ⚠️ The rest are unsupported or expected failures."
-        rows = [[_text(layer) or "-", *(_cell(cells[layer, name]) for name in names)] for layer in layers]
-        yield from _table(("Layer", *map(_text, names)), rows)
+        yield (
+            "The widest profile that is met, and the checks passed. ✅ All pass. ❌ Not even inference is met. "
+            "⚠️ The rest go wrong only in a wider profile, are unsupported, or are expected failures."
+        )
+        rows = [[_text(layer) or "-", *(_cell(cells[layer, b.name], b) for b in backends)] for layer in layers]
+        yield from _table(("Layer", *(_text(backend.name) for backend in backends)), rows)
 
 
-def _victims(cause: Cause) -> str:
-    return ", ".join(
-        f"{_text(backend)} ({len(group):,}{' expected' * all(failure.status == 'xfail' for failure in group)})"
-        for backend, group in cause.failures.items()
-    )
+def _victims(cause: FailureGroup) -> str:
+    victims = []
+    for backend, group in cause.failures.items():
+        expected = " expected" if all(failure.status == "xfail" for failure in group) else ""
+        victims.append(f"{_text(backend)} ({len(group):,}{expected})")
+    return ", ".join(victims)
 
 
-def _rule(cause: Cause) -> str:
+def _rule(cause: FailureGroup) -> str:
     return f"[{_name(cause.rule)}]({quote(cause.url, ':/#')})" if cause.url else _name(cause.rule)
 
 
-def _causes(found: list[Cause]) -> Iterator[str]:
+def _causes(found: list[FailureGroup]) -> Iterator[str]:
     rules = sorted((cause for cause in found if cause.rule), key=lambda cause: (cause.expected, cause.rule))
     if core := [[_rule(c), _victims(c), _text(c.says), _text(c.fix)] for c in rules if c.level != "edge"]:
         yield "## Broken core rules"

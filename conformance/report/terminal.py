@@ -8,6 +8,8 @@ from conformance.errors import plural
 from conformance.report.overview import doubt
 from conformance.results import BAD, CHECKS, STATUSES, Result, Run
 from conformance.results.blame import broken_rules
+from conformance.results.expected_failures import other_failure
+from conformance.results.verdict import backend_verdict, run_verdict
 
 Line = tuple[str, str | None]  # The text and its colour.
 _SHOWN = 10  # Up to this many failures are each shown; of more, the smallest of each rule.
@@ -21,27 +23,7 @@ def summary(run: Run) -> Iterator[Line]:
     yield "", None
     yield from ((note, "yellow") for note in run.notes)
     yield from _totals(run)
-    yield verdict(run), "red" if run.exit_status else "green"
-
-
-def verdict(run: Run) -> str:
-    """The outcome in one sentence."""
-    counts = Counter(result.status for result in run.results)
-    against = f"Caffe {run.revision}" + (f" (shard {run.shard[0]} of {run.shard[1]})" if run.shard else "")
-    if not run.complete:
-        return f"Incomplete: only {len(run.results):,} checks were run against {against}."
-    if bad := sum(counts[status] for status in BAD):
-        return f"Does not conform to {against}: {bad:,} of {len(run.results):,} checks went wrong."
-    if missing := [backend.name for backend in run.backends if backend.unavailable and backend.required]:
-        return f"No verdict: {', '.join(missing)} cannot run."
-    if run.exit_status:
-        return f"Does not conform to {against}: {', '.join(run.passed_nothing()) or 'the run'} passed nothing."
-    apart = [
-        f"{counts[s]:,} {words}"
-        for s, words in (("xfail", "expected to fail"), ("unsupported", "unsupported"))
-        if counts[s]
-    ]
-    return f"Conforms to {against}{', apart from ' + ' and '.join(apart) if apart else ''}."
+    yield run_verdict(run), "red" if run.exit_status else "green"
 
 
 def table(rows: Sequence[Sequence[str]]) -> list[str]:
@@ -58,10 +40,11 @@ def _grid(run: Run) -> Iterator[Line]:
     def cell(counts: Counter[str]) -> str:
         if counts.total() == counts["unsupported"]:
             return "unsup." if counts else "-"
-        return f"{counts['pass']}/{counts.total()}{'!' * any(counts[status] for status in BAD)}"
+        mark = "!" if any(counts[status] for status in BAD) else ""
+        return f"{counts['pass']}/{counts.total()}{mark}"
 
     names = list(dict.fromkeys(result.backend for result in run.results))
-    layers = sorted({result.layer for result in run.results})
+    layers = sorted({result.layer for result in run.results if result.status != "unsupported"})
     for start in range(0, len(names), 3):
         group = names[start : start + 3]
         columns = [(name, check) for name in group for check in CHECKS]
@@ -73,9 +56,15 @@ def _grid(run: Run) -> Iterator[Line]:
 
 def _failure(result: Result) -> Iterator[Line]:
     yield f"  {result.status.upper()} {result.case} ({result.check})", "red"
-    details = [result.message, result.output and f"it printed:\n{result.output}"]
-    details += [result.tolerance and f"the case overrides the tolerance: {result.tolerance}"]  # type: ignore[list-item]
-    details += [result.rerun and f"rerun: {result.rerun}"]
+    details = [result.message or ""]
+    if result.output:
+        details.append(f"it printed:\n{result.output}")
+    if result.tolerance:
+        details.append(f"the case overrides the tolerance: {result.tolerance}")
+    if result.reason and result.failure:
+        details.append(other_failure(result))
+    if result.rerun:
+        details.append(f"rerun: {result.rerun}")
     yield textwrap.indent("\n".join(filter(None, details)), "    "), None
 
 
@@ -91,7 +80,11 @@ def _rules(run: Run) -> Iterator[Line]:
         failures = [failure for failure in broken.failures if failure.status in BAD]
         count = plural(len(failures), "failing check")
         yield f"\n{broken.backend} breaks {broken.rule} ({text.get('level')}, {count})", "red"
-        for label, words in (("Caffe:", text.get("says")), ("Fix:", text.get("fix")), ("Or:", doubt(broken.rivals))):
+        for label, words in (
+            ("Caffe:", text.get("says")),
+            ("Fix:", text.get("fix")),
+            ("Or:", doubt(broken.alternatives)),
+        ):
             if words:
                 yield textwrap.fill(f"{label:<7}{words}", 110, initial_indent="  ", subsequent_indent=" " * 9), None
         for failure in failures if few else failures[:1]:
@@ -122,5 +115,7 @@ def _totals(run: Run) -> Iterator[Line]:
         if counts[backend.name]:
             tally = ", ".join(f"{counts[backend.name][s]:,} {s}" for s in STATUSES if counts[backend.name][s])
             yield f"{backend.name}: {tally}  ({backend.describe()})", None
+        for sentence in backend_verdict(run, backend):
+            yield textwrap.fill(sentence, 110, initial_indent="  ", subsequent_indent="    "), None
     if overridden := {result.case for result in run.results if result.tolerance}:
         yield f"{plural(len(overridden), 'case overrides', 'cases override')} the tolerance.", "yellow"

@@ -1,18 +1,56 @@
 """The records of a run, as `results.json` holds them. Every renderer reads these and nothing else."""
 
-from __future__ import annotations
-
 import json
 import math
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, NotRequired, TypedDict, get_args
 
 FORMAT = 1
-CHECKS = ("forward", "backward", "reject")
-STATUSES = ("pass", "fail", "error", "crash", "timeout", "unsupported", "xfail", "xpass")
-FAILURES = frozenset({"fail", "error", "crash", "timeout"})
-BAD = FAILURES | {"xpass"}  # These fail a run.
+
+CheckName = Literal["forward", "backward", "reject"]
+Failure = Literal["fail", "error", "crash", "timeout"]
+Status = Literal["pass", Failure, "unsupported", "xfail", "xpass"]
+Profile = Literal["inference", "training", "strict"]
+
+CHECKS: tuple[CheckName, ...] = get_args(CheckName)
+STATUSES: tuple[Status, ...] = get_args(Status)
+FAILURES: tuple[Failure, ...] = get_args(Failure)
+BAD = frozenset({*FAILURES, "xpass"})  # These fail a run.
+PROFILES: tuple[Profile, ...] = get_args(Profile)  # Each holds the checks of those before it.
+
+
+def profile_includes(profile: Profile, other: Profile) -> bool:
+    """Whether `profile` holds every check that `other` holds."""
+    return PROFILES.index(profile) >= PROFILES.index(other)
+
+
+class Excerpt(TypedDict):
+    """The shape and the first values of an input."""
+
+    name: str
+    shape: list[int]
+    values: list[float | str]
+
+
+class HeatMap(TypedDict):
+    """The worst level of error in each block of indices along one or two axes, as one digit a block."""
+
+    axes: list[int]
+    block: list[int]
+    rows: list[str]
+
+
+class Evidence(TypedDict):
+    """The values around the worst one of a tensor. A larger tensor also has a histogram and heat maps."""
+
+    start: int
+    expected: list[float | str]
+    actual: list[float | str]
+    differs: list[int]
+    histogram: NotRequired[list[int] | None]
+    heat_maps: NotRequired[list[HeatMap] | None]
 
 
 @dataclass(frozen=True)
@@ -28,7 +66,7 @@ class Mismatch:
     actual: float | str | None = None
     allowed: float | None = None
     share: float | str | None = None  # Of the tolerance.
-    evidence: dict[str, Any] | None = None
+    evidence: Evidence | None = None
 
     def __str__(self) -> str:
         if self.index is None:
@@ -45,8 +83,8 @@ class Result:
 
     case: str
     backend: str
-    check: str
-    status: str
+    check: CheckName
+    status: Status
     layer: str = ""
     size: int = 0  # The number of input values, to find a rule's smallest failing case.
     rules: tuple[str, ...] = ()  # In play. Empty for a failure that says nothing about Caffe, such as a crash.
@@ -55,12 +93,33 @@ class Result:
     origin: str | None = None  # Where the expected values come from.
     share: float | None = None  # The largest share of the tolerance that a passing check used.
     tolerance: dict[str, float] | None = None  # The case's override.
-    message: str | None = None
+    message: str | None = None  # What went wrong or, for a reject check that passes, what the backend raised.
     mismatches: tuple[Mismatch, ...] = ()
     output: str | None = None  # The end of what the backend printed.
     reason: str | None = None  # From the expected failures.
-    observed: str | None = None  # The status before an expected failure made it xfail.
+    observed: Failure | None = None  # The status before an expected failure made it xfail.
     rerun: str | None = None
+    profile: Profile | None = None  # The narrowest profile that holds this check.
+    lacks: Literal["gradients", "TRAIN"] | None = None  # What the profile training requires here and did not get.
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """What makes this the same check in another run."""
+        return self.backend, self.case, self.check
+
+    @property
+    def failure(self) -> Failure | None:
+        """How the check failed, whether that was expected or not."""
+        if self.status == "xfail":
+            return self.observed or "fail"
+        return next((failure for failure in FAILURES if failure == self.status), None)
+
+
+def passed_something(results: Iterable[Result]) -> bool:
+    """Whether the backend computed something right. Refusals count only if nothing else was asked of it."""
+    results = list(results)
+    computing = [result for result in results if result.check != "reject"]
+    return any(result.status in ("pass", "xpass") for result in computing or results)
 
 
 @dataclass(frozen=True)
@@ -71,17 +130,21 @@ class CaseInfo:
     why: str = ""
     phase: str = "TEST"
     place: str = ""
-    inputs: tuple[dict[str, Any], ...] = ()
+    inputs: tuple[Excerpt, ...] = ()
 
 
 @dataclass(frozen=True)
 class BackendInfo:
+    """A backend, and what was asked of it."""
+
     name: str
     precision: str = "float32"
     device: str = ""
     versions: dict[str, str] = field(default_factory=dict)
     unavailable: str | None = None  # Why it could not run.
     required: bool = True  # False for a default backend, which may be unavailable without failing the run.
+    profile: Profile | None = None  # What it was held to. A model is held to no profile.
+    gaps: tuple[str, ...] = ()  # What the user asked to have checked and was not. Any of these fails the run.
 
     def describe(self) -> str:
         return ", ".join([self.precision, self.device, *(f"{key} {value}" for key, value in self.versions.items())])
@@ -98,6 +161,10 @@ class ExpectedFailure:
     check: str | None = None
     layer: str | None = None
     backend: str | None = None
+    status: tuple[Failure, ...] = ()  # The kinds of failure that it excuses. Without any, only wrong answers.
+
+    def excuses(self, failure: Failure | None) -> bool:
+        return failure in (self.status or ("fail",))
 
 
 @dataclass(frozen=True)
@@ -121,12 +188,16 @@ class Network:
     name: str
     backend: str
     steps: tuple[Step, ...] = ()
+    sizes: tuple[str, ...] = ()  # The shapes of the inputs in each comparison, in words.
+    unchecked: tuple[str, ...] = ()  # What the comparisons leave out, in words.
 
 
 @dataclass(frozen=True)
 class Run:
+    """Everything that one `results.json` holds."""
+
     results: tuple[Result, ...]
-    backends: tuple[BackendInfo, ...]
+    backends: tuple[BackendInfo, ...] = ()
     revision: str = "1.0"
     environment: dict[str, str] = field(default_factory=dict)
     cases_hash: str = ""  # Of the whole selection, so all shards of a run have the same.
@@ -140,6 +211,7 @@ class Run:
     notes: tuple[str, ...] = ()  # Such as stale expected failures.
     networks: tuple[Network, ...] = ()
     seconds: float = 0.0
+    case_files: tuple[str, ...] = ()  # The user's own, if the cases are not the bundled ones.
 
     def counts(self) -> dict[str, Counter[str]]:
         """For each backend, how many checks have each status."""
@@ -148,13 +220,13 @@ class Run:
             counts[result.backend][result.status] += 1
         return counts
 
+    def results_of(self, backend: str) -> list[Result]:
+        return [result for result in self.results if result.backend == backend]
+
     def passed_nothing(self) -> list[str]:
-        """The backends that ran without passing anything. Rejecting everything is not passing."""
-        names = {r.backend for r in self.results if r.status == "pass"}
-        computed = {r.backend for r in self.results if r.status in ("pass", "xfail") and r.check != "reject"}
-        asked = {r.backend for r in self.results if r.check != "reject"}
-        fine = names - (asked - computed)
-        return [b.name for b in self.backends if not b.unavailable and b.name not in fine]
+        """The backends that ran without computing anything right."""
+        available = [backend.name for backend in self.backends if not backend.unavailable]
+        return [name for name in available if not passed_something(self.results_of(name))]
 
     @property
     def exit_status(self) -> int:
@@ -162,11 +234,14 @@ class Run:
         if any(backend.unavailable and backend.required for backend in self.backends):
             return 2
         failed = any(result.status in BAD for result in self.results)
-        return int(failed or not self.complete or not self.results or bool(self.passed_nothing()))
+        has_gaps = any(backend.gaps for backend in self.backends)
+        return int(failed or has_gaps or not self.complete or not self.results or bool(self.passed_nothing()))
 
     def to_json(self) -> str:
         def present(record: Any) -> dict[str, Any]:
             return {key: value for key, value in vars(record).items() if value is not None and value != ()}
 
         head = {"format": FORMAT, **{key: value for key, value in vars(self).items() if key != "results"}}
+        if not self.case_files:
+            del head["case_files"]
         return json.dumps({**head, "results": self.results}, default=present, allow_nan=False) + "\n"

@@ -12,11 +12,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from conformance.cases.rules import find_rule, is_basic
-from conformance.results import CHECKS, FAILURES, Result, Run
-
-
-def is_failure(result: Result) -> bool:
-    return result.status in FAILURES or result.status == "xfail"
+from conformance.results import CHECKS, Result, Run
 
 
 def blame(results: Sequence[Result]) -> list[Result]:
@@ -43,7 +39,7 @@ class _Tally:
 
     @staticmethod
     def _keys(result: Result) -> list[tuple[str, str, bool]]:
-        in_play = [(rule, result.check, False) for rule in result.rules]
+        in_play: list[tuple[str, str, bool]] = [(rule, result.check, False) for rule in result.rules]
         return [*in_play, (result.cited, result.check, True)] if result.cited else in_play
 
     def explain(self, failure: Result) -> None:
@@ -65,7 +61,7 @@ class _Tally:
 
 
 def _blame_layer(results: list[Result]) -> Iterable[tuple[Result, str]]:
-    failures = [result for result in results if is_failure(result) and result.rules]
+    failures = [result for result in results if result.failure and result.rules]
     if not failures:
         return
     # A gradient cannot be right where the forward pass is wrong, so such a failure adds no evidence.
@@ -122,8 +118,8 @@ def _broken_rules(failures: list[Result], passes: list[Result], tally: _Tally) -
         if not own:
             broken.remove(rule)
         elif others and not is_basic(rule):
-            rivals = [r for r in own[0].rules if not is_basic(r) and all(r in failure.rules for failure in own)]
-            broken[broken.index(rule)] = _Tally(own, passes).likeliest(rivals, own[0])
+            alternatives = [r for r in own[0].rules if not is_basic(r) and all(r in failure.rules for failure in own)]
+            broken[broken.index(rule)] = _Tally(own, passes).likeliest(alternatives, own[0])
     return broken
 
 
@@ -138,7 +134,7 @@ class BrokenRule:
     backend: str
     rule: str
     failures: list[Result]  # The smallest first.
-    rivals: list[str]  # Other rules that explain them all, and that no case of the run clears.
+    alternatives: list[str]  # Other rules that explain them all, and that no case of the run clears.
 
     @property
     def expected(self) -> bool:
@@ -160,7 +156,7 @@ def broken_rules(run: Run) -> list[BrokenRule]:
     passes = [result for result in run.results if result.status in ("pass", "xpass")] if groups else []
     cleared = {(result.backend, rule, result.check) for result in passes for rule in result.rules}
 
-    def rivals(backend: str, failures: list[Result]) -> list[str]:
+    def alternatives(backend: str, failures: list[Result]) -> list[str]:
         if any(failure.cited == failure.rule for failure in failures):  # That case was written to tell them apart.
             return []
         check = min((failure.check for failure in failures), key=CHECKS.index)
@@ -173,7 +169,7 @@ def broken_rules(run: Run) -> list[BrokenRule]:
 
     order = {backend.name: i for i, backend in enumerate(run.backends)}
     found = [
-        BrokenRule(backend, rule, sorted(group, key=clarity), rivals(backend, group))
+        BrokenRule(backend, rule, sorted(group, key=clarity), alternatives(backend, group))
         for (backend, rule), group in groups.items()
     ]
     return sorted(

@@ -6,15 +6,11 @@ from dataclasses import replace
 from itertools import islice
 
 from conformance.errors import InputError
-from conformance.results import CHECKS, BackendInfo, Result, Run
+from conformance.results import BAD, CHECKS, PROFILES, BackendInfo, Result, Run
 from conformance.results.conclusion import conclude
+from conformance.results.expected_failures import as_plain_pass
 
 _NAMED_SHARDS = 20
-
-
-def identity(result: Result) -> tuple[str, str, str]:
-    """What makes a check the same check in another run."""
-    return result.backend, result.case, result.check
 
 
 def check_revisions(runs: Mapping[str, Run]) -> None:
@@ -33,7 +29,7 @@ def merge(runs: Mapping[str, Run]) -> Run:
     for source, run in runs.items():
         entries = tuple(replace(entry, place="") for entry in run.expected_failures)
         families[(run.cases_hash, run.shard[1], entries) if run.shard else source].append(run)
-    whole = _union([_join_shards(family) if family[0].shard else family[0] for family in families.values()])
+    whole = union([_join_shards(family) if family[0].shard else family[0] for family in families.values()])
     gaps = [*_missing_shards(runs.values())]
     gaps += [f"{source} is incomplete." for source, run in runs.items() if not run.complete and len(runs) > 1]
     return replace(whole, shard=None, complete=whole.complete and not gaps, notes=(*gaps, *whole.notes))
@@ -43,7 +39,7 @@ def _check_duplicates(runs: Mapping[str, Run]) -> None:
     seen: dict[tuple[str, str, str], tuple[str, str]] = {}
     for source, run in runs.items():
         for result in run.results:
-            first, status = seen.setdefault(identity(result), (source, result.status))
+            first, status = seen.setdefault(result.identity, (source, result.status))
             if status != result.status:
                 raise InputError(
                     f"conflicting results for the {result.check} check of {result.case} on {result.backend}: "
@@ -61,7 +57,8 @@ def _missing_shards(runs: Iterable[Run]) -> Iterator[str]:
     for (cases, count, name), found in present.items():
         if missing := list(islice((f"{i}/{count}" for i in range(1, count + 1) if i not in found), _NAMED_SHARDS)):
             more = count - len(found) - len(missing)
-            lacking[cases, ", ".join(missing) + f" and {more:,} more" * bool(more)].append(name)
+            shards = ", ".join(missing) + (f" and {more:,} more" if more else "")
+            lacking[cases, shards].append(name)
     for (cases, shards), names in lacking.items():
         yield f"Missing shard {shards} for {', '.join(names)} (cases {cases})."
 
@@ -73,7 +70,7 @@ def _join_shards(shards: list[Run]) -> Run:
     for run in shards:  # The cases were dealt out in turn.
         for turn, case in enumerate(dict.fromkeys(result.case for result in run.results)):
             positions.setdefault(case, (turn, run.shard))
-    joined = _union(shards)
+    joined = union(shards)
     backends = {backend.name: i for i, backend in enumerate(joined.backends)}
     ordered = sorted(joined.results, key=lambda r: (backends[r.backend], positions[r.case], CHECKS.index(r.check)))
     run = conclude(
@@ -89,28 +86,34 @@ def _join_shards(shards: list[Run]) -> Run:
 
 
 def _undiagnosed(result: Result) -> Result:
+    """A result without what its shard concluded from its other results. An xfail needed none of those."""
     if result.status == "xpass":
-        return replace(result, status="pass", reason=None, message=None)
-    if result.observed:
-        return replace(result, status=result.observed, observed=None, reason=None, rule=None)
+        return as_plain_pass(result)
     return replace(result, rule=None) if result.rule else result
 
 
-def _union(runs: Sequence[Run]) -> Run:
+def union(runs: Sequence[Run]) -> Run:
+    """The runs side by side. A check that is in several of them stands with its worst result."""
     if len(runs) == 1:
         return runs[0]
+    results: dict[tuple[str, str, str], Result] = {}
+    for run in runs:
+        for result in run.results:
+            if result.identity not in results or result.status in BAD:
+                results[result.identity] = result
+    layers = dict.fromkeys(layer for run in runs for layer in run.layers)
     environments = [run.environment for run in runs]
     dates = [environment["date"] for environment in environments if "date" in environment]
     names = dict.fromkeys(backend.name for run in runs for backend in run.backends)
     networks = {(network.name, network.backend): network for run in runs for network in run.networks}
     return Run(
-        results=tuple({identity(result): result for run in runs for result in run.results}.values()),
+        results=tuple(results.values()),
         backends=tuple(_backend([b for run in runs for b in run.backends if b.name == name]) for name in names),
         revision=runs[0].revision,
         environment=_combined(environments) | ({"date": max(dates)} if dates else {}),
         cases_hash=_distinct(run.cases_hash for run in runs),
         complete=all(run.complete for run in runs),
-        layers=tuple(dict.fromkeys(layer for run in runs for layer in run.layers)) * all(run.layers for run in runs),
+        layers=tuple(layers) if all(run.layers for run in runs) else (),
         filter=_distinct(run.filter for run in runs),
         cases={case: info for run in runs for case, info in run.cases.items()},
         rules={rule: text for run in runs for rule, text in run.rules.items()},
@@ -118,6 +121,7 @@ def _union(runs: Sequence[Run]) -> Run:
         notes=tuple(dict.fromkeys(note for run in runs for note in run.notes)),
         seconds=round(sum(run.seconds for run in runs), 2),
         networks=tuple(networks.values()),
+        case_files=tuple(dict.fromkeys(file for run in runs for file in run.case_files)),
     )
 
 
@@ -129,6 +133,8 @@ def _backend(infos: list[BackendInfo]) -> BackendInfo:
         precision=_distinct(info.precision for info in ran),
         device=_distinct(info.device for info in ran),
         versions=_combined([info.versions for info in ran]),
+        profile=min((info.profile for info in ran if info.profile), key=PROFILES.index, default=None),
+        gaps=tuple(dict.fromkeys(gap for info in infos for gap in info.gaps)),
     )
 
 

@@ -1,4 +1,4 @@
-"""Gathers verdicts into a `Run`, for the command line and for pytest alike."""
+"""Puts the results of single cases together into a `Run`, for the command line and for pytest alike."""
 
 import hashlib
 import platform
@@ -14,7 +14,7 @@ from conformance.backends.registry import Spec, spelled
 from conformance.cases.case import Case
 from conformance.cases.rules import BUNDLED
 from conformance.check.judge import CaseResults
-from conformance.results import BAD, CHECKS, BackendInfo, CaseInfo, Result, Run
+from conformance.results import CHECKS, BackendInfo, CaseInfo, Profile, Result, Run
 
 
 def cases_hash(cases: Sequence[Case]) -> str:
@@ -35,53 +35,58 @@ def environment() -> dict[str, str]:
     }
 
 
-def rerun_command(case: Case, spec: Spec, revision: str) -> str:
-    """The shell command that runs one case again."""
-    own_file = case.path and not case.path.is_relative_to(BUNDLED)
-    files = [f"./{case.path}" if str(case.path).startswith("-") else str(case.path)] if own_file else []
-    pinned = ["--revision", revision] if revision != "1.0" else []
-    return shlex.join(["conformance", "run", *files, "-b", spelled(spec), "-k", case.id, *pinned])
+def rerun_command(case: Case, spec: Spec, revision: str, profile: Profile, timeout: float | None = None) -> str:
+    """The shell command that runs one case again. It writes elsewhere than the report that it is copied from."""
+    words = ["conformance", "run"]
+    if case.path and not case.path.is_relative_to(BUNDLED):
+        words.append(f"./{case.path}" if str(case.path).startswith("-") else str(case.path))
+    words += ["-b", spelled(spec), "-k", case.id]
+    if revision != "1.0":
+        words += ["--revision", revision]
+    if profile != "strict":
+        words += ["--profile", profile]
+    if timeout is not None:
+        words += ["--timeout", f"{timeout:g}"]
+    return shlex.join([*words, "--out", "reports/rerun"])
 
 
 class RunBuilder:
-    """Verdicts as they arrive, in any order."""
+    """Takes the results of cases as they arrive, in any order, and makes a `Run` of them."""
 
-    def __init__(self, cases: Sequence[Case], revision: str) -> None:
-        self.revision = revision
+    def __init__(self, cases: Sequence[Case], revision: str, profile: Profile, timeout: float) -> None:
+        self.revision, self.profile, self.timeout = revision, profile, timeout
         self.cases = {case.id: case for case in cases}
-        self.backends: dict[str, BackendInfo] = {}
-        self.specs: dict[str, Spec] = {}
-        self.results: list[Result] = []
-        self.infos: dict[str, CaseInfo] = {}
+        self._backends: dict[str, BackendInfo] = {}
+        self._specs: dict[str, Spec] = {}
+        self._results: list[Result] = []
+        self._infos: dict[str, CaseInfo] = {}
 
     def add_backend(self, info: BackendInfo, spec: Spec) -> str:
         """Returns the backend's name in the results, which is numbered if another has it too."""
         name, number = info.name, 1
-        while name in self.backends:
-            name = f"{info.name} ({(number := number + 1)})"
-        self.backends[name], self.specs[name] = replace(info, name=name), spec
+        while name in self._backends:
+            number += 1
+            name = f"{info.name} ({number})"
+        self._backends[name], self._specs[name] = replace(info, name=name, profile=self.profile), spec
         return name
 
-    def add_unavailable(self, spec: Spec, reason: str, required: bool, started: bool) -> None:
-        name = (
-            list(self.backends)[-1]
-            if started
-            else self.add_backend(BackendInfo(getattr(spec, "name", str(spec))), spec)
-        )
-        self.backends[name] = replace(self.backends[name], unavailable=reason, required=required)
+    def mark_unavailable(self, name: str, reason: str, required: bool) -> None:
+        self._backends[name] = replace(self._backends[name], unavailable=reason, required=required)
 
-    def add(self, backend: str, verdict: CaseResults) -> None:
-        self.results += [r if r.backend == backend else replace(r, backend=backend) for r in verdict.results]
-        if verdict.info:
-            self.infos[verdict.results[0].case] = verdict.info
+    def add(self, backend: str, outcome: CaseResults) -> None:
+        self._results += [r if r.backend == backend else replace(r, backend=backend) for r in outcome.results]
+        if outcome.info:
+            self._infos[outcome.case] = outcome.info
 
     def run(self) -> Run:
-        backends, cases = ({key: i for i, key in enumerate(keys)} for keys in (self.backends, self.cases))
-        ordered = sorted(self.results, key=lambda r: (backends[r.backend], cases[r.case], CHECKS.index(r.check)))
-        results = tuple(
-            replace(r, rerun=rerun_command(self.cases[r.case], self.specs[r.backend], self.revision))
-            if r.status in BAD
-            else r
-            for r in ordered
-        )
-        return Run(results, tuple(self.backends.values()), self.revision, environment(), cases=self.infos)
+        """The results in the order of the backends and the cases, not yet diagnosed."""
+        backends = {name: i for i, name in enumerate(self._backends)}
+        cases = {case: i for i, case in enumerate(self.cases)}
+        ordered = sorted(self._results, key=lambda r: (backends[r.backend], cases[r.case], CHECKS.index(r.check)))
+        results = tuple(self._with_rerun(result) if result.failure else result for result in ordered)
+        return Run(results, tuple(self._backends.values()), self.revision, environment(), cases=self._infos)
+
+    def _with_rerun(self, failure: Result) -> Result:
+        case, spec = self.cases[failure.case], self._specs[failure.backend]
+        timeout = self.timeout if failure.status == "timeout" else None
+        return replace(failure, rerun=rerun_command(case, spec, self.revision, self.profile, timeout))

@@ -21,7 +21,7 @@ WHOLE = 2048  # A tensor with more values is stored as a sample, if the golden h
 
 
 @dataclass
-class Recording:
+class RecordingOutcome:
     """What came of recording a file. Each disagreement is a fault in a case or in this package."""
 
     count: int = 0
@@ -29,10 +29,10 @@ class Recording:
     disagreements: list[str] = field(default_factory=list)
 
 
-def record(path: Path, caffe: Backend, revision: str) -> Recording:
+def record(path: Path, caffe: Backend, revision: str) -> RecordingOutcome:
     """Replace the file's recorded answers for one revision. A case that gets no new answer keeps its old one."""
     build = f"{caffe.versions.get('caffe', '?')} ({caffe.versions.get('build', '?')})"
-    target, outcome = recording_path(path), Recording()
+    target, outcome = recording_path(path), RecordingOutcome()
     before = read_recording(target)
     answers = {key: answer for key, answer in before.items() if key[0] != revision}
     for case in read_cases(path):
@@ -51,10 +51,12 @@ def record(path: Path, caffe: Backend, revision: str) -> Recording:
     return outcome
 
 
-def _ask(prepared: PreparedCase, caffe: Backend, build: str, outcome: Recording) -> Answer | None:
+def _ask(prepared: PreparedCase, caffe: Backend, build: str, outcome: RecordingOutcome) -> Answer | None:
     def disagree(text: str) -> None:
         outcome.disagreements.append(str(prepared.case.error(text)))
 
+    if prepared.rejection and prepared.may_refuse:  # It is never checked.
+        return None
     outputs = call_backend(caffe, prepared.call)
     if isinstance(outputs, Fault):
         message = re.sub(r"^\w+Error: |\S+:\d+\] ", "", outputs.message)
@@ -62,7 +64,8 @@ def _ask(prepared: PreparedCase, caffe: Backend, build: str, outcome: Recording)
             raise Unavailable(message)
         if outputs.refused and prepared.rejection:
             return Answer(prepared.digest(), build, message)
-        disagree(f"not recorded: {'Caffe rejects it, unlike the definition: ' * outputs.refused}{message}")
+        cause = f"Caffe rejects it, unlike the definition: {message}" if outputs.refused else message
+        disagree(f"not recorded: {cause}")
         return None
     if prepared.rejection:
         disagree(f"not recorded: Caffe accepts it, but it is held to be rejected: {prepared.rejection}")

@@ -1,48 +1,38 @@
 """Runs selected cases on backends, and gathers the results into a `Run`."""
 
+import math
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from conformance.backends.backend import Backend
-from conformance.backends.registry import DEFAULTS, Spec, check_name, load_backend
-from conformance.cases.case import Case
+from conformance.backends.registry import DEFAULTS, Spec, check_name
 from conformance.cases.load import select
-from conformance.check.judge import CaseResults, judge
-from conformance.check.prepare import prepare
-from conformance.errors import InputError, Unavailable, plural
-from conformance.results import Run
+from conformance.errors import InputError, Unavailable, plural, suggestion
+from conformance.results import PROFILES, BackendInfo, Profile, Run
 from conformance.results.conclusion import conclude
 from conformance.results.expected_failures import read_expected_failures
 from conformance.running.builder import RunBuilder, cases_hash
+from conformance.running.in_process import InProcess
 from conformance.running.pool import Pool, cores
-from conformance.running.worker import backend_info
 
 Progress = Callable[[str, int, int], None]  # The backend, the cases done, the cases in all.
 _CASES_PER_WORKER = 8  # Fewer do not repay loading the backend again.
 
 
-class InProcess:
-    """A backend in this process, with the interface of a `Pool`."""
-
-    def __init__(self, spec: Spec) -> None:
-        self.spec, self.backend = spec, load_backend(spec)
-        self.owned = self.backend is not spec
-        self.info = backend_info(spec, self.backend)
-
-    def judge(self, cases: Iterable[Case], revision: str) -> Iterator[CaseResults]:
-        return (judge(prepare(case, revision), self.backend, self.info.name) for case in cases)
-
-    def close(self) -> None:
-        if self.owned:
-            self.backend.close()
-
-
 def listed(values: Any) -> list[Any]:
     """One value, or any collection of them, as a list."""
     return [values] if isinstance(values, str | Path | Backend | type) else list(values)
+
+
+def read_profile(name: str) -> Profile:
+    for profile in PROFILES:
+        if name == profile:
+            return profile
+    raise InputError(f"unknown profile {name!r}{suggestion(name, PROFILES)}")
 
 
 def run(
@@ -52,6 +42,7 @@ def run(
     layers: Sequence[str] | str = (),
     filter: str = "",
     revision: str | None = None,
+    profile: str = "strict",
     expected_failures: Sequence[str | Path] | str | Path = (),
     shard: tuple[int, int] | None = None,
     isolate: bool = False,
@@ -61,8 +52,9 @@ def run(
 ) -> Run:
     """Run case files, or the bundled cases, on backends, or on the default ones that can run here.
 
-    With `isolate`, a backend that is given by name runs in `jobs` worker processes, with `timeout`
-    seconds for a case. Ctrl-C gives a run that is marked incomplete. Bad input raises `InputError`.
+    `profile` is what they are held to: inference, training or strict. With `isolate`, a backend that is given by
+    name runs in `jobs` worker processes, with `timeout` seconds for a case. Ctrl-C gives a run that is marked
+    incomplete. Bad input raises `InputError`.
     """
     began = time.monotonic()
     named = list({spec if isinstance(spec, str) else id(spec): spec for spec in listed(backends)}.values())
@@ -70,57 +62,59 @@ def run(
         if isinstance(spec, str):
             check_name(spec)
     entries = read_expected_failures(listed(expected_failures))
-    specs = named or list(DEFAULTS)
-    # The whole suite fills every core, so its first backend can load while the cases are read.
-    is_whole = isolate and isinstance(specs[0], str) and not (cases or layers or filter or shard)
-    early = Pool(specs[0], jobs or cores(), timeout, wait=False) if is_whole else None
-    try:
-        selection = select(listed(cases), listed(layers), filter, revision)
-    except BaseException:
-        if early:
-            early.close()
-        raise
+    selection = select(listed(cases), listed(layers), filter, revision)
     chosen = selection.cases[shard[0] - 1 :: shard[1]] if shard else selection.cases
     if not chosen:
         raise InputError(f"the shard is empty: the selection has only {len(selection.cases)} cases")
-    workers = jobs or min(cores(), -(-len(chosen) // _CASES_PER_WORKER))
+    workers = min(jobs, len(chosen)) if jobs else min(cores(), math.ceil(len(chosen) / _CASES_PER_WORKER))
 
-    gathered, complete = RunBuilder(chosen, selection.revision), True
+    builder, complete = RunBuilder(chosen, selection.revision, read_profile(profile), timeout), True
     try:
-        for spec in specs:
-            host: Pool | InProcess | None = early
-            early, name = None, ""
-            try:
-                if isinstance(host, Pool):
-                    host.wait_until_loaded()
-                elif isolate and isinstance(spec, str):
-                    host = Pool(spec, min(workers, len(chosen)), timeout)
-                else:
-                    host = InProcess(spec)
-                name = gathered.add_backend(host.info, spec)
-                for done, verdict in enumerate(host.judge(chosen, selection.revision), 1):
-                    gathered.add(name, verdict)
-                    if progress:
-                        progress(name, done, len(chosen))
-            except Unavailable as reason:
-                gathered.add_unavailable(spec, str(reason), required=bool(named or name), started=bool(name))
-            finally:
-                if host:
-                    host.close()
+        for spec in named or DEFAULTS:
+            _run_backend(builder, spec, workers if isolate else 0, progress, required=bool(named))
     except KeyboardInterrupt:
         complete = False
 
-    left_out = selection.other_revision if cases else 0
-    other = "master" if selection.revision == "1.0" else "1.0"
+    notes = []
+    if cases and selection.other_revision:
+        other = "master" if selection.revision == "1.0" else "1.0"
+        left_out = plural(selection.other_revision, "case was", "cases were")
+        notes.append(f"{left_out} left out; run with --revision {other}")
     whole = replace(
-        gathered.run(),
+        builder.run(),
         cases_hash=cases_hash(selection.cases),
+        case_files=selection.own_files,
         complete=complete,
         layers=tuple(listed(layers)),
         filter=filter,
         shard=shard,
         expected_failures=entries,
-        notes=(f"{plural(left_out, 'case was', 'cases were')} left out; run with --revision {other}",) * bool(left_out),
+        notes=tuple(notes),
         seconds=round(time.monotonic() - began, 2),
     )
+    if complete and not whole.results and not shard and not any(backend.unavailable for backend in whole.backends):
+        raise InputError(f"no check of the selected cases is in the profile {profile}; choose a wider one")
     return conclude(whole)
+
+
+def _run_backend(builder: RunBuilder, spec: Spec, workers: int, progress: Progress | None, required: bool) -> None:
+    """Add one backend's results for all the builder's cases. Without `workers` it runs in this process."""
+    host: Pool | InProcess
+    try:
+        if workers and isinstance(spec, str):
+            host = Pool(spec, workers, builder.timeout)
+        else:
+            host = InProcess(spec, builder.timeout)
+    except Unavailable as reason:
+        name = builder.add_backend(BackendInfo(getattr(spec, "name", str(spec))), spec)
+        builder.mark_unavailable(name, str(reason), required)
+        return
+    with closing(host):
+        name = builder.add_backend(host.info, spec)
+        try:
+            for done, outcome in enumerate(host.judge(builder.cases.values(), builder.revision, builder.profile), 1):
+                builder.add(name, outcome)
+                if progress:
+                    progress(name, done, len(builder.cases))
+        except Unavailable as reason:
+            builder.mark_unavailable(name, str(reason), required=True)

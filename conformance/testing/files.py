@@ -9,9 +9,10 @@ import pytest
 
 from conformance.cases.load import NOT_CASES, Selection, read_cases, select
 from conformance.errors import InputError, Unavailable
+from conformance.results import Profile
 from conformance.results.expected_failures import read_expected_failures
-from conformance.running.runner import InProcess
-from conformance.testing.checks import Check, Suite
+from conformance.running.in_process import InProcess
+from conformance.testing.checks import Check, Suite, close_at_the_end
 
 
 class CaseFiles:
@@ -19,11 +20,13 @@ class CaseFiles:
 
     def __init__(self, config: pytest.Config) -> None:
         self.revision: str | None = config.getoption("conformance_revision")
+        self.profile: Profile = config.getoption("conformance_profile")
         self.hosts = []
         try:
             self.entries = read_expected_failures(config.getoption("conformance_expected_failures"))
             for spec in dict.fromkeys(config.getoption("conformance_backend")):
                 self.hosts.append(InProcess(spec))
+                close_at_the_end(self.hosts[-1].backend)
         except InputError as error:
             raise pytest.UsageError(str(error)) from None
         except Unavailable as reason:
@@ -38,10 +41,6 @@ class CaseFiles:
             return CaseFile.from_parent(parent, path=file_path, plugin=self, named=named)
         return None
 
-    def pytest_unconfigure(self) -> None:
-        for host in self.hosts:
-            host.close()
-
 
 class CaseFile(pytest.File):
     def __init__(self, *, plugin: CaseFiles, named: bool, **arguments: Any) -> None:
@@ -52,7 +51,7 @@ class CaseFile(pytest.File):
         plugin = self.plugin
         try:
             selection = self._selection()
-            suites = [Suite(host, selection, plugin.entries) for host in plugin.hosts]
+            suites = [Suite(host, selection, plugin.profile, plugin.entries) for host in plugin.hosts]
         except InputError as error:
             raise self.CollectError(str(error)) from None
         for suite in suites:

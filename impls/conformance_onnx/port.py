@@ -4,11 +4,10 @@ import os
 from typing import Any
 
 import onnx
-import onnxruntime as ort
 
 from conformance import ArrayPort, Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_onnx.session import run_model
+from conformance_onnx.session import VERSIONS, run_model
 
 
 class OnnxPort(ArrayPort):
@@ -22,7 +21,7 @@ class OnnxPort(ArrayPort):
 
     def __init__(self, name: str | None = None, precision: str = "float32") -> None:
         super().__init__(name, precision)
-        self.versions = {"onnx": onnx.__version__, "onnxruntime": ort.__version__}
+        self.versions = VERSIONS
 
     def run(self, call: Call) -> Outputs:
         model = self.function(call)(call)

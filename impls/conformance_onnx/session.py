@@ -7,6 +7,9 @@ import onnx
 import onnxruntime as ort
 
 from conformance.schema.blobs import Array
+from conformance.waiting import call_with_timeout
+
+VERSIONS = {"onnx": onnx.__version__, "onnxruntime": ort.__version__}
 
 
 def is_small(feeds: Mapping[str, Array]) -> bool:
@@ -28,9 +31,28 @@ class Session:
         if self.outputs:  # ONNX Runtime refuses a graph without any.
             self._session = ort.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
 
-    def run(self, feeds: Mapping[str, Array]) -> dict[str, Array]:
+    def run(self, feeds: Mapping[str, Array], options: ort.RunOptions | None = None) -> dict[str, Array]:
         """The outputs by name."""
-        return dict(zip(self.outputs, self._session.run(self.outputs, dict(feeds)))) if self.outputs else {}
+        if not self.outputs:
+            return {}
+        try:
+            return dict(zip(self.outputs, self._session.run(self.outputs, dict(feeds), options)))
+        except Exception as error:
+            if "bad_alloc" in str(error) or "Failed to allocate memory" in str(error):
+                raise MemoryError(str(error)) from None
+            raise
+
+    def run_within(self, feeds: Mapping[str, Array], seconds: float) -> dict[str, Array]:
+        """The same for a graph that may never end. Raises `TimeoutError`, and Ctrl-C interrupts it."""
+        options = ort.RunOptions()
+
+        def abort() -> None:
+            options.terminate = True
+
+        try:
+            return call_with_timeout(lambda: self.run(feeds, options), seconds, abort)
+        except TimeoutError:
+            raise TimeoutError(f"the graph gave no answer within {seconds:g} s") from None
 
 
 def run_model(model: onnx.ModelProto, feeds: Mapping[str, Array]) -> dict[str, Array]:

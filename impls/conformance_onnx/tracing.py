@@ -10,24 +10,15 @@ import numpy as np
 import onnx
 from onnx import version_converter
 
+from conformance.errors import CannotRun
 from conformance.model.locate.trace import Trace
-from conformance.model.read.caffemodel import MAX_BYTES
-from conformance.model.read.prototxt import read_model_file
+from conformance.model.verify.graph import DeclaredShape
 from conformance.schema.blobs import Array
 from conformance_onnx.graph import FLOAT
-from conformance_onnx.session import Session
+from conformance_onnx.session import VERSIONS, Session
 
-Dims = tuple[int | None, ...]  # None for a size that is free.
 _SMALL = 1 << 16  # Values in a bias and the like, whose faults can be too faint to show in a tensor.
 _OLDEST_OPSET = 7  # That ONNX Runtime runs.
-
-
-class GraphError(Exception):
-    """The graph does not load, or nothing of it runs."""
-
-
-def read_graph(path: Path) -> "TracedGraph":
-    return TracedGraph(read_model_file(path, MAX_BYTES), path.parent)
 
 
 def reads(node: onnx.NodeProto) -> Iterator[str]:
@@ -56,7 +47,8 @@ def feeding(nodes: Sequence[onnx.NodeProto], names: Sequence[str]) -> list[onnx.
 class TracedGraph:
     """If the graph does not run, `failure` says why, and traces come from the longest start of it that does."""
 
-    def __init__(self, data: bytes, folder: Path | None = None) -> None:
+    def __init__(self, data: bytes, timeout: float, folder: Path | None = None) -> None:
+        self.timeout, self.versions = timeout, VERSIONS
         self.notes: list[str] = []
         self.failure: str | None = None
         try:
@@ -67,15 +59,21 @@ class TracedGraph:
             self._weights = [
                 onnx.numpy_helper.to_array(tensor) for tensor in floats if math.prod(tensor.dims) <= _SMALL
             ]
+        except MemoryError:
+            raise
         except Exception as error:
-            raise GraphError(f"the graph does not load: {error}") from None
+            raise CannotRun(f"the graph does not load: {error}") from None
         graph = self._model.graph
         self.outputs = [entry.name for entry in graph.output]
         if not self.outputs:
-            raise GraphError("the graph does not load: the file holds no graph with outputs")
+            raise CannotRun("the graph does not load: the file holds no graph with outputs")
         constants = {tensor.name for tensor in graph.initializer}
         self._types = {entry.name: entry.type.tensor_type for entry in graph.input if entry.name not in constants}
         self.inputs = {name: _dims(kind) for name, kind in self._types.items()}
+        if odd := [name for name, kind in self._types.items() if not kind.elem_type]:
+            raise CannotRun(f"the graph's input {odd[0]!r} is not a tensor")
+        as_dtype = onnx.helper.tensor_dtype_to_np_dtype
+        self.input_types = {name: as_dtype(kind.elem_type) for name, kind in self._types.items()}
         self._nodes = feeding(graph.node, self.outputs)
         self.ends_in_softmax = any(node.op_type == "Softmax" for node in self._nodes[-4:])
         # One bit for each tensor that depends on an input, and for each such tensor the bits of its ancestors.
@@ -97,13 +95,19 @@ class TracedGraph:
         self.notes.append(f"ONNX Runtime does not run opset {opset}, so the graph was converted to opset 8 first.")
         return version_converter.convert_version(model, 8)
 
-    def trace(self, feeds: Mapping[str, Array]) -> Trace:
+    def trace(self, feeds: Mapping[str, Array], partly: bool) -> Trace:
+        """Every tensor of one run. With `partly`, a graph that fails is run as far as it goes."""
         tensors = {name: np.asarray(values, order="C") for name, values in feeds.items()}
         try:
             self._session = self._session or Session(self._exposed(self._model, self._nodes))
             tensors |= self._run(self._session, feeds)
+        except (MemoryError, TimeoutError):
+            raise
         except Exception as error:
-            self.failure = self.failure or f"the graph does not load or run: {' '.join(str(error).split())[:1000]}"
+            failure = f"the graph does not load or run: {' '.join(str(error).split())[:1000]}"
+            if not partly:
+                raise CannotRun(failure) from None
+            self.failure = self.failure or failure
             self._session = self._longest_start(feeds)
             tensors |= self._run(self._session, feeds)
         outputs = [name for name in self.outputs if name in tensors]
@@ -120,11 +124,8 @@ class TracedGraph:
         return model
 
     def _run(self, session: Session, feeds: Mapping[str, Array]) -> dict[str, Array]:
-        dtype = onnx.helper.tensor_dtype_to_np_dtype
-        fed = {
-            name: np.asarray(values, dtype(self._types[name].elem_type), order="C") for name, values in feeds.items()
-        }
-        values = session.run(fed).items()
+        fed = {name: np.asarray(values, self.input_types[name], order="C") for name, values in feeds.items()}
+        values = session.run_within(fed, self.timeout).items()
         return {name: value for name, value in values if isinstance(value, np.ndarray) and value.dtype.kind in "biuf"}
 
     def _longest_start(self, feeds: Mapping[str, Array]) -> Session:
@@ -137,6 +138,8 @@ class TracedGraph:
             try:
                 session = Session(self._exposed(model, self._nodes[:count]))
                 self._run(session, feeds)
+            except (MemoryError, TimeoutError):
+                raise
             except Exception:
                 return None
             return session
@@ -144,11 +147,11 @@ class TracedGraph:
         counts = [count for count, node in enumerate(self._nodes, 1) if self._bits.keys() & node.output]
         running = bisect_left(counts, True, key=lambda count: start(count) is None)
         if not running or not (session := start(counts[running - 1])):
-            raise GraphError(self.failure)
+            raise CannotRun(self.failure)
         return session
 
 
-def _dims(kind: Any) -> Dims | None:
+def _dims(kind: Any) -> DeclaredShape | None:
     return (
         tuple(dim.dim_value if dim.dim_value > 0 else None for dim in kind.shape.dim)
         if kind.HasField("shape")

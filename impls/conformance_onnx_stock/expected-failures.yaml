@@ -1,6 +1,7 @@
 # Where onnx-stock differs from Caffe 1.0, with ONNX Runtime 1.32 on the CPU.
 failures:
   - check: reject
+    status: [fail, error]
     backend: onnx-stock
     reason: The port checks no parameter or shape itself, and the operators accept much that Caffe rejects.
   - rule: accuracy.ties
@@ -24,18 +25,23 @@ failures:
     backend: onnx-stock
     reason: Surplus labels broadcast against the pairs instead of being left unread.
   - rule: convolution.overhang
+    status: error
     backend: onnx-stock
     reason: Conv refuses a kernel that is larger than the padded input.
   - rule: convolution.zero-dilation
+    status: error
     backend: onnx-stock
     reason: The operator refuses a dilation of 0.
   - rule: deconvolution.zero-dilation
+    status: error
     backend: onnx-stock
     reason: The operator refuses a dilation of 0.
   - rule: dropout.drop-all
+    status: error
     backend: onnx-stock
     reason: Dropout refuses a ratio of 1.
   - rule: dropout.unchecked-ratio
+    status: error
     backend: onnx-stock
     reason: The operator checks the range of the ratio even when it is not training.
   - rule: eltwise.max-nan
@@ -45,12 +51,14 @@ failures:
     backend: onnx-stock
     reason: The shift is added inside the exponent, so it does not overflow alone.
   - rule: hinge_loss.extra-labels
+    status: error
     backend: onnx-stock
     reason: Surplus labels do not fit the scores, instead of being left unread.
   - rule: hinge_loss.non-finite
     backend: onnx-stock
     reason: The rectifier passes NaN on, where Caffe's maximum drops it.
   - rule: lrn.any-sign
+    status: error
     backend: onnx-stock
     reason: ONNX Runtime's LRN refuses an alpha or a beta that is not positive.
   - rule: lstm.non-finite
@@ -72,6 +80,7 @@ failures:
     backend: onnx-stock
     reason: ceil_mode drops a last window that starts past the input even without padding, where Caffe keeps it.
   - rule: pooling.lone-kernel-side
+    status: error
     backend: onnx-stock
     reason: The port lets a lone kernel_h or kernel_w override kernel_size, which Caffe does not.
   - rule: pooling.max-non-finite
@@ -90,6 +99,7 @@ failures:
     backend: onnx-stock
     reason: The operator gives 0 for -inf, where Caffe's 0 * -inf is NaN.
   - rule: reshape.wide-dims
+    status: error
     backend: onnx-stock
     reason: A size is read with all 64 bits, where Caffe keeps the low 32.
   - rule: sigmoid_cross_entropy_loss.all-ignored

@@ -2,15 +2,18 @@
 failures:
   # Other values or shapes than Caffe's on ordinary inputs, without an error.
   - rule: batch_norm.use-global-stats
+    status: [fail, error]
     backend: opencv
     reason: With batch statistics, OpenCV divides by sqrt(1 + eps) once more, and refuses a batch above 1.
   - rule: concat.concat-dim
+    status: [fail, error]
     backend: opencv
     reason: OpenCV ignores concat_dim and joins along axis 1.
   - rule: convolution.lone-pad
     backend: opencv
     reason: OpenCV ignores pad_h or pad_w unless both are given.
   - rule: deconvolution.dilation
+    status: [fail, error]
     backend: opencv
     reason: OpenCV leaves the dilation out of the size of the top, which comes out too small.
   - rule: deconvolution.lone-pad
@@ -38,6 +41,7 @@ failures:
     backend: opencv
     reason: OpenCV adds eps to the variance, and Caffe to the deviation. Even the default shows on faint planes.
   - rule: mvn.four-axis-top
+    status: [fail, error]
     backend: opencv
     reason: OpenCV keeps the rank of the bottom, and refuses fewer than three axes unless across_channels is set.
   - rule: mvn.large-mean
@@ -47,6 +51,7 @@ failures:
     backend: opencv
     reason: OpenCV drops a last window that starts outside the input only on an axis that is itself padded.
   - rule: scale.bias-is-only-blob
+    status: [fail, error]
     backend: opencv
     reason: With two bottoms and a bias, OpenCV adds the bias and ignores the second bottom.
   - rule: slice.slice-dim
@@ -93,91 +98,119 @@ failures:
 
   # Layers that Caffe runs and OpenCV refuses.
   - rule: convolution.axis
+    status: error
     backend: opencv
     reason: OpenCV ignores axis and takes axis 1 for the channels.
   - rule: convolution.no-spatial-axes
+    status: error
     backend: opencv
     reason: OpenCV's Convolution needs a spatial axis.
   - rule: convolution.overhang
+    status: error
     backend: opencv
     reason: OpenCV gives no window where the kernel is larger than the padded input.
   - rule: convolution.spatial-axes
+    status: error
     backend: opencv
     reason: OpenCV takes at most three spatial axes, and three reliably only if its lists of sizes name each.
   - rule: convolution.zero-dilation
+    status: error
     backend: opencv
     reason: OpenCV refuses a dilation of 0.
   - rule: deconvolution.axis
+    status: error
     backend: opencv
     reason: OpenCV ignores axis and takes axis 1 for the channels.
   - rule: deconvolution.no-spatial-axes
+    status: error
     backend: opencv
     reason: OpenCV's Deconvolution takes exactly two spatial axes.
   - rule: deconvolution.several-bottoms
+    status: error
     backend: opencv
     reason: OpenCV's Deconvolution makes only one top.
   - rule: deconvolution.spatial-axes
+    status: error
     backend: opencv
     reason: OpenCV's Deconvolution takes exactly two spatial axes.
   - rule: deconvolution.zero-dilation
+    status: error
     backend: opencv
     reason: OpenCV refuses a dilation of 0.
   - rule: eltwise.max-ignores-coeff
+    status: error
     backend: opencv
     reason: OpenCV refuses coeff with MAX.
   - rule: layer.any-rank
+    status: error
     layer: Eltwise
     backend: opencv
     reason: OpenCV's Eltwise takes at most five axes.
   - rule: flatten.empty-range
+    status: error
     backend: opencv
     reason: OpenCV refuses an end_axis before axis.
   - rule: pooling.global
+    status: error
     backend: opencv
     reason: OpenCV refuses global_pooling unless pool is given too.
   - rule: pooling.large-kernel
+    status: error
     backend: opencv
     reason: OpenCV refuses a kernel that is larger than the padded input.
   - case: reshape/axis-equal-to-the-rank
+    status: error
     backend: opencv
     reason: OpenCV's Reshape must replace at least one axis.
   - rule: reshape.negative-axis
+    status: error
     backend: opencv
     reason: OpenCV's Reshape refuses a negative axis.
   - rule: reshape.no-dims
+    status: error
     backend: opencv
     reason: OpenCV cannot reshape to a blob without axes.
   - rule: reshape.num-axes
+    status: error
     backend: opencv
     reason: OpenCV's Reshape must replace at least one axis, so it refuses num_axes 0.
   - rule: scale.axis
+    status: error
     backend: opencv
     reason: OpenCV's Scale refuses a negative axis.
 
   # OpenCV goes out of bounds and may crash. A crash has no rule, so these go by case or by check.
   - case: deconvolution/both-notations[with=pad]
+    status: [fail, error, crash]
     backend: opencv
     reason: With a 1x1 kernel and stride 1, OpenCV does not crop by the pad and writes past the top.
   - case: deconvolution/infinity-in-the-cropped-border
+    status: [fail, error, crash]
     backend: opencv
     reason: With a 1x1 kernel and stride 1, OpenCV does not crop by the pad and writes past the top.
   - case: deconvolution/pad-1
+    status: [fail, error, crash]
     backend: opencv
     reason: With a 1x1 kernel and stride 1, OpenCV does not crop by the pad and writes past the top.
   - case: deconvolution/pad-h-and-w
+    status: [fail, error, crash]
     backend: opencv
     reason: With a 1x1 kernel and stride 1, OpenCV does not crop by the pad and writes past the top.
   - case: deconvolution/square[kernel=1,stride=1,pad=1]
+    status: [fail, error, crash]
     backend: opencv
     reason: With a 1x1 kernel and stride 1, OpenCV does not crop by the pad and writes past the top.
   - case: deconvolution/two-pads
+    status: [fail, error, crash]
     backend: opencv
     reason: With a 1x1 kernel and stride 1, OpenCV does not crop by the pad and writes past the top.
   - check: reject
+    status: [fail, crash]
     layer: Dropout
     backend: opencv
     reason: OpenCV's Dropout checks no counts. With two tops it answers, raises or crashes, by chance.
   - case: inner_product/no-outputs[outputs=0]
+    status: crash
     backend: opencv
     reason: OpenCV divides by num_output without checking it.
 
@@ -232,18 +265,12 @@ failures:
   - rule: layer.blob-shapes
     backend: opencv
     reason: OpenCV takes a layer's sizes from its weights, and does not compare them with its parameters.
-  - rule: layer.engine
-    backend: opencv
-    reason: OpenCV ignores engine.
   - rule: layer.filler
     backend: opencv
     reason: OpenCV ignores fillers.
   - rule: layer.four-axes
     backend: opencv
     reason: OpenCV's MVN takes more than four axes.
-  - rule: layer.revision
-    backend: opencv
-    reason: OpenCV has a Swish, which Caffe 1.0 lacks.
   - rule: log.bad-base
     backend: opencv
     reason: OpenCV's Log ignores base.

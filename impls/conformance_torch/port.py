@@ -1,7 +1,6 @@
 """Plain functions on Torch tensors as a backend, with gradients from autograd."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -10,18 +9,7 @@ from torch import Tensor
 from conformance import ArrayPort, Call, Outputs, Unavailable
 from conformance.backends.functions import as_list, input_roles
 from conformance.schema.blobs import Array
-
-
-@contextmanager
-def without_tf32() -> Iterator[None]:
-    """TF32 keeps ten bits of a float32 on recent GPUs, which no comparison with Caffe survives."""
-    matmul, cudnn = torch.backends.cuda.matmul, torch.backends.cudnn
-    before = matmul.allow_tf32, cudnn.allow_tf32
-    matmul.allow_tf32 = cudnn.allow_tf32 = False
-    try:
-        yield
-    finally:
-        matmul.allow_tf32, cudnn.allow_tf32 = before
+from conformance_torch.precision import full_float32
 
 
 def to_array(tensor: Any) -> Any:
@@ -58,18 +46,25 @@ class TorchPort(ArrayPort):
         inputs = [self.tensor(x, i in labels) for i, x in enumerate([*call.bottoms, *call.blobs])]
         for i in wanted:
             inputs[i].requires_grad_()
-        with without_tf32(), torch.set_grad_enabled(bool(wanted)):
-            values = as_list(function(call, *inputs))
-            gradients = self.gradients(values, call.top_diffs or (), [inputs[i] for i in wanted])
+        try:
+            with full_float32(), torch.set_grad_enabled(bool(wanted)):
+                values = as_list(function(call, *inputs))
+                gradients = self.gradients(values, call.top_diffs or (), [inputs[i] for i in wanted])
+        finally:
+            if self.target.type == "cuda":  # A kernel's failed assert surfaces here, and not in the next case.
+                torch.cuda.synchronize(self.target)
         arrays = [to_array(value) for value in values]
         if gradients is None:
             return self.forward_outputs(call, arrays)
         return call.definition.outputs(arrays, [to_array(gradient) for gradient in gradients])
 
     def gradients(self, tops: list[Any], diffs: Sequence[Array], leaves: list[Tensor]) -> Sequence[Tensor] | None:
-        """The gradients of the leaves, or None if no top is connected to any."""
+        """The gradients of the leaves, which are zero where no top is connected to them.
+
+        None if no gradient is wanted, or if a top has the wrong shape, which the forward check reports.
+        """
         pairs = [(top, diff) for top, diff in zip(tops, diffs) if getattr(top, "requires_grad", False)]
-        if not leaves or (tops and not pairs) or any(top.shape != diff.shape for top, diff in pairs):
+        if not leaves or any(top.shape != diff.shape for top, diff in pairs):
             return None
         if not pairs:
             return [torch.zeros_like(leaf) for leaf in leaves]

@@ -10,9 +10,11 @@ failures:
     backend: torch-stock
     reason: topk leaves the order of equal values open.
   - rule: batch_norm.unchecked-eps
+    status: [fail, error]
     backend: torch-stock
     reason: batch_norm refuses a negative eps, and with an eps and a variance of 0 gives NaN where Caffe gives infinity.
   - rule: batch_norm.moving-sums
+    status: [fail, error]
     backend: torch-stock
     reason: >-
       batch_norm keeps averages with a fixed momentum, not sums with their weight, and refuses one value per channel.
@@ -29,12 +31,15 @@ failures:
     backend: torch-stock
     reason: Autograd gives NaN at an infinite or NaN distance, where Caffe gives 0.
   - rule: convolution.overhang
+    status: error
     backend: torch-stock
     reason: The convolutions refuse a kernel that is larger than the padded input.
   - rule: convolution.zero-dilation
+    status: error
     backend: torch-stock
     reason: The operator refuses a dilation of 0.
   - rule: deconvolution.zero-dilation
+    status: error
     backend: torch-stock
     reason: The operator refuses a dilation of 0.
   - rule: deconvolution.non-finite
@@ -44,6 +49,7 @@ failures:
     backend: torch-stock
     reason: dropout with a ratio of 1 gives zeros, not NaN.
   - rule: dropout.unchecked-ratio
+    status: error
     backend: torch-stock
     reason: The operator checks the range of the ratio even when it is not training.
   - rule: eltwise.max-nan
@@ -62,18 +68,22 @@ failures:
     backend: torch-stock
     reason: The shift is added inside the exponent, so it does not overflow alone.
   - rule: flatten.empty-range
+    status: error
     backend: torch-stock
     reason: flatten refuses an end before its start.
   - rule: hinge_loss.extra-labels
+    status: error
     backend: torch-stock
     reason: Surplus labels do not fit the scores, instead of being left unread.
   - rule: hinge_loss.non-finite
     backend: torch-stock
     reason: The rectifier passes NaN on, where Caffe's maximum drops it.
   - rule: im2col.overhang
+    status: error
     backend: torch-stock
     reason: unfold refuses a kernel that is larger than the padded input.
   - rule: im2col.zero-dilation
+    status: error
     backend: torch-stock
     reason: unfold refuses a dilation of 0.
   - rule: infogain_loss.all-ignored
@@ -125,6 +135,7 @@ failures:
     backend: torch-stock
     reason: ceil_mode drops a last window that starts past the input even without padding, where Caffe keeps it.
   - rule: pooling.lone-kernel-side
+    status: error
     backend: torch-stock
     reason: The port lets a lone kernel_h or kernel_w override kernel_size, which Caffe does not.
   - rule: pooling.max-non-finite
@@ -152,6 +163,7 @@ failures:
     backend: torch-stock
     reason: The gradient at NaN is not 0.
   - rule: reshape.wide-dims
+    status: error
     backend: torch-stock
     reason: A size is read with all 64 bits, where Caffe keeps the low 32.
   - rule: rnn.state-gradient

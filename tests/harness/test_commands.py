@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from conformance.report.load import read_results
+
 WRONG = """
     import numpy as np
     from conformance import ArrayPort
@@ -33,8 +35,9 @@ def test_a_failure_is_explained_and_its_rerun_command_runs_it_alone(cli, write, 
         assert words in done.stdout
     assert "it's $(deep)" in (tmp_path / "reports/latest/index.html").read_text().replace("\\u0027", "'")
     rerun = next(line for line in done.stdout.splitlines() if "rerun: " in line).partition("rerun: conformance")[2]
-    again = cli(*shlex.split(rerun))
-    assert again.statuses == {("it's $(deep)", "forward"): "fail", ("it's $(deep)", "backward"): "unsupported"}
+    assert cli(*shlex.split(rerun)).run == done.run, "the report that it was copied from stays"
+    again = [(r.case, r.check, r.status) for r in read_results(tmp_path / "reports/rerun").results]
+    assert again == [("it's $(deep)", "forward", "fail"), ("it's $(deep)", "backward", "unsupported")]
 
 
 def test_a_backend_that_passes_nothing_does_not_conform(cli, write):
@@ -103,3 +106,16 @@ def test_the_harness_imports_no_framework():
         "print({'torch', 'onnx', 'onnxruntime', 'cv2', 'hypothesis', 'rich', 'pytest'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+@pytest.mark.parametrize(("error", "words"), [("MemoryError()", "not enough memory"), ("KeyError(1)", "this is a bug")])
+def test_a_fault_of_the_harness_is_no_verdict(tmp_path, error, words):
+    broken = f"import conformance.running.runner as runner\ndef run(*a, **k): raise {error}\nrunner.run = run"
+    code = f"{broken}\nfrom conformance.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", code, "run"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 2 and words in done.stderr
+
+
+def test_caffe_install_names_the_platform_that_it_cannot_serve(cli, tmp_path):
+    done = cli("caffe", "install", env={"XDG_CACHE_HOME": str(tmp_path), "CONDA_SUBDIR": "osx-arm64"})
+    assert done.returncode == 2 and "osx-arm64" in done.stderr and "CONFORMANCE_CAFFE_PYTHON" in done.stderr

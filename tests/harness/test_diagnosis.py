@@ -33,4 +33,4 @@ def test_every_renderer_names_the_rules_that_one_case_cannot_tell_apart(cli, wri
 
 def test_a_case_that_passes_settles_it(write):
     run = conformance.run(f"{write(PORT, 'port.py')}:port", write(CASES.replace("LABELS", "[0, 1]")))
-    assert [(broken.rule, broken.rivals) for broken in broken_rules(run)] == [("softmax_with_loss.floor", [])]
+    assert [(broken.rule, broken.alternatives) for broken in broken_rules(run)] == [("softmax_with_loss.floor", [])]

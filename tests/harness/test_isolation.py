@@ -2,12 +2,15 @@
 
 import json
 import os
+import resource
 import signal
 import subprocess
 import sys
 import time
 
 import pytest
+
+import conformance
 
 PORT = """
     import ctypes, os, subprocess, sys, time
@@ -71,10 +74,75 @@ def test_each_case_of_a_long_batch_runs_once_and_each_crash_costs_its_own(cli, w
     assert len((tmp_path / "pids").read_text().split()) == 300
 
 
-def test_an_accelerator_gets_one_worker(cli, write, tmp_path):
-    write(PORT.replace("ACTION", "pass") + "        device = 'cuda:0'\n", "port.py")
+def test_an_accelerator_is_loaded_once(cli, write, tmp_path):
+    on_a_gpu = "        device = 'cuda:0'\n    print('loaded', file=open('loads', 'a'))\n"
+    write(PORT.replace("ACTION", "pass") + on_a_gpu, "port.py")
     assert cli("run", write(CASES), "-b", "port:Port", "--jobs", 3).returncode == 0
-    assert len(set((tmp_path / "pids").read_text().split())) == 1
+    assert (tmp_path / "loads").read_text() == "loaded\n"
+
+
+POISONED = """
+    from conformance import Backend
+    from conformance.backends.registry import golden
+
+    class Port(Backend):
+        device, poisoned = "cuda", False
+
+        def run(self, call):
+            self.poisoned |= call.bottoms[0][0, 0] == 3
+            if self.poisoned:
+                raise RuntimeError("CUDA error: device-side assert triggered")
+            return golden(call)
+"""
+
+
+def test_a_device_side_assert_costs_one_case(cli, write):
+    port = write(POISONED, "port.py")
+    done = cli("run", write(CASES), "-b", "port.py:Port")
+    assert [status for (_, check), status in done.statuses.items() if check == "forward"] == [
+        *("pass", "pass", "crash", "pass", "pass")
+    ]
+    run = conformance.run(f"{port}:Port", write(CASES))
+    assert [result.status for result in run.results] == ["pass"] * 4 + ["crash"] * 2
+    assert run.exit_status == 2 and "c[x=3] left its device unusable" in run.backends[0].unavailable
+
+
+def without_disk_space():
+    """From here on, writing more than 16 KiB to a file fails as it does on a full disk."""
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 14, 1 << 14))
+
+
+def run_without_disk_space(tmp_path):
+    code = "import conformance; run = conformance.run('port:Port', 'cases.yaml', isolate=True); "
+    code += "print(*{result.status for result in run.results})"
+    options = {"cwd": tmp_path, "capture_output": True, "text": True, "preexec_fn": without_disk_space}
+    return subprocess.run([sys.executable, "-B", "-c", code], **options)
+
+
+def test_what_a_backend_prints_needs_no_disk(write, tmp_path):
+    write(CASES)
+    write(PORT.replace("ACTION", "[print('x' * 10**6) for _ in range(50)]"), "port.py")
+    assert run_without_disk_space(tmp_path).stdout == "pass\n"
+
+
+@pytest.mark.parametrize("then", ["pass", "os.abort()"])
+def test_a_full_temporary_folder_is_not_held_against_the_port(write, tmp_path, then):
+    write(CASES)
+    action = f"import tempfile; {then}; tempfile.TemporaryFile().write(bytes(10**6))"
+    write(PORT.replace("ACTION", action), "port.py")
+    assert "cannot write temporary files" in run_without_disk_space(tmp_path).stderr
+
+
+def test_a_backend_that_prints_without_end_times_out(cli, write):
+    write(PORT.replace("ACTION", "any(print('y' * 999) for _ in iter(int, 1))"), "port.py")
+    assert cli("run", write(CASES), "-b", "port:Port", "--timeout", 1).statuses["c[x=3]", "forward"] == "timeout"
+
+
+def test_each_failure_shows_what_its_own_case_printed(cli, write):
+    write(PORT.replace("== 3", "> 0").replace("ACTION", "print('x is', call.bottoms[0][0, 0]); return 0"), "port.py")
+    results = cli("run", write(CASES), "-b", "port:Port", "--jobs", 1).run["results"]
+    assert [result["output"] for result in results[::2]] == [f"x is {x}.0" for x in range(1, 6)]
 
 
 @pytest.mark.parametrize("source", ["import no_such_module", "import os; os.abort()", "Port = 3", "def broken("])

@@ -3,12 +3,15 @@
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 import conformance
+from conformance.backends.program import split_command
+from model.nets import data, layer, save
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 CASES = """
@@ -33,21 +36,50 @@ def test_torch_functions_get_gradients_and_no_help_with_rejections(write, backen
     port.layer("Softmax")(lambda call, x: x.softmax(1))
     assert outcomes(port, write(CASES)) == ["pass"] * 6 + ["fail"]
     port.layer("Softmax")(lambda call, x: x.softmax(1).detach())
-    assert outcomes(port, write(CASES))[:2] == ["pass", "unsupported"]
+    detached = conformance.run(port, write(CASES)).results[:2]
+    assert [result.status for result in detached] == ["pass", "fail"] and "detached" in detached[1].message
+    assert conformance.run(port, write(CASES), profile="inference").exit_status == 0
     port.layer("Softmax")(lambda call, x: x.softmax(1).detach() + x - x.detach())
     assert outcomes(port, write(CASES))[1] == "fail"
 
 
-def test_tf32_is_off_while_checking_and_restored(write, backend):
-    backend("torch")
-    import torch
-
+TF32 = """
+    import torch, conformance
+    from conformance.testing import assert_matches
     from conformance_torch import TorchPort
 
-    port, seen, before = TorchPort(), [], torch.backends.cudnn.allow_tf32
-    port.layer("Softmax")(lambda call, x: seen.append(torch.backends.cudnn.allow_tf32) or x.softmax(1))
-    outcomes(port, write(CASES))
-    assert set(seen) == {False} and torch.backends.cudnn.allow_tf32 == before
+    b = torch.backends
+    def state():
+        switches = (b.cuda.matmul, b.cudnn.conv, b.cudnn.rnn, b.mkldnn.matmul, b.mkldnn.conv)
+        return [switch.fp32_precision for switch in switches]
+
+    def softmax(x):
+        seen.add((*state(), b.cuda.matmul.allow_tf32, b.cudnn.allow_tf32))
+        return torch.as_tensor(x).softmax(1)
+
+    port = TorchPort()
+    port.layer("Softmax")(lambda call, x: softmax(x))
+    for setting in (
+        "pass",
+        "b.fp32_precision = 'tf32'",
+        "b.fp32_precision = 'ieee'",
+        "b.cudnn.conv.fp32_precision = 'ieee'",
+        "torch.set_float32_matmul_precision('medium')",
+        "b.cuda.matmul.allow_tf32 = True",
+    ):
+        exec(setting)
+        seen, before = set(), state()
+        assert conformance.run(port, "cases.yaml", profile="training").exit_status == 0
+        assert_matches(softmax, "net.prototxt", "net.caffemodel")
+        assert seen == {(*["ieee"] * 5, False, False)} and state() == before, setting
+"""
+
+
+def test_tf32_is_off_while_checking_however_it_was_set_and_is_restored(write, backend, tmp_path):
+    backend("torch")
+    write(CASES)
+    save(tmp_path, data(2, 3) + layer("prob", "Softmax", "data"))
+    subprocess.run([sys.executable, write(TF32, "script.py")], cwd=tmp_path, check=True)
 
 
 def test_a_function_that_returns_an_onnx_model(write, backend):
@@ -108,3 +140,23 @@ def test_a_program_that_does_not_start_is_unavailable(write):
     for command in ("no-such-program", "true"):
         run = conformance.run(f"exec:{command}", write(CASES))
         assert run.exit_status == 2 and command in run.backends[0].unavailable
+
+
+@pytest.mark.parametrize("unset", ["null", "false", '""'])
+def test_a_program_may_spell_out_the_keys_that_it_does_not_set(write, unset):
+    spelled = f'"error": {unset}, "unsupported": {unset}, "crash": {unset}, "blobs": null, "tops"'
+    text = PROGRAM.replace("ACTION", "pass").replace('"tops"', spelled)
+    program = write(text.replace('"protocol"', '"name": null, "versions": null, "protocol"'), "program.py")
+    statuses = outcomes(f"exec:{shlex.join([sys.executable, str(program)])}", write(CASES))
+    assert statuses == ["pass", "unsupported"] * 3 + ["fail"]
+
+
+def test_a_program_that_never_greets_gets_no_more_than_the_timeout(cli, write):
+    done = cli("run", write(CASES), "-b", "exec:sh -c 'sleep 600; true'", "--timeout", 1)
+    assert done.returncode == 2 and "it wrote no line within 1 s" in done.stdout
+    assert "within 0.2 s" in conformance.run("exec:cat", write(CASES), timeout=0.2).backends[0].unavailable
+
+
+def test_a_command_keeps_its_backslashes():
+    words = split_command(r'"C:\Program Files\node.exe" ports\new.js \\host\share #1')
+    assert words == [r"C:\Program Files\node.exe", r"ports\new.js", r"\\host\share", "#1"]

@@ -19,6 +19,10 @@ class LastAxis(Backend):
         call.layer.softmax_param.axis = -1
         return Outputs(golden(type(call)(call.layer, call.bottoms)).tops)
 
+class OnlyReLU(Backend):
+    def run(self, call):
+        return golden(call) if call.layer.type == "ReLU" else Nothing().run(call)
+
 class Nothing(Backend):
     def run(self, call):
         raise Unsupported("no")
@@ -100,3 +104,33 @@ def test_bad_input_is_an_error_and_not_a_skip(project):
     project.makefile(".yaml", mine=CASES.replace("bottoms: [1]", "botoms: [1]"))
     result = project.runpytest_subprocess("--conformance-backend", "numpy")
     assert result.ret != 0 and "mine.yaml:4: unknown key 'botoms'" in result.stdout.str()
+
+
+def test_a_backend_is_closed_once_when_the_session_ends(project):
+    project.makepyfile(
+        test_port="""
+        import gc
+        from port import Right
+        from conformance.testing import suite
+
+        class Closing(Right):
+            def close(self):
+                print("closed", file=open("log", "a"))
+
+        before, shared = gc.get_threshold(), Closing()
+        test_one, test_two = suite(shared, "mine.yaml"), suite(shared, "mine.yaml")
+        test_own = suite(Closing, "mine.yaml")
+
+        def test_the_collector_is_left_alone():
+            assert gc.get_threshold() == before
+        """
+    )
+    assert project.runpytest_subprocess().ret == 0
+    assert (project.path / "log").read_text() == "closed\n" * 2
+
+
+def test_a_named_layer_that_is_only_skipped_fails_the_session(project):
+    run = with_suite(project, "OnlyReLU, layers=['ReLU', 'TanH']")
+    result = run()
+    assert result.ret == 1 and "it does not support TanH" in result.stdout.str()
+    assert run("-k", "relu/").ret == 0

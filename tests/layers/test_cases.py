@@ -18,7 +18,7 @@ pytestmark = pytest.mark.parametrize("layer", LAYERS)
 
 
 def in_play(prepared):
-    return {rule for rules in prepared.rules_in_play().values() for rule in rules}
+    return {rule for rules in prepared.rules_in_play.values() for rule in rules}
 
 
 @pytest.mark.parametrize("revision", REVISIONS)

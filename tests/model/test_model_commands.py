@@ -92,7 +92,7 @@ def test_a_failing_layer_is_named_and_saved(command, tmp_path):
     (tmp_path / "port.py").write_text(WRONG_BACKEND)
     status, text = command("verify", *save(tmp_path, CLASSIC), "-b", "port.py:Port", "--save", "failing.yaml")
     assert status == 1 and "First guilty layer: right (Convolution)" in text
-    assert "not checked: 1 LRN" in text and "3 crash" in text
+    assert "would leave out: 1 LRN" in text and "3 crash" in text
     assert command("run", "failing.yaml", "-b", "port.py:Port")[0] == 1
     assert command("run", "failing.yaml", "-b", "numpy")[0] == 0
 

@@ -1,7 +1,9 @@
 import json
 import re
 from dataclasses import replace
+from pathlib import Path
 
+import jsonschema
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,6 +17,7 @@ from conformance.results import Network, Step
 from conformance.results.changes import Comparison
 from conformance.results.merge import merge
 
+ROOT = Path(__file__).parents[2]
 CHECK = {"case": "a", "backend": "b", "check": "forward", "status": "pass"}
 
 
@@ -43,15 +46,15 @@ def test_four_keys_are_enough_and_unknown_ones_are_ignored(write):
         ('{"format": 1}', "it has no 'results'"),
         (document(format=2), "a newer caffe-conformance wrote it"),
         (document(format=True), "damaged or foreign"),
-        (document(results={}), "at results: expected a list"),
-        (document(results=[{"case": "a"}]), "at results[0]: 'backend' is missing"),
-        (document({"status": "ok"}), "at results[0].status: expected one of pass, fail"),
-        (document({"case": 3}), "at results[0].case: expected text, found 3"),
-        (document({"share": float("nan")}), "expected a finite number"),
-        (document({"size": 10**400}), "expected a whole number"),
-        (document(complete="no"), "at complete: expected true or false"),
+        (document(results={}), "Expected `array`, got `object` - at `$.results`"),
+        (document(results=[{"case": "a"}]), "missing required field `backend` - at `$.results[0]`"),
+        (document({"status": "ok"}), "'ok' - at `$.results[0].status`"),
+        (document({"case": 3}), "Expected `str`, got `int` - at `$.results[0].case`"),
+        (document({"share": float("nan")}), "NaN is not a finite number"),
+        (document({"share": 10**400}), "out of range - at `$.results[0].share`"),
+        (document(complete="no"), "Expected `bool`, got `str` - at `$.complete`"),
         (document(shard=[3, 2]), "there is no shard 3 of 2"),
-        (document(cases={"a": {"prototxt": "", "inputs": [{}]}}), "at cases.a.inputs[0]: 'name' is missing"),
+        (document(cases={"a": {"prototxt": "", "inputs": [{}]}}), "`name` - at `$.cases[...].inputs[0]`"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_place_and_the_cause(write, content, cause):
@@ -92,3 +95,13 @@ def test_any_damage_is_refused_or_rendered(red, tmp_path_factory, random, damage
         verdict = list(summary(run))[-1][0].split()[0]
         comparison = Comparison.of(red, run)
         assert verdict in render_html(run, comparison) and verdict in render_markdown(run, comparison)
+
+
+def test_the_published_schema_describes_what_is_written_and_what_was_stored(red, model, hostile):
+    schema = json.loads((ROOT / "docs/results.schema.json").read_text())
+    assert schema == json.loads(json.dumps(load.results_schema())), "run `make docs`"
+    stored = [path.read_text() for path in ROOT.glob("tests/harness/stored/*/results.json")]
+    for text in (red.to_json(), model.to_json(), hostile("x").to_json(), document(), *stored):
+        jsonschema.validate(json.loads(text), schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(json.loads(document({"status": "ok"})), schema)

@@ -11,7 +11,7 @@ from conformance.results.changes import Comparison
 def test_the_scoreboard_has_totals_layers_and_rules(red):
     text = render_markdown(red)
     assert "| Port | 13 | 4 | 7 | 2 | float32, cpu, numpy " in text
-    assert "| ReLU | ✅ 2/2 | unsupported |\n| Softmax | ✅ 11/11 | ❌ 4/11 |" in text
+    assert "| ReLU | ✅ strict 2/2 | unsupported |\n| Softmax | ✅ strict 11/11 | ❌ 4/11 |" in text
     assert "[`softmax.axis`](https://github.com/BVLC/caffe/blob/1.0/src/caffe/layers/softmax_layer.cpp)" in text
     assert red.cases_hash in text and "overridden in 1 case" in text
 

@@ -59,7 +59,8 @@ def test_one_ports_expected_failures_do_not_excuse_anothers(run_cases, port, wri
 def test_backends_and_layers_add_up(run_cases, port, red):
     parts = [run_cases(backend, layers=[layer]) for backend in ("numpy", port) for layer in ("Softmax", "ReLU")]
     run = merged(*parts)
-    assert (run.results, run.backends, run.cases, run.rules) == (red.results, red.backends, red.cases, red.rules)
+    assert (run.results, run.cases, run.rules) == (red.results, red.cases, red.rules)
+    assert run.backends == (red.backends[0], replace(red.backends[1], gaps=("it does not support ReLU",)))
 
 
 def test_an_interrupted_run_keeps_the_whole_incomplete(run_of):

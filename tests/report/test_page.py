@@ -39,7 +39,10 @@ def test_a_few_thousand_checks_stay_under_5_mb(large):
 @browser
 def test_the_first_screen_gives_the_verdict(show, red):
     page = show(red)
-    assert page.locator("h1").inner_text() == "Does not conform to Caffe 1.0: 7 of 26 checks went wrong."
+    assert (
+        page.locator("h1").inner_text()
+        == "Does not conform to Caffe 1.0 under the profile strict: 7 of 26 checks went wrong."
+    )
     assert page.locator(".backend").last.locator(".badge").all_inner_texts() == [
         "✓ 4 passed",
         "○ 2 unsupported",

@@ -1,4 +1,4 @@
-"""Puts a walk and its culprit into words, and into steps for the report."""
+"""Puts an alignment and its culprit into words, and into steps for the report."""
 
 import math
 from collections.abc import Iterator
@@ -18,7 +18,9 @@ from conformance.results import Mismatch, Step
 
 def share(step: Step) -> float:
     """Of its tolerance; -1 for a layer that was not compared."""
-    return step.error / step.allowed if step.error is not None and step.allowed else -(step.status != "pass")
+    if step.error is not None and step.allowed:
+        return step.error / step.allowed
+    return 0 if step.status == "pass" else -1
 
 
 def step(alignment: Alignment, node: Node, culprit: Culprit | None) -> Step:
@@ -58,12 +60,15 @@ def _rounded(value: float) -> float | None:
 
 
 def output_notes(alignment: Alignment) -> Iterator[str]:
+    """How the port's outputs were paired with the net's, unless that is plain from their names and shapes."""
     for top, name in alignment.returned.items():
         shape = alignment.trace.tensors[name].shape
         if name != top.name or shape != alignment.values[top].shape:
-            yield f"Caffe's output {top.name!r} {list(top.shape)} is the port's {name!r} {list(shape)}."
-    if extra := [name for name in alignment.trace.outputs if name not in alignment.returned.values()]:
-        yield f"The port has more outputs than Caffe, which were not required to match: {', '.join(extra)}."
+            pair = f"{top.name!r} {list(top.shape)} is the port's {name!r} {list(shape)}"
+            yield f"Caffe's output {pair}, paired by {'name' if name == top.name else 'value'}."
+    extra = [name for name in alignment.trace.outputs if name not in alignment.returned.values()]
+    if extra and not alignment.wrong_outputs:
+        yield f"The port has more outputs than Caffe: {', '.join(extra)}."
 
 
 def mismatch(alignment: Alignment, culprit: Culprit) -> Mismatch | None:

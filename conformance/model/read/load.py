@@ -69,7 +69,8 @@ class Model:
             notes.append("There is no weights file, so the weights are seeded.")
         if self.weights.unused:
             notes.append(f"Unused weights in {self.weights.source.name}: {', '.join(self.weights.unused)}.")
-        return Net(self.name, self.revision, tuple(inputs), tuple(nodes), outputs, (*notes, *wiring.notes))
+        notes += wiring.notes
+        return Net(self.name, self.revision, tuple(inputs), tuple(nodes), outputs, tuple(notes), bool(self.outputs))
 
     def at_batch(self, net: Net, size: int) -> Net | None:
         """The same net at another batch size, if it can be set up for that."""

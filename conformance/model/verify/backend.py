@@ -1,23 +1,27 @@
 """Checks a backend on a model: each layer is a case, fed with the golden's own activations."""
 
 import time
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from conformance.cases.case import Case, bare
 from conformance.cases.tensors import literal
 from conformance.cases.write import write_cases
+from conformance.errors import InputError, plural, suggestion
 from conformance.model.net import Net, Node, Top
 from conformance.model.read.load import Model
 from conformance.model.verify.feeds import Given, each_usable, make_feeds
-from conformance.model.verify.port import guilty_note
+from conformance.model.verify.port import guilty_note, only_at_other_size
+from conformance.model.verify.sizes import other_sizes, size_in_words
 from conformance.results import BAD, Network, Result, Run, Step
 from conformance.results.conclusion import conclude
 from conformance.running.builder import RunBuilder
 from conformance.running.pool import Pool
+from conformance.running.runner import Progress
 from conformance.schema.blobs import Array, Shape
 
 _BATCH = 2  # Enough to show a port that mixes up the items of a batch.
@@ -30,49 +34,137 @@ def verify_backend(
     given: Given,
     *,
     backward: bool = False,
+    skip: Sequence[str] = (),
+    fixed_size: bool = False,
     timeout: float = 60.0,
     save: Path | None = None,
-    progress: Callable[[str, int, int], None] | None = None,
+    inputs: Sequence[Path] = (),
+    progress: Progress | None = None,
 ) -> Run:
-    """`save` is where the first guilty layer is written as a case file."""
+    """`skip` lists layers to leave out, by name or type.
+
+    The first guilty layer is written to `save` as a case file, but never over one of the files in `inputs`.
+    """
     began, net = time.monotonic(), model.net(shapes)
+    notes = list(net.notes)
     if not shapes and net.batch > _BATCH and (smaller := model.at_batch(net, _BATCH)):
-        net = replace(smaller, notes=(*smaller.notes, f"The batch size is {_BATCH}, not {net.batch}; --shape sets it."))
-    feeds, names = make_feeds(net, given), _unique_names(net.nodes)
-    nodes = {f"{name}[{label}]": node for node, name in names.items() for label in feeds}
-    gathered = RunBuilder([Case(case_id, node.type, b"", ()) for case_id, node in nodes.items()], net.revision)
-
-    def judge(label: str, inputs: Mapping[str, Array]) -> Case | None:
-        """Returns the first case that fails."""
-        values = net.activations(inputs)
-        cases = [_case(net, node, f"{names[node]}[{label}]", values, backward) for node in net.nodes]
-        for done, verdict in enumerate(pool.judge(cases, net.revision), 1):
-            gathered.add(name, verdict)
-            if progress:
-                progress(f"{name}, input {label}", done, len(cases))
-        failed = {result.case for result in gathered.results if result.status in BAD}
-        return next((case for case in cases if case.id in failed), None)
-
+        notes.append(f"The batch size is {_BATCH}, not {net.batch}; --shape sets it.")
+        net = smaller
     with closing(Pool(backend, 1, timeout)) as pool:
-        name = gathered.add_backend(pool.info, backend)
-        firsts, skipped = each_usable(feeds, judge)
-    first = min(filter(None, firsts), key=lambda case: net.nodes.index(nodes[case.id]), default=None)
-    if first and save:
-        write_cases(save, [first])
-        gathered.cases[first.id] = replace(first, path=save)
-    run = gathered.run()
+        checker = _LayerChecker(pool, net, _positions_to_check(net, skip), backward, progress)
+        notes += each_usable(make_feeds(net, given), partial(checker.check, net))[1]
+        is_wrong_as_declared = checker.first_failure is not None
+        for other in () if fixed_size or is_wrong_as_declared else other_sizes(model, net):
+            each_usable(make_feeds(other, {}), partial(checker.check, other), first_only=True)
+            if checker.first_failure:
+                notes.append(only_at_other_size(size_in_words(net), size_in_words(other)))
+                break
+
+    builder = checker.builder
+    if first := checker.first_failure:
+        if save:
+            write_cases(save, [first], inputs)
+            builder.cases[first.id] = replace(first, path=save)
+        notes.append(f"Saved as {save}." if save else "--save FILE writes the first failing layer as a case.")
+        notes.append(guilty_note(net.nodes[checker.positions[first.id]]))
+    run = builder.run()
     # Only a saved case can be run again.
-    results = tuple(r if gathered.cases[r.case].path else replace(r, rerun=None) for r in run.results)
-    steps = tuple(_step(node, [r for r in results if nodes[r.case] is node]) for node in net.nodes)
-    notes = [*net.notes, *skipped]
-    if unchecked := Counter(step.type for step in steps if step.status == "unsupported"):
-        listed = ", ".join(f"{count} {kind}" for kind, count in unchecked.items())
-        notes.append(f"The backend does not cover the whole model; these layers are not checked: {listed}.")
-    if first:
-        notes += [f"Saved as {save}." if save else "--save FILE writes the first failing layer as a case."]
-        notes += [guilty_note(nodes[first.id])]
-    networks, seconds = (Network(net.name, name, steps),), round(time.monotonic() - began, 2)
-    return conclude(replace(run, results=results, networks=networks, notes=tuple(notes), seconds=seconds))
+    results = tuple(r if builder.cases[r.case].path else replace(r, rerun=None) for r in run.results)
+    by_node: dict[Node, list[Result]] = defaultdict(list)
+    for result in sorted(results, key=lambda result: checker.positions[result.case]):
+        by_node[net.nodes[checker.positions[result.case]]].append(result)
+    unchecked = checker.unchecked + ([f"the layers that --skip names: {', '.join(skip)}"] if skip else [])
+    if not backward:
+        unchecked.append("gradients, which --backward adds")
+    steps = tuple(_step(node, by_node.get(node, [])) for node in net.nodes)
+    run = replace(
+        run,
+        results=tuple(result for own in by_node.values() for result in own),
+        backends=(replace(run.backends[0], profile=None, gaps=_gaps(by_node, backward)),),
+        networks=(Network(net.name, checker.name, steps, tuple(checker.sizes), tuple(unchecked)),),
+        notes=tuple(notes),
+        seconds=round(time.monotonic() - began, 2),
+    )
+    return conclude(run)
+
+
+class _LayerChecker:
+    """Runs a net's layers on a backend for one input after another, and keeps the results."""
+
+    def __init__(self, pool: Pool, net: Net, wanted: list[int], backward: bool, progress: Progress | None) -> None:
+        self._pool, self._net, self._wanted, self._backward, self._progress = pool, net, wanted, backward, progress
+        self.builder = RunBuilder([], net.revision, "strict", pool.timeout)
+        self.name = self.builder.add_backend(pool.info, pool.spec)
+        self.positions: dict[str, int] = {}  # For each case, its layer's position in the net.
+        self.first_failure: Case | None = None  # The one nearest to the input.
+        self.sizes: list[str] = []
+        self.unchecked: list[str] = []
+
+    def check(self, net: Net, label: str, inputs: Mapping[str, Array]) -> None:
+        """At another size than the declared one, a layer that raises is of a fixed size, and not wrong."""
+        is_declared, size = net is self._net, size_in_words(net)
+        if not is_declared:
+            label += "," + "+".join("x".join(map(str, top.shape)) for top in net.inputs)
+        values, names, cases = net.activations(inputs), _unique_names(net.nodes), {}
+        for position in self._wanted:
+            node = net.nodes[position]
+            case = _case(net, node, f"{names[node]}[{label}]", values, self._backward)
+            cases[case.id], self.positions[case.id] = case, position
+            self.builder.cases[case.id] = replace(case, bottoms=(), blobs=())  # So that its values can be freed.
+
+        cannot_run = []
+        for done, outcome in enumerate(self._pool.judge(cases.values(), net.revision, "strict"), 1):
+            if not is_declared and outcome.results[0].status in ("error", "unsupported"):
+                cannot_run.append(names[net.nodes[self.positions[outcome.case]]])
+                continue
+            if not is_declared:
+                ran = tuple(result for result in outcome.results if result.status not in ("error", "unsupported"))
+                outcome = replace(outcome, results=ran)
+            self.builder.add(self.name, outcome)
+            if any(result.failure for result in outcome.results):
+                failing = filter(None, [self.first_failure, cases[outcome.case]])
+                self.first_failure = min(failing, key=lambda case: self.positions[case.id])
+            if self._progress:
+                self._progress(f"{self.name}, input {label}", done, len(cases))
+        if cannot_run:
+            self.unchecked.append(
+                f"{size}, at which {plural(len(cannot_run), 'layer')} cannot run, first {cannot_run[0]}"
+            )
+        elif size not in self.sizes:
+            self.sizes.append(size)
+
+
+def _positions_to_check(net: Net, skip: Sequence[str]) -> list[int]:
+    known = [word for node in net.nodes for word in (node.name, node.type)]
+    for word in skip:
+        if word not in known:
+            raise InputError(f"--skip: the net has no layer of the name or type {word!r}{suggestion(word, known)}")
+    wanted = [i for i, node in enumerate(net.nodes) if node.name not in skip and node.type not in skip]
+    if not wanted:
+        raise InputError("--skip leaves no layer to check")
+    return wanted
+
+
+def _gaps(by_node: Mapping[Node, Sequence[Result]], backward: bool) -> tuple[str, ...]:
+    """The layers and gradients that the backend was asked for and did not compute on any input."""
+    without_forward, without_backward = Counter[str](), Counter[str]()
+    asked_for_gradients = False
+    for node, results in by_node.items():
+        asked = {result.check for result in results}
+        ran = {result.check for result in results if result.status != "unsupported"}
+        asked_for_gradients |= "backward" in asked
+        if "forward" not in ran:
+            without_forward[node.type] += 1
+        elif "backward" in asked - ran:
+            without_backward[node.type] += 1
+    gaps = []
+    for what, counts in (("layers", without_forward), ("gradients", without_backward)):
+        if counts:
+            listed = ", ".join(f"{count} {kind}" for kind, count in counts.items())
+            gaps.append(f"it does not support these {what}, which --skip would leave out: {listed}")
+    if backward and not asked_for_gradients:
+        gaps.append("--backward found no layer that has a gradient")
+    return tuple(gaps)
 
 
 def _unique_names(nodes: Sequence[Node]) -> dict[Node, str]:
@@ -104,5 +196,7 @@ def _share(result: Result) -> float | None:
 
 def _step(node: Node, results: Sequence[Result]) -> Step:
     """The layer's worst check. Its error is a share of the tolerance."""
-    worst = max(results, key=lambda r: (r.status in BAD, r.status != "pass", _share(r) or 0))
+    if not results:
+        return Step(node.name, node.type, node.tops[0].name, "skipped")
+    worst = max(results, key=lambda r: (r.status in BAD, r.status == "pass", _share(r) or 0))
     return Step(node.name, node.type, node.tops[0].name, worst.status, _share(worst), 1.0, case=worst.case)

@@ -8,7 +8,8 @@ import numpy as np
 from conformance.cases.tensors import MAX_VALUES, Recipe
 from conformance.errors import InputError, Undefined
 from conformance.model.net import Net, Top
-from conformance.schema.blobs import Array
+from conformance.model.read.load import Model
+from conformance.schema.blobs import Array, Shape
 
 Answer = TypeVar("Answer")
 Given = Mapping[str, Sequence[Array]]  # The user's values of some inputs.
@@ -37,15 +38,45 @@ def make_feeds(net: Net, given: Given) -> Feeds:
     return {label: {top.name: value(top, label, turn) for top in net.inputs} for turn, label in enumerate(kinds)}
 
 
-def each_usable(feeds: Feeds, action: Callable[[str, dict[str, Array]], Answer]) -> tuple[list[Answer], list[str]]:
-    """The action's answer to each input, and a note on each to which Caffe has none. One at least must have one."""
+def in_types(feeds: Feeds, given: Given, types: Mapping[str, np.dtype[Any]]) -> Feeds:
+    """The feeds with only such values as a port's inputs of these types can hold, so that both get the same.
+
+    Seeded values are rounded. Given ones that are not whole numbers within an integer type's range are bad input.
+    """
+    fitted: Feeds = {}
+    for label, values in feeds.items():
+        fitted[label] = dict(values)
+        for name in types.keys() & values.keys():
+            held = _held_in(values[name], types[name])
+            if name in given and types[name].kind in "biu" and not np.array_equal(held, values[name]):
+                raise InputError(f"the port takes {name!r} as {types[name]}, which cannot hold the values given for it")
+            fitted[label][name] = held
+    return fitted
+
+
+def _held_in(values: Array, dtype: np.dtype[Any]) -> Array:
+    if dtype.kind in "biu":
+        low, high = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+        return np.asarray(np.clip(np.rint(values), float(low), float(high)), np.float32)
+    return values.astype(dtype, copy=False).astype(np.float32, copy=False)
+
+
+def each_usable(
+    feeds: Feeds, action: Callable[[str, dict[str, Array]], Answer], first_only: bool = False
+) -> tuple[list[Answer], list[str]]:
+    """The action's answer to each input, and a note on each to which Caffe has none.
+
+    With `first_only`, it stops at the first answer and may find none. Otherwise having none is bad input.
+    """
     answers, skipped = [], []
     for label, values in feeds.items():
         try:
             answers.append(action(label, values))
         except Undefined as reason:
             skipped.append(f"Caffe has no answer to the input {label!r}: {reason}.")
-    if not answers:
+        if answers and first_only:
+            break
+    if not answers and not first_only:
         raise InputError("\n".join([*skipped, "Give inputs that suit the net, with --input."]))
     return answers, skipped
 
@@ -70,11 +101,23 @@ def as_input(values: Any, place: str) -> Array:
     return np.array(array, np.float32, order="C")
 
 
-def input_shapes(shapes: Mapping[str, Sequence[int]], given: Given) -> dict[str, tuple[int, ...]]:
-    """The shapes that the user has named or has given values of."""
+def input_shapes(model: Model, shapes: Mapping[str, Sequence[int]], given: Given) -> dict[str, Shape]:
+    """The shapes that the user has named or has given values of.
+
+    Caffe would set many nets up for an image without its batch axis too, and compute something else from it.
+    """
+    model.check_inputs([*shapes, *given])
     found = {name: tuple(shape) for name, shape in shapes.items()}
     for name, arrays in given.items():
         for array in arrays:
             if found.setdefault(name, array.shape) != array.shape:
                 raise InputError(f"the input {name!r} is given as {list(found[name])} and as {list(array.shape)}")
+    for name, shape in found.items():
+        declared = model.inputs[name]
+        if declared is None or len(shape) != len(declared) - 1:
+            continue
+        only_drops_ones = shape[1:] == declared[1:-1] and declared[-1] == 1 and shape != declared[1:]
+        if not only_drops_ones and (name not in shapes or shape == declared[1:]):
+            sizes = f"{list(shape)}, and the net declares {list(declared)}"
+            raise InputError(f"the input {name!r} is given as {sizes}; add the batch axis, as in {[1, *shape]}")
     return found

@@ -1,102 +1,154 @@
-"""Checks an ONNX graph against a model, and exports one. Needs the extra `onnx`, which is imported on use."""
+"""Checks an ONNX graph against a model, and exports one. It reaches ONNX through an entry point."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 import numpy as np
 
-from conformance.backends.registry import load_backend
-from conformance.errors import InputError
+from conformance.backends.registry import load_entry_point
+from conformance.errors import CannotRun, InputError
 from conformance.files import write_atomically
 from conformance.model.locate.trace import Trace
 from conformance.model.net import Net
+from conformance.model.read.caffemodel import MAX_BYTES
 from conformance.model.read.load import Model
-from conformance.model.verify.feeds import Feeds, Given, make_feeds
-from conformance.model.verify.port import verify_port
-from conformance.results import BackendInfo, Result, Run
+from conformance.model.read.prototxt import read_model_file
+from conformance.model.verify.feeds import Feeds, Given, in_types, make_feeds
+from conformance.model.verify.port import ModelPort, verify_port
+from conformance.model.verify.sizes import other_sizes
+from conformance.results import BackendInfo, Result, Run, Status
 from conformance.running.builder import environment
 from conformance.schema.blobs import Array, Shape
 
-if TYPE_CHECKING:
-    from conformance_onnx.tracing import Dims, TracedGraph
+DeclaredShape = tuple[int | None, ...]  # None for a size that is free.
 
 
-class _Unfit(Exception):
-    """The graph cannot be fed the net's inputs."""
+class LoadedGraph(Protocol):
+    """A graph that can be run so that it shows every tensor. Loading one raises `CannotRun` if it is broken."""
+
+    inputs: Mapping[str, DeclaredShape | None]
+    input_types: Mapping[str, np.dtype[Any]]
+    versions: dict[str, str]
+    notes: list[str]
+    ends_in_softmax: bool
+    failure: str | None  # Why only its first part runs.
+
+    def trace(self, feeds: Mapping[str, Array], partly: bool) -> Trace:
+        """Raises `TimeoutError`, or `CannotRun` if nothing of it runs. Without `partly`, all of it must."""
 
 
-def _runtime(name: str) -> BackendInfo:
-    """Raises `Unavailable`, saying what to install, if ONNX Runtime is missing."""
-    return BackendInfo(name, device="cpu", versions=dict(load_backend("onnx").versions))
+@dataclass
+class _Wiring:
+    """How a graph's inputs are fed from the net's."""
+
+    blobs: dict[str, str]  # For each input of the graph, the net's.
+    channels_last: set[str] = field(default_factory=set)  # The graph's inputs that are laid out so.
+    notes: list[str] = field(default_factory=list)
 
 
-def verify_graph(model: Model, path: Path, shapes: Mapping[str, Shape], given: Given) -> Run:
-    port = _runtime(path.name)
-    from conformance_onnx.tracing import GraphError, read_graph
+def _onnx() -> Any:
+    """The module with `load_graph` and `export_net`. Raises `Unavailable`, saying what to install."""
+    return load_entry_point("conformance.frameworks", "onnx")
 
+
+def verify_graph(
+    model: Model,
+    path: Path,
+    shapes: Mapping[str, Shape],
+    given: Given,
+    *,
+    timeout: float = 300.0,
+    fixed_size: bool = False,
+) -> Run:
+    """`shapes` and `given` are the user's inputs. Unless `fixed_size`, the graph's free axes are varied too."""
+    onnx = _onnx()
     model.check_inputs(list(shapes))
     try:
-        graph = read_graph(path)
-        sources = _pair_inputs(model, shapes, graph.inputs)
-        settled, last, notes = _settle_shapes(model, shapes, graph, sources)
+        graph = onnx.load_graph(read_model_file(path, MAX_BYTES), timeout, path.parent)
+        wiring = _Wiring(_pair_inputs(model, shapes, graph.inputs))
+        settled = _settle_shapes(model, shapes, graph, wiring)
         net = _net_for(model, shapes, settled, graph.ends_in_softmax)
-        return _verify(net, make_feeds(net, given), graph, port, sources, last, notes)
-    except (GraphError, _Unfit) as error:
-        return _broken(model.revision, port, str(error))
+    except CannotRun as error:
+        return _broken(model.revision, BackendInfo(path.name, device="cpu"), "error", str(error))
+    return _verify(model, net, given, graph, path.name, wiring, fixed_size)
 
 
-def _broken(revision: str, port: BackendInfo, message: str) -> Run:
-    return Run(
-        (Result(port.name, port.name, "forward", "error", "graph", message=message),), (port,), revision, environment()
-    )
+def export_graph(model: Model, path: Path, shapes: Mapping[str, Shape], given: Given, timeout: float = 300.0) -> Run:
+    """Write the model as an inference graph, unless the graph fails its verification."""
+    onnx, net = _onnx(), model.net(shapes)
+
+    def verified(data: bytes) -> Run:
+        wiring = _Wiring({top.name: top.name for top in net.inputs})
+        return _verify(model, net, given, onnx.load_graph(data, timeout), path.name, wiring, fixed_size=False)
+
+    other = model.at_batch(net, 2 if net.batch == 1 else 1)
+    data = onnx.export_net(net, other)
+    run = verified(data)
+    if other and (run.exit_status or run.networks[0].unchecked):  # It was not shown to be right at other batch sizes.
+        other, data = None, onnx.export_net(net)
+        run = verified(data)
+    if run.exit_status:
+        return run
+    write_atomically(path, data)
+    return replace(run, notes=(*run.notes, f"The batch size is {'free' if other else 'fixed'}."))
 
 
-def _pair_inputs(model: Model, shapes: Mapping[str, Shape], inputs: Mapping[str, "Dims | None"]) -> dict[str, str]:
+def _broken(revision: str, info: BackendInfo, status: Status, message: str) -> Run:
+    result = Result(info.name, info.name, "forward", status, "graph", message=message)
+    return Run((result,), (info,), revision, environment())
+
+
+def _pair_inputs(
+    model: Model, shapes: Mapping[str, Shape], inputs: Mapping[str, DeclaredShape | None]
+) -> dict[str, str]:
     """For each input of the graph, the net's: by name, then by shape, then in order."""
-    sources = {name: name for name in inputs if name in model.inputs}
+    blobs = {name: name for name in inputs if name in model.inputs}
     declared = {**model.inputs, **shapes}
     for by_shape in (True, False):
         for name, dims in inputs.items():
-            free = [blob for blob in model.inputs if blob not in sources.values()]
+            free = [blob for blob in model.inputs if blob not in blobs.values()]
             if by_shape:
                 free = [blob for blob in free if dims and tuple(dims[1:]) == (declared[blob] or (0, 0))[1:]]
-            if name not in sources and free:
-                sources[name] = free[0]
-    if extra := [name for name in inputs if name not in sources]:
-        raise _Unfit(f"the graph has inputs that the net lacks: {', '.join(extra)}")
-    return sources
+            if name not in blobs and free:
+                blobs[name] = free[0]
+    if extra := [name for name in inputs if name not in blobs]:
+        raise CannotRun(f"the graph has inputs that the net lacks: {', '.join(extra)}")
+    return blobs
 
 
-def _fits(shape: Shape, dims: "Dims") -> bool:
+def _fits(shape: Shape, dims: DeclaredShape) -> bool:
     return len(shape) == len(dims) and all(size in (None, own) for own, size in zip(shape, dims))
 
 
-def _settle_shapes(
-    model: Model, shapes: Mapping[str, Shape], graph: "TracedGraph", sources: Mapping[str, str]
-) -> tuple[dict[str, Shape], set[str], list[str]]:
-    """The shapes to run at, the graph's inputs that have their channels last, and notes on both."""
-    settled, last, notes = dict(shapes), set(), []
-    for name, blob in sources.items():
+def _settle_shapes(model: Model, shapes: Mapping[str, Shape], graph: LoadedGraph, wiring: _Wiring) -> dict[str, Shape]:
+    """The shapes to run at. What the graph does differently is added to `wiring`."""
+    settled = dict(shapes)
+    for name, blob in wiring.blobs.items():
         dims, shape = graph.inputs[name], shapes.get(blob, model.inputs[blob])
         if name != blob:
-            notes.append(f"Caffe's input {blob!r} is the graph's {name!r}.")
+            wiring.notes.append(f"Caffe's input {blob!r} is the graph's {name!r}.")
         if dims is None or (shape is None and None in dims[1:]):
             continue
         if shape is None:
             shape = tuple(size or 1 for size in dims)
         elif blob not in shapes and shape and dims and dims[0] not in (None, shape[0]):
             shape = (dims[0] or 1, *shape[1:])
-            notes.append(f"The graph fixes the batch size of {blob!r} at {shape[0]}, so the net ran at that size.")
+            wiring.notes.append(
+                f"The graph fixes the batch size of {blob!r} at {shape[0]}, so the net ran at that size."
+            )
         if not _fits(shape, dims):
             if not _fits((*shape[:1], *shape[2:], *shape[1:2]), dims):
                 wanted = [size or "any" for size in dims]
-                raise _Unfit(f"the input {blob!r} has the shape {list(shape)}, and in the graph {wanted}; see --shape")
-            last.add(name)
-            notes.append(f"The graph takes {blob!r} with its channels last.")
+                problem = f"the input {blob!r} has the shape {list(shape)}, and in the graph {wanted}"
+                if blob in shapes:  # The user chose it, so the graph is not at fault.
+                    raise InputError(f"{problem}; give an input that the graph takes")
+                raise CannotRun(f"{problem}; see --shape")
+            wiring.channels_last.add(name)
+            wiring.notes.append(f"The graph takes {blob!r} with its channels last.")
         settled[blob] = shape
-    return settled, last, notes
+    return settled
 
 
 def _net_for(model: Model, shapes: Mapping[str, Shape], settled: Mapping[str, Shape], softmax: bool) -> Net:
@@ -104,60 +156,48 @@ def _net_for(model: Model, shapes: Mapping[str, Shape], settled: Mapping[str, Sh
         return model.net(settled, softmax)
     except InputError as error:
         model.net(shapes)  # If this fails too, the fault is not the graph's.
-        raise _Unfit(f"the net cannot take the graph's input shapes: {error}") from None
+        raise CannotRun(f"the net cannot take the graph's input shapes: {error}") from None
+
+
+def _free_axes(graph: LoadedGraph, wiring: _Wiring, net: Net) -> set[tuple[str, int]]:
+    """The net's inputs and axes whose size the graph leaves open."""
+    ranks, free = {top.name: len(top.shape) for top in net.inputs}, set()
+    for name, blob in wiring.blobs.items():
+        axes = list(range(ranks[blob]))
+        if name in wiring.channels_last:
+            axes.append(axes.pop(1))
+        dims = graph.inputs[name] or [None] * len(axes)
+        free |= {(blob, axis) for axis, size in zip(axes, dims) if size is None}
+    return free
 
 
 def _verify(
-    net: Net,
-    feeds: Feeds,
-    graph: "TracedGraph",
-    port: BackendInfo,
-    sources: Mapping[str, str],
-    last: set[str],
-    notes: list[str],
+    model: Model, net: Net, given: Given, graph: LoadedGraph, name: str, wiring: _Wiring, fixed_size: bool
 ) -> Run:
-    shapes = {top.name for top in net.inputs}
-    if unshaped := [blob for blob in sources.values() if blob not in shapes]:
+    shaped = {top.name for top in net.inputs}
+    if unshaped := [blob for blob in wiring.blobs.values() if blob not in shaped]:
         raise InputError(f"neither the prototxt nor the graph gives a shape to {unshaped[0]!r}; give it with --shape")
+    types = {blob: graph.input_types[name] for name, blob in wiring.blobs.items()}
 
-    def trace(values: Mapping[str, Array]) -> Trace:
-        fed = {
-            name: np.moveaxis(values[blob], 1, -1) if name in last else values[blob] for name, blob in sources.items()
-        }
-        return graph.trace(fed)
+    def feeds_for(net: Net, given: Given) -> Feeds:
+        return in_types(make_feeds(net, given), given, types)
 
-    lacking = [f"The graph has no input for {name!r}." for name in sorted(shapes.difference(sources.values()))]
-    run = verify_port(
-        replace(net, notes=(*net.notes, *lacking)), feeds, trace, port, [*notes, *graph.notes], bool(last)
-    )
+    def trace(values: Mapping[str, Array], is_declared: bool) -> Trace:
+        fed = {name: values[blob] for name, blob in wiring.blobs.items()}
+        fed |= {name: np.moveaxis(fed[name], 1, -1) for name in wiring.channels_last}
+        return graph.trace(fed, partly=is_declared)
+
+    lacking = [f"The graph has no input for {blob!r}." for blob in sorted(shaped.difference(wiring.blobs.values()))]
+    info = BackendInfo(name, device="cpu", versions=graph.versions)
+    port = ModelPort(info, trace, feeds_for, [*lacking, *wiring.notes, *graph.notes], bool(wiring.channels_last))
+    free = set() if fixed_size else _free_axes(graph, wiring, net)
+    others = other_sizes(model, net, lambda blob, axis: (blob, axis) in free, graph.ends_in_softmax)
+    try:
+        run = verify_port(port, net, given, others)
+    except CannotRun as error:
+        return _broken(net.revision, info, "error", str(error))
+    except TimeoutError as error:
+        return _broken(net.revision, info, "timeout", str(error))
     if graph.failure:  # Only its first part ran, which may show where it goes wrong.
-        run = replace(run, results=(*run.results, *_broken(net.revision, port, graph.failure).results))
+        run = replace(run, results=(*run.results, *_broken(net.revision, info, "error", graph.failure).results))
     return run
-
-
-def export_graph(model: Model, path: Path, shapes: Mapping[str, Shape], given: Given) -> Run:
-    """Write the model as an inference graph, unless the graph fails its verification."""
-    port = _runtime(path.name)
-    from conformance_onnx.export import export_net
-    from conformance_onnx.tracing import GraphError, TracedGraph
-
-    def verified(net: Net, feeds: Feeds, data: bytes) -> Run:
-        try:
-            return _verify(net, feeds, TracedGraph(data), port, {top.name: top.name for top in net.inputs}, set(), [])
-        except GraphError as error:
-            return _broken(net.revision, port, str(error))
-
-    net = model.net(shapes)
-    other = model.at_batch(net, 2 if net.batch == 1 else 1)
-    data = export_net(net, other)
-    if other:
-        try:
-            free = not verified(other, dict([*make_feeds(other, {}).items()][:1]), data).exit_status
-        except InputError:  # Caffe has no answer to that input.
-            free = False
-        other, data = (other, data) if free else (None, export_net(net))
-    run = verified(net, make_feeds(net, given), data)
-    if run.exit_status:
-        return run
-    write_atomically(path, data)
-    return replace(run, notes=(*run.notes, f"The batch size is {'free' if other else 'fixed'}."))

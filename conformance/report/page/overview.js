@@ -25,7 +25,7 @@ function bar(counts) {
 
 function showBackends() {
   const byBackend = groupBy(held, (check) => check.backend);
-  const rows = run.backends.map(({ name, unavailable }) => {
+  const rows = run.backends.map(({ name, unavailable, verdict }) => {
     const counts = tally(byBackend.get(name) ?? []);
     const links = counts
       .toReversed()
@@ -34,7 +34,8 @@ function showBackends() {
       unavailable && h("span.unavailable", h("b", "⊘ Cannot run: "), unavailable),
       run.passedNothing.includes(name) && h("span.badge.bad", "✕ computed nothing correctly"),
     ];
-    return h("div.backend", link(".name", { backend: name }, name), bar(counts), h("span.tally", links, warnings));
+    const said = verdict.length > 0 && h("span.said", verdict.join(" "));
+    return h("div.backend", link(".name", { backend: name }, name), bar(counts), h("span.tally", links, warnings, said));
   });
   put("backends", rows);
 }

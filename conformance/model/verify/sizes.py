@@ -1,0 +1,93 @@
+"""Chooses the other input sizes at which a port is tried.
+
+A port can be right at the declared size and wrong at the next: it mixes up the items of a batch that was declared
+as 1, or it rounds a pooling down where the declared size happens to divide. So each free axis is changed in turn.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from conformance.errors import InputError
+from conformance.model.net import Net
+from conformance.model.read.load import Model
+
+_MOST_PER_AXIS = 3
+# Nets that join branches of different strides often run only at multiples of 16, 32 or 64.
+_SPATIAL_STEPS = (*range(1, 17), 32, 64)
+
+Remainder = tuple[int, int]  # A layer's position in the net, and one of its spatial axes.
+
+
+def size_in_words(net: Net) -> str:
+    """The shapes of a net's inputs, such as "[1, 3, 224, 224]"."""
+    if len(net.inputs) == 1:
+        return str(list(net.inputs[0].shape))
+    return " + ".join(f"{top.name} {list(top.shape)}" for top in net.inputs)
+
+
+def other_sizes(
+    model: Model, net: Net, is_free: Callable[[str, int], bool] = lambda name, axis: True, softmax: bool = False
+) -> Iterator[Net]:
+    """The net at other sizes of each axis for which `is_free(input, axis)` holds, as far as Caffe can run it there.
+
+    Inputs that have the same size on the same axis change together, as data and labels must.
+    """
+    groups: dict[tuple[int, int], list[str]] = defaultdict(list)
+    for top in net.inputs:
+        for axis, size in enumerate(top.shape):
+            if is_free(top.name, axis):
+                groups[axis, size].append(top.name)
+
+    for (axis, size), names in sorted(groups.items()):
+        if axis == 0:
+            sizes = [1, 2 if size == 3 else 3]
+        else:
+            steps = _SPATIAL_STEPS if axis > 1 else (1, 2)
+            sizes = [size + sign * step for step in steps for sign in (1, -1)]
+        resized = (_resized(model, net, names, axis, other, softmax) for other in sizes if 0 < other != size)
+        candidates = filter(None, resized)
+        yield from candidates if axis == 0 else _most_telling(net, candidates, names[0], axis)
+
+
+def _resized(model: Model, net: Net, names: list[str], axis: int, size: int, softmax: bool) -> Net | None:
+    shapes = {top.name: list(top.shape) for top in net.inputs}
+    for name in names:
+        shapes[name][axis] = size
+    try:
+        return model.net(shapes, softmax)
+    except InputError:
+        return None
+
+
+def _remainders(net: Net) -> set[Remainder]:
+    """Where a layer's windows leave cells over, so that rounding the top's size up or down makes a difference."""
+    return {
+        (position, axis)
+        for position, node in enumerate(net.nodes)
+        for axis, cells in enumerate(node.definition.window_remainders())
+        if cells
+    }
+
+
+def _most_telling(net: Net, candidates: Iterator[Net], name: str, axis: int) -> list[Net]:
+    """A few candidates that between them leave a remainder in as many layers as possible, with an odd size if any."""
+
+    def is_odd(candidate: Net) -> bool:
+        return next(top.shape[axis] % 2 == 1 for top in candidate.inputs if top.name == name)
+
+    has_windows = any(node.definition.window_remainders() for node in net.nodes)
+    found = []
+    for candidate in candidates:
+        found.append((candidate, _remainders(candidate)))
+        if not has_windows and is_odd(candidate):
+            break
+    seen, chosen = _remainders(net), list[Net]()
+    while found and len(chosen) < _MOST_PER_AXIS:
+        needs_odd = not any(map(is_odd, [net, *chosen]))
+        found.sort(key=lambda each: (len(each[1] - seen), needs_odd and is_odd(each[0])), reverse=True)
+        candidate, remainders = found.pop(0)
+        if chosen and remainders <= seen and not (needs_odd and is_odd(candidate)):
+            break
+        chosen.append(candidate)
+        seen |= remainders
+    return chosen

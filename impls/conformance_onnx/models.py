@@ -1,0 +1,6 @@
+"""What `verify` and `export` need of ONNX. The harness finds this module through an entry point."""
+
+from conformance_onnx.export import export_net
+from conformance_onnx.tracing import TracedGraph as load_graph
+
+__all__ = ["export_net", "load_graph"]
