@@ -1,6 +1,11 @@
-"""Narrows a wrong top down: to the port's version of it, and to one blob where a factor explains it."""
+"""Narrows a wrong top down: to the port's version of it, and to one blob where a factor explains it.
 
-from collections.abc import Iterator, Sequence
+A port may compute a Convolution, a BatchNorm and a Scale as one, so that only the last top has a tensor. If
+multiplying one blob of such a group by a factor reproduces that tensor, the blob's layer takes the blame.
+Otherwise the first layer of the group does.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +15,8 @@ from conformance.model.locate.alignment import Alignment
 from conformance.model.locate.trace import NEAR, View, measure
 from conformance.model.net import Node, Top
 from conformance.schema.blobs import Array
+
+MAX_FUSED = 5  # The most layers that a converter is expected to fuse into one.
 
 
 @dataclass(frozen=True)
@@ -37,66 +44,105 @@ class Culprit:
 
 
 def explain(alignment: Alignment, chain: Sequence[Top], view: View | None = None) -> Culprit:
-    """`chain` is the first wrong top and those that may be fused with it. `view` is its version, if known."""
-    nodes = tuple(map(alignment.net.maker, chain))
-    nearest = (0, view) if view else _nearest(alignment, chain)
-    for end, candidate in dict.fromkeys([*filter(None, [nearest]), *_first_computed(alignment, chain)]):
-        if fits := tuple(_fits(alignment, nodes[: end + 1], chain[end], candidate)):
-            return Culprit(nodes[: end + 1], chain[end], candidate, fits)
-    end, view = nearest or (0, None)
-    return Culprit(nodes[: end + 1], chain[end], view)
+    """Find the top of `chain` that the port has a version of, and the blobs that explain the difference.
+
+    `chain` holds the first wrong top and those that may be fused with it. `view` is the port's version of the
+    first, if that is known.
+    """
+    nodes = tuple(alignment.net.maker(top) for top in chain)
+
+    # A guess is a position in the chain and the tensor that may be the port's version of that top.
+    nearest = (0, view) if view else _nearest_version(alignment, chain)
+    guesses = [guess for guess in _earliest_versions(alignment, chain) if guess != nearest]
+    if nearest:
+        guesses.insert(0, nearest)
+    for position, version in guesses:
+        group, top = nodes[: position + 1], chain[position]
+        fits = _fits(alignment, group, top, version)
+        if fits:
+            return Culprit(group, top, version, fits)
+
+    if nearest is None:
+        return Culprit(nodes[:1], chain[0])
+    position, version = nearest
+    return Culprit(nodes[: position + 1], chain[position], version)
 
 
-def _nearest(alignment: Alignment, chain: Sequence[Top]) -> tuple[int, View] | None:
-    """The first top with a near tensor that is not nearer still to a later top."""
-    views = [next(iter(alignment.unexplained(top)), None) for top in chain]
-    for index, view in enumerate(views):
-        if view and view.distance <= NEAR:
-            others = [other.distance for other in views[index + 1 :] if other and other.name == view.name]
-            if view.distance < min(others, default=np.inf):
-                return index, view
-    return None
-
-
-def _first_computed(alignment: Alignment, chain: Sequence[Top]) -> Iterator[tuple[int, View]]:
-    """For each top, the nearest of the tensors that go astray first: a large fault leaves nothing near."""
-    for index, top in enumerate(chain):
-        views = alignment.unexplained(top)
-        firsts = (view for view in views if not any(alignment.trace.follows(view.name, other.name) for other in views))
-        if view := next(firsts, None):
-            yield index, view
-
-
-def _fits(alignment: Alignment, group: Sequence[Node], top: Top, view: View) -> Iterator[Fit]:
-    actual = alignment.trace.read(view, alignment.values[top].shape)
-    for start, node in enumerate(group):
-        for index in range(len(node.blobs)):
-            if factor := _factor(alignment, group[start:], index, top, actual):
-                yield Fit(node, index, factor)
-
-
-def scaled(
+def top_with_scaled_blob(
     alignment: Alignment, group: Sequence[Node], index: int, factor: float, top: Top
 ) -> tuple[Array, Tolerance] | None:
-    """The top of a group whose first layer has one blob multiplied by a factor."""
-    blobs = [blob * np.float32(factor) if i == index else blob for i, blob in enumerate(group[0].blobs)]
+    """The last top of a group whose first layer has one blob multiplied by a factor, or None if it has no answer."""
+    blobs = list(group[0].blobs)
+    blobs[index] = blobs[index] * np.float32(factor)
     tops: dict[Top, tuple[Array, Tolerance]] = {}
     for node in (replace(group[0], blobs=tuple(blobs)), *group[1:]):
         tops = alignment.compute(node, {bottom: value for bottom, (value, _) in tops.items()})
     return tops.get(top)
 
 
-def _factor(alignment: Alignment, group: Sequence[Node], index: int, top: Top, actual: Array) -> float | None:
-    """What that blob must be multiplied by to give the port's tensor, by the secant method."""
-    last, previous, factor = alignment.values[top], 1.0, 1.01
+def _nearest_version(alignment: Alignment, chain: Sequence[Top]) -> tuple[int, View] | None:
+    """The position of the first top with a near tensor that is not nearer still to a later top, and that tensor."""
+    nearest = [next(iter(alignment.unexplained(top)), None) for top in chain]
+    for position, view in enumerate(nearest):
+        if view is None or view.distance > NEAR:
+            continue
+        same_tensor = [later for later in nearest[position + 1 :] if later and later.name == view.name]
+        if all(view.distance < later.distance for later in same_tensor):
+            return position, view
+    return None
+
+
+def _earliest_versions(alignment: Alignment, chain: Sequence[Top]) -> list[tuple[int, View]]:
+    """For each top, the nearest unexplained tensor that is not computed from another one of its size.
+
+    After a large fault no tensor is near, but the port's version is still the first that goes astray.
+    """
+    versions = []
+    for position, top in enumerate(chain):
+        views = alignment.unexplained(top)
+        for view in views:
+            if not any(alignment.trace.follows(view.name, other.name) for other in views):
+                versions.append((position, view))
+                break
+    return versions
+
+
+def _fits(alignment: Alignment, group: Sequence[Node], top: Top, view: View) -> tuple[Fit, ...]:
+    """Every blob of the group that gives the port's tensor when it alone is multiplied by some factor."""
+    actual = alignment.read(top, view)
+    fits = []
+    for start, node in enumerate(group):
+        for index in range(len(node.blobs)):
+            factor = _solve_factor(alignment, group[start:], index, top, actual)
+            if factor is not None:
+                fits.append(Fit(node, index, factor))
+    return tuple(fits)
+
+
+def _solve_factor(alignment: Alignment, group: Sequence[Node], index: int, top: Top, actual: Array) -> float | None:
+    """What a blob of the group's first layer must be multiplied by to give `actual`, or None if nothing does.
+
+    This is the secant method, with a least-squares step since there are many values and one unknown.
+    """
+    previous_factor, previous_value = 1.0, alignment.values[top]
+    factor = 1.01  # Only a probe for the slope, which is never taken for the answer.
     for iteration in range(6):
-        if not (tried := scaled(alignment, group, index, factor, top)):
-            break
-        value, tolerance = tried
-        if iteration and measure(value, actual, tolerance)[1] <= 1:
-            return factor if abs(factor - 1) > 1e-4 else None
-        slope, gap = (np.subtract(*pair, dtype=np.float64).ravel() for pair in ((value, last), (actual, value)))
-        last, previous, factor = value, factor, factor + (factor - previous) * float(slope @ gap / (slope @ slope))
-        if not 0.01 < factor < 100 or (iteration and abs(factor - previous) < 1e-7):
-            break
+        is_probe = iteration == 0
+        scaled = top_with_scaled_blob(alignment, group, index, factor, top)
+        if scaled is None:
+            return None
+        value, tolerance = scaled
+        if not is_probe:
+            _, share = measure(value, actual, tolerance)
+            if share <= 1:
+                return factor if abs(factor - 1) > 1e-4 else None
+
+        moved = np.subtract(value, previous_value, dtype=np.float64).ravel()
+        remaining = np.subtract(actual, value, dtype=np.float64).ravel()
+        next_factor = factor + (factor - previous_factor) * float(moved @ remaining / (moved @ moved))
+        is_stuck = not is_probe and abs(next_factor - factor) < 1e-7
+        if is_stuck or not 0.01 < next_factor < 100:
+            return None
+        previous_factor, previous_value = factor, value
+        factor = next_factor
     return None

@@ -1,4 +1,8 @@
-"""The tensors that a port has computed, and the search among them by value."""
+"""The tensors that a port has computed, and the search among them by value.
+
+A port may hold thousands of tensors, each in one of several layouts. So they are ranked by a small sample of
+their values, and only the promising ones are compared in full.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -12,12 +16,16 @@ from conformance.layers.tolerance import FLT_MIN, Tolerance
 from conformance.schema.blobs import Array, Shape
 
 NEAR = 0.25  # A tensor further from a top than this share of its size is taken for something else.
-_SAMPLE = 512
+_SAMPLE_SIZE = 512
 
 
 @dataclass(frozen=True)
 class View:
-    """A port's tensor read as a blob. Its channels come last in runs of `block`: 1 is Caffe's own order."""
+    """A port's tensor, with the layout in which to read it as a blob.
+
+    The tensor is stored as (N, C / block, H, W, block). So a `block` of 1 is Caffe's own order, and one of C has
+    the channels last.
+    """
 
     name: str
     block: int
@@ -47,20 +55,27 @@ class Trace:
 
     def views(self, value: Array, tolerance: Tolerance) -> list[View]:
         """The tensors of the value's size, each in its likeliest layout, the nearest first."""
-        names, places = self._by_size[value.size], _places(value.shape)
+        names = self._by_size[value.size]
         if not names:
             return []
+        indices = _sample_indices(value.shape)
         if value.shape not in self._samples:
-            indices = np.stack(list(places.values()))
-            self._samples[value.shape] = np.stack([self.tensors[name].take(indices) for name in names])
-        want = value.flat[places[1]]
-        allowed = tolerance.rtol * np.abs(want) + np.broadcast_to(tolerance.atol, value.shape).flat[places[1]]
+            by_layout = np.stack(list(indices.values()))
+            self._samples[value.shape] = np.stack([self.tensors[name].take(by_layout) for name in names])
+        samples = self._samples[value.shape]  # Its axes are the tensor, the layout and the place in the sample.
+
+        wanted = value.flat[indices[1]]
+        allowed = tolerance.rtol * np.abs(wanted) + np.broadcast_to(tolerance.atol, value.shape).flat[indices[1]]
         with np.errstate(all="ignore"):
-            errors = np.abs(self._samples[value.shape] - want)  # By tensor, layout and place.
-            distances = np.nan_to_num(errors.sum(2) / (np.abs(want).sum() + FLT_MIN), nan=np.inf)
-        best = np.arange(len(names)), distances.argmin(1)
-        blocks, within = np.array(list(places))[best[1]], (errors[best] <= allowed).all(1)
-        views = map(View, names, blocks.tolist(), distances[best].tolist(), within.tolist())
+            errors = np.abs(samples - wanted)
+            distances = np.nan_to_num(errors.sum(2) / (np.abs(wanted).sum() + FLT_MIN), nan=np.inf)
+        within = (errors <= allowed).all(2)
+
+        blocks = list(indices)
+        views = []
+        for tensor, layout in enumerate(distances.argmin(1).tolist()):
+            distance, is_within = float(distances[tensor, layout]), bool(within[tensor, layout])
+            views.append(View(names[tensor], blocks[layout], distance, is_within))
         return sorted(views, key=lambda view: view.distance)
 
     def multiples(self, blob: Array) -> list[float]:
@@ -69,9 +84,11 @@ class Trace:
         if not constants or np.unique(blob[blob != 0]).size < 2:  # Too plain to be recognised.
             return []
         flat, stacked = blob.ravel().astype(np.float64), np.stack(constants)
-        factors = stacked @ flat / (flat @ flat)
+        factors = stacked @ flat / (flat @ flat)  # By least squares.
         exact = (np.abs(stacked - factors[:, None] * flat) <= 1e-5 * np.abs(stacked)).all(1) & (factors != 0)
-        return [] if (np.abs(factors[exact] - 1) < 1e-3).any() else factors[exact].tolist()
+        if (np.abs(factors[exact] - 1) < 1e-3).any():
+            return []
+        return factors[exact].tolist()
 
     def read(self, view: View, shape: Shape) -> Array:
         """The tensor in Caffe's layout."""
@@ -82,29 +99,36 @@ class Trace:
 
 
 def measure(expected: Array, actual: Array, tolerance: Tolerance) -> tuple[float, float]:
-    """The largest error, and its share of the tolerance; or the largest share, if any may exceed 1."""
+    """The largest error and a share of the tolerance, which exceeds 1 only if the tensors do not match.
+
+    If no value can be out of tolerance, the share is that of the largest error, which saves a pass over the
+    tensors. Otherwise it is the largest share.
+    """
     with np.errstate(all="ignore"):
         errors = np.abs(expected - actual)
     if not errors.any():
         return 0.0, 0.0
     at = errors.argmax()
     error = float(errors.flat[at])
-    if not error <= np.min(tolerance.atol):
+    if not error <= np.min(tolerance.atol):  # NaN takes this branch too.
         return error, float(tolerance_shares(expected, actual, tolerance).max())
     allowed = tolerance.rtol * abs(expected.flat[at]) + np.broadcast_to(tolerance.atol, expected.shape).flat[at]
     return error, error / float(allowed)
 
 
 @cache
-def _places(shape: Shape) -> dict[int, Array]:
-    """For each layout, the flat indices of the same sample of a blob's values."""
+def _sample_indices(shape: Shape) -> dict[int, Array]:
+    """Where the same sample of a blob's values lies in each layout: flat indices by the `block` of a `View`."""
     size = int(np.prod(shape))
-    flat = np.arange(size) if size <= _SAMPLE else np.sort(np.random.default_rng(0).integers(size, size=_SAMPLE))
-    places = {1: flat}
+    if size <= _SAMPLE_SIZE:
+        flat = np.arange(size)
+    else:
+        flat = np.sort(np.random.default_rng(0).integers(size, size=_SAMPLE_SIZE))
+    indices = {1: flat}
     if len(shape) > 2 and size > shape[0] * shape[1]:
         area = size // (shape[0] * shape[1])
         plane, position = np.divmod(flat, area)
         for block in (shape[1], 8, 16):  # Channels last, and ONNX Runtime's blocked layouts.
             if shape[1] % block == 0:
-                places[block] = (plane // block * area + position) * block + plane % block
-    return places
+                indices[block] = (plane // block * area + position) * block + plane % block
+    return indices

@@ -1,0 +1,57 @@
+"""Estimates how far a correct port may drift from the golden through rounding in earlier layers.
+
+Where a port has fused layers, there is no tensor to compare after each of them, so their rounding errors reach
+the next top that can be compared. A worst-case bound on that would be too wide to catch anything. So the drift
+is measured: the golden runs a second time on perturbed values, which carry noise of the size of a rounding error,
+and the tolerance grows by a multiple of the difference between the two runs.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from conformance.layers.tolerance import FLT_EPSILON, Tolerance
+from conformance.schema.blobs import Array
+
+# The least and the most that is added to a top's tolerance, as shares of its largest value.
+_FLOOR = 32 * FLT_EPSILON  # Runtimes approximate sigmoid and the like only to an absolute bound.
+_CEILING = 2e-3
+
+_NOISE = 1 / 16  # As a share of a layer's tolerance, which bounds the worst case and is many times the usual error.
+_MARGIN = 6  # A port may drift this many times as far as the perturbed run did.
+
+
+def perturb(start: Array, value: Array, tolerance: Tolerance) -> Array:
+    """Add to `start` the typical rounding error of a layer that computes `value` within `tolerance`."""
+    noise = np.asarray((tolerance.rtol * np.abs(value) + tolerance.atol) * _NOISE, np.float32)
+    return start + np.resize(_random_signs(), start.shape) * noise
+
+
+def least_drift(peak: float) -> Tolerance:
+    """What is allowed in any case for a top whose largest magnitude is `peak`."""
+    return Tolerance(0, _FLOOR * peak)
+
+
+def measured_drift(value: Array, perturbed: Array, peak: float) -> Tolerance:
+    """What is allowed for a top that came out as `perturbed` in the second run."""
+    return Tolerance(0, np.minimum(_allowed_error(value, perturbed), _CEILING * peak) + _FLOOR * peak)
+
+
+def probability_drift(scores: Array, perturbed_scores: Array) -> Tolerance:
+    """What is allowed for a Softmax's top. An absolute error in a score is a relative error in a probability."""
+    return Tolerance(min(float(_allowed_error(scores, perturbed_scores).max()), 0.5))
+
+
+def _allowed_error(value: Array, perturbed: Array) -> Array:
+    """One bound for each channel, since a Scale or a BatchNorm amplifies each channel's errors differently."""
+    difference = np.nan_to_num(np.abs(perturbed - value))
+    other_axes = tuple(axis for axis in range(value.ndim) if axis != 1)
+    worst = np.maximum(difference.max(other_axes, keepdims=True), difference.mean())
+    small_sample_factor = 1 + 8 / value.size  # The noise in a few values can be small by chance.
+    return np.asarray(worst * _MARGIN * small_sample_factor)
+
+
+@cache
+def _random_signs() -> Array:
+    """A table that is repeated to fill a top. Its length is a prime, so no axis is in step with it."""
+    return np.random.default_rng(0).choice(np.array([-1, 1], np.float32), 65521)
