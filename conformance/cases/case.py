@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from conformance.cases.document import List, Map, Node
+from conformance.cases.document import Container, List, Map
 from conformance.cases.rules import all_rules, find_rule
 from conformance.cases.tensors import MAX_VALUES, Recipe, read_tensor
 from conformance.errors import InputError, Unsupported, suggestion
@@ -46,7 +46,8 @@ class Case:
     line: int = 0
 
     def error(self, cause: str) -> InputError:
-        return InputError(f"{f'{self.path}:{self.line}: ' if self.path else ''}case {self.id!r}: {cause}")
+        place = f"{self.path}:{self.line}: " if self.path else ""
+        return InputError(f"{place}case {self.id!r}: {cause}")
 
 
 def bare(layer: Message) -> Message:
@@ -58,84 +59,95 @@ def bare(layer: Message) -> Message:
     return copy
 
 
-def read_case(node: Map, case_id: str) -> Case:
+def read_case(entry: Map, case_id: str) -> Case:
     """The case in a mapping whose matrix has been substituted."""
-    layer = _layer(node)
-    top_count = node.typed("tops", int, "the number of tops", len(layer.top) or 1)
+    layer = _layer(entry)
+    top_count = entry.typed("tops", int, "the number of tops", len(layer.top) or 1)
     if not 0 <= top_count <= MAX_TOPS:
-        raise node.error(f"tops must lie between 0 and {MAX_TOPS:,}", "tops")
+        raise entry.error(f"tops must lie between 0 and {MAX_TOPS:,}", "tops")
     if layer.blobs:
-        raise node.error("give the weights under the case's `blobs`, not inside the layer", "layer")
-    expect = node.get("expect")
-    if not (expect is None or expect == "rejected" or isinstance(expect, Map)):
-        hint = suggestion(expect, ["rejected"]) if isinstance(expect, str) else ""
-        raise node.error(f"expect must be `rejected` or a mapping with any of {', '.join(OUTPUTS)}{hint}", "expect")
-    expected = {}
-    if isinstance(expect, Map):
-        expect.check_keys(OUTPUTS)
-        expected = {key: found for key in expect if (found := _tensors(expect, key, nullable=True))}
+        raise entry.error("give the weights under the case's `blobs`, not inside the layer", "layer")
+    expected = _expected_outputs(entry)
     return Case(
         id=case_id,
         type=layer.type,
         layer=bare(layer).SerializeToString(),
-        bottoms=_tensors(node, "bottoms") or (),
-        blobs=_tensors(node, "blobs"),
+        bottoms=_tensors(entry, "bottoms") or (),
+        blobs=_tensors(entry, "blobs"),
         top_count=top_count,
-        top_diffs=_tensors(node, "top_diffs"),
-        phase=node.choice("phase", PHASES, "TEST"),
-        revision="1.0" if node.get("revision") == "1" else node.choice("revision", REVISIONS),
-        why=node.typed("why", str, "text", "").strip(),
-        rules=_rules(node),
-        tolerance=_tolerance(node),
-        expects_rejection=expect == "rejected",
+        top_diffs=_tensors(entry, "top_diffs"),
+        phase=entry.choice("phase", PHASES, "TEST"),
+        revision="1.0" if entry.get("revision") == "1" else entry.choice("revision", REVISIONS),
+        why=entry.typed("why", str, "text", "").strip(),
+        rules=_rules(entry),
+        tolerance=_tolerance(entry),
+        expects_rejection=entry.get("expect") == "rejected",
         expect=expected,
-        path=node.path,
-        line=node.line,
+        path=entry.path,
+        line=entry.line,
     )
 
 
-def _layer(node: Map) -> Message:
-    source = node.typed("layer", Map | str, "a mapping or a prototxt string", "")
+def _expected_outputs(entry: Map) -> dict[str, tuple[Recipe | None, ...]]:
+    """The tensors under `expect`, by output. There are none if the key is absent or says `rejected`."""
+    expect = entry.get("expect")
+    if expect is None or expect == "rejected":
+        return {}
+    if not isinstance(expect, Map):
+        hint = suggestion(expect, ["rejected"]) if isinstance(expect, str) else ""
+        raise entry.error(f"expect must be `rejected` or a mapping with any of {', '.join(OUTPUTS)}{hint}", "expect")
+    expect.check_keys(OUTPUTS)
+    expected = {}
+    for output in expect:
+        recipes = _tensors(expect, output, nullable=True)
+        if recipes:
+            expected[output] = recipes
+    return expected
+
+
+def _layer(entry: Map) -> Message:
+    source = entry.typed("layer", Map | str, "a mapping or a prototxt string", "")
     try:
         layer = to_layer(source)
         if not layer.type:
-            raise node.error("the layer has no type", "layer")
+            raise entry.error("the layer has no type", "layer")
         definition_class(layer.type)
     except FieldError as error:
-        if isinstance(error.owner, Node):
+        if isinstance(error.owner, Container):
             raise error.owner.error(str(error), error.key) from None
         within = f", line {error.line}" if "\n" in source.strip() else ""
-        raise node.error(f"in the layer's prototxt{within}: {error}", "layer") from None
+        raise entry.error(f"in the layer's prototxt{within}: {error}", "layer") from None
     except Unsupported as error:
-        raise (
-            source.error(str(error), "type") if isinstance(source, Map) else node.error(str(error), "layer")
-        ) from None
+        if isinstance(source, Map):
+            raise source.error(str(error), "type") from None
+        raise entry.error(str(error), "layer") from None
     return layer
 
 
-def _tensors(node: Map, key: str, nullable: bool = False) -> Any:
-    entries = node.typed(key, List, "a list with one entry per tensor")
-    if entries is None:
+def _tensors(entry: Map, key: str, nullable: bool = False) -> Any:
+    """The recipes listed under `key`, or None if it is absent. With `nullable`, an item may be null."""
+    items = entry.typed(key, List, "a list with one entry per tensor")
+    if items is None:
         return None
-    recipes = tuple(None if nullable and entries[i] is None else read_tensor(entries, i) for i in range(len(entries)))
+    recipes = tuple(None if nullable and items[i] is None else read_tensor(items, i) for i in range(len(items)))
     if sum(math.prod(recipe.shape) for recipe in recipes if recipe) > MAX_VALUES:
-        raise node.error(f"the {key} together exceed the limit of {MAX_VALUES:,} values", key)
+        raise entry.error(f"the {key} together exceed the limit of {MAX_VALUES:,} values", key)
     return recipes
 
 
-def _rules(node: Map) -> tuple[str, ...]:
-    cited = node.typed("rules", List | str, "a list of rule ids", ())
+def _rules(entry: Map) -> tuple[str, ...]:
+    cited = entry.typed("rules", List | str, "a list of rule ids", ())
     rules = (cited,) if isinstance(cited, str) else tuple(cited)
     for rule in rules:
         if not isinstance(rule, str):
-            raise node.error("rules must be a list of rule ids", "rules")
+            raise entry.error("rules must be a list of rule ids", "rules")
         if find_rule(rule) is None:
-            raise node.error(f"unknown rule {rule!r}{suggestion(rule, all_rules())}", "rules")
+            raise entry.error(f"unknown rule {rule!r}{suggestion(rule, all_rules())}", "rules")
     return rules
 
 
-def _tolerance(node: Map) -> Tolerance | None:
-    given = node.typed("tolerance", Map | int | float, "a relative error, or a mapping with rtol and atol")
+def _tolerance(entry: Map) -> Tolerance | None:
+    given = entry.typed("tolerance", Map | int | float, "a relative error, or a mapping with rtol and atol")
     if given is None:
         return None
     if isinstance(given, Map):
@@ -144,5 +156,5 @@ def _tolerance(node: Map) -> Tolerance | None:
     else:
         bounds = [given, 0.0]
     if not all(0 <= bound < math.inf for bound in bounds):
-        raise node.error("a tolerance must be finite and not negative", "tolerance")
+        raise entry.error("a tolerance must be finite and not negative", "tolerance")
     return Tolerance(*map(float, bounds))

@@ -19,23 +19,24 @@ MAX_NODES = 10_000_000  # With aliases and matrices expanded.
 MAX_DEPTH = 64
 
 _TEXT_KEYS = frozenset({"name", "why", "revision", "file", "reason", "case"})  # `name: 1.10` stays text.
-_SLIPS = {b"\t": "indent with spaces, not tabs", b"\xc2\xa0": "there is a no-break space", b"```": "remove the ```"}
+_HINTS = {b"\t": "indent with spaces, not tabs", b"\xc2\xa0": "there is a no-break space", b"```": "remove the ```"}
 _WORDS: dict[str, Any] = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[-+]?\d{1,30}|[-+]?\d{1,3}(_\d{3}){1,9}", re.ASCII)
 _FLOAT = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf|infinity|nan)", re.ASCII | re.IGNORECASE)
 
 
-class Node:
-    """What mappings and lists know about themselves."""
+class Container:
+    """A mapping or a list that knows where it stands in its file, so that an error can name the line."""
 
     path: Path
     line: int
     lines: Any  # Of each key or item.
-    size = 1  # Nodes in it, with aliases expanded.
+    size = 1  # How many values it holds at any depth, with aliases expanded.
     depth = 1
-    has_variables = False
+    has_variables = False  # Whether a `$` stands anywhere in it, for a matrix to replace.
 
     def place(self, key: Any = None) -> str:
+        """The file and the line of a key or an index, or of the container itself if it has no such key."""
         known = key is not None and (isinstance(self.lines, list) or key in self.lines)
         return f"{self.path}:{self.lines[key] if known else self.line}"
 
@@ -43,7 +44,7 @@ class Node:
         return InputError(f"{self.place(key)}: {cause}")
 
 
-class Map(Node, dict[str, Any]):
+class Map(Container, dict[str, Any]):
     def check_keys(self, allowed: Collection[str], required: Collection[str] = ()) -> None:
         for key in self:
             if key not in allowed:
@@ -62,14 +63,18 @@ class Map(Node, dict[str, Any]):
         return value
 
     def choice(self, key: str, choices: Collection[str], default: str | None = None) -> Any:
+        """The value under `key` as text, which must be one of `choices`, or `default` if there is none."""
         value = self.get(key)
-        if value is not None and str(value) not in choices:
-            shown = "that value" if isinstance(value, Node) else repr(value)
-            raise self.error(f"{key} cannot be {shown}{suggestion(shown.strip(chr(39)), choices)}", key)
-        return default if value is None else str(value)
+        if value is None:
+            return default
+        if str(value) not in choices:
+            shown = "that value" if isinstance(value, Container) else repr(value)
+            hint = suggestion(shown.strip("'"), choices)
+            raise self.error(f"{key} cannot be {shown}{hint}", key)
+        return str(value)
 
 
-class List(Node, list[Any]):
+class List(Container, list[Any]):
     pass
 
 
@@ -85,27 +90,31 @@ def scalar(text: str) -> Any:
 
 
 class _Reader:
+    """Builds the data of one file from the parser's events, by recursive descent."""
+
     def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
-        self.next: Any = yaml.CSafeLoader(data).get_event
+        self.next_event: Any = yaml.CSafeLoader(data).get_event
         self.anchors: dict[str, Any] = {}
 
     def error(self, event: Any, cause: str) -> InputError:
         return InputError(f"{self.path}:{event.start_mark.line + 1}: {cause}")
 
     def document(self) -> Any:
-        self.next()
-        if isinstance(self.next(), yaml.StreamEndEvent):
+        """The first document. Empty ones may follow it, as after a closing `---`."""
+        self.next_event()  # The start of the stream.
+        if isinstance(self.next_event(), yaml.StreamEndEvent):
             return None
-        root = self.value(self.next(), 0)
-        self.next()
-        while not isinstance(event := self.next(), yaml.StreamEndEvent):
-            if self.value(self.next(), 0) is not None:
+        root = self.value(self.next_event(), 0)
+        self.next_event()  # The end of the document.
+        while not isinstance(event := self.next_event(), yaml.StreamEndEvent):
+            if self.value(self.next_event(), 0) is not None:
                 raise self.error(event, "a second YAML document starts here; a file holds one")
-            self.next()
+            self.next_event()  # The end of that document.
         return root
 
     def value(self, event: Any, depth: int, as_text: bool = False) -> Any:
+        """The value that starts with an event. With `as_text`, a word such as `1.10` or `true` stays text."""
         kind = type(event)
         if kind is yaml.AliasEvent:
             if event.anchor not in self.anchors:
@@ -118,53 +127,64 @@ class _Reader:
             value = event.value if literal else scalar(event.value)
         elif depth >= MAX_DEPTH:
             raise self.error(event, f"nesting is deeper than the limit of {MAX_DEPTH} levels")
+        elif kind is yaml.MappingStartEvent:
+            value = self.mapping(event, depth + 1)
         else:
-            value = self.collection(event, depth + 1)
+            value = self.sequence(event, depth + 1)
         if event.anchor:
             self.anchors[event.anchor] = value
         return value
 
-    def collection(self, start: Any, depth: int) -> Map | List:
-        node: Any = Map() if type(start) is yaml.MappingStartEvent else List()
-        node.path, node.line = self.path, start.start_mark.line + 1
-        is_map = isinstance(node, Map)
-        node.lines = {} if is_map else []
-        end = yaml.MappingEndEvent if is_map else yaml.SequenceEndEvent
-        while type(event := self.next()) is not end:
-            if is_map:
-                key = self.value(event, depth, as_text=True)
-                if not isinstance(key, str):
-                    raise self.error(event, "a key must be a word")
-                if key in node:
-                    raise self.error(event, f"the key {key!r} is repeated; it is also on line {node.lines[key]}")
-                item = node[key] = self.value(self.next(), depth, key in _TEXT_KEYS)
-                node.lines[key] = event.start_mark.line + 1
-            else:
-                node.append(item := self.value(event, depth))
-                node.lines.append(event.start_mark.line + 1)
-            node.size += 1
-            if isinstance(item, Node):
-                node.size += item.size
-                node.depth = max(node.depth, item.depth + 1)
-                node.has_variables |= item.has_variables
-            elif isinstance(item, str) and "$" in item:
-                node.has_variables = True
-            if node.size > MAX_NODES or node.depth > MAX_DEPTH:
-                limits = f"{MAX_NODES:,} values or {MAX_DEPTH} levels"
-                raise self.error(event, f"with aliases expanded, this exceeds the limit of {limits}")
-        if is_map and "<<" in node:
-            _merge(node)
-        return node  # type: ignore[no-any-return, unused-ignore]
+    def mapping(self, start: Any, depth: int) -> Map:
+        mapping = Map()
+        mapping.path, mapping.line, mapping.lines = self.path, start.start_mark.line + 1, {}
+        while type(event := self.next_event()) is not yaml.MappingEndEvent:
+            key = self.value(event, depth, as_text=True)
+            if not isinstance(key, str):
+                raise self.error(event, "a key must be a word")
+            if key in mapping:
+                raise self.error(event, f"the key {key!r} is repeated; it is also on line {mapping.lines[key]}")
+            mapping[key] = self.value(self.next_event(), depth, as_text=key in _TEXT_KEYS)
+            mapping.lines[key] = event.start_mark.line + 1
+            self.count_item(mapping, mapping[key], event)
+        if "<<" in mapping:
+            _merge(mapping)
+        return mapping
+
+    def sequence(self, start: Any, depth: int) -> List:
+        items = List()
+        items.path, items.line, items.lines = self.path, start.start_mark.line + 1, []
+        while type(event := self.next_event()) is not yaml.SequenceEndEvent:
+            items.append(self.value(event, depth))
+            items.lines.append(event.start_mark.line + 1)
+            self.count_item(items, items[-1], event)
+        return items
+
+    def count_item(self, container: Container, item: Any, event: Any) -> None:
+        """Add a new item to its container's totals. An alias counts in full, since a few can nest to any size."""
+        container.size += 1
+        if isinstance(item, Container):
+            container.size += item.size
+            container.depth = max(container.depth, item.depth + 1)
+            container.has_variables |= item.has_variables
+        elif isinstance(item, str) and "$" in item:
+            container.has_variables = True
+        if container.size > MAX_NODES or container.depth > MAX_DEPTH:
+            limits = f"{MAX_NODES:,} values or {MAX_DEPTH} levels"
+            raise self.error(event, f"with aliases expanded, this exceeds the limit of {limits}")
 
 
-def _merge(node: Map) -> None:
-    sources = node.pop("<<")
-    for source in sources if isinstance(sources, List) else [sources]:
+def _merge(mapping: Map) -> None:
+    """Apply YAML's `<<` key, which copies in the keys of other mappings that this one lacks."""
+    sources = mapping.pop("<<")
+    if not isinstance(sources, List):
+        sources = [sources]
+    for source in sources:
         if not isinstance(source, Map):
-            raise node.error("<< merges mappings only", "<<")
+            raise mapping.error("<< merges mappings only", "<<")
         for key in source:
-            if key not in node:
-                node[key], node.lines[key] = source[key], source.lines[key]
+            if key not in mapping:
+                mapping[key], mapping.lines[key] = source[key], source.lines[key]
 
 
 def read_document(path: Path) -> Any:
@@ -175,12 +195,20 @@ def read_document(path: Path) -> Any:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         opened = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
-        near = b"\n".join(data.splitlines()[max(line - 2, 0) : line])
-        hint = next((f"; {advice}" for mark, advice in _SLIPS.items() if mark in near), "")
+        hint = _syntax_hint(data, line)
         raise InputError(f"{path}:{line}: not valid YAML: {error.problem}{opened}{hint}") from None
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1
         raise InputError(f"{path}:{line}: not readable as text ({error.reason}); save it as UTF-8") from None
+
+
+def _syntax_hint(data: bytes, line: int) -> str:
+    """Advice on a character that is easy to overlook in a faulty line or the one before it, or nothing."""
+    nearby = b"\n".join(data.splitlines()[max(line - 2, 0) : line])
+    for mark, advice in _HINTS.items():
+        if mark in nearby:
+            return f"; {advice}"
+    return ""
 
 
 def read_list(path: Path, key: str) -> List:

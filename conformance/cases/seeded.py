@@ -15,7 +15,7 @@ _CHUNK = 1 << 14
 
 
 class Stream:
-    """The random words that follow from a text."""
+    """A sequence of random numbers that depends only on the text of its seed."""
 
     def __init__(self, seed: str) -> None:
         digest = hashlib.sha256(seed.encode(errors="replace")).digest()
@@ -26,7 +26,7 @@ class Stream:
         return self.bits.random_raw(rows * count // 2).astype("<u8", copy=False).view("<u4").reshape(rows, count)
 
     def uniform(self, count: int) -> Array:
-        """In [0, 1)."""
+        """Values in [0, 1), from the top 53 bits of each 64-bit word."""
         return (self.bits.random_raw(count) >> np.uint64(11)) * 2.0**-53
 
     def normal(self, count: int) -> Array:
@@ -34,6 +34,7 @@ class Stream:
         return self.words(12, count).sum(0, np.int64) * 2.0**-32 - 6
 
     def below(self, limit: int, count: int) -> Array:
+        """Whole numbers in [0, limit)."""
         return (self.uniform(count) * limit).astype(np.intp)
 
 

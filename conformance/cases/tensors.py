@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.document import List, Map, Node, scalar
+from conformance.cases.document import Container, List, Map, scalar
 from conformance.cases.seeded import Stream, in_chunks
 from conformance.errors import InputError
 from conformance.layers.definition import MAX_AXES, Definition
@@ -46,13 +46,15 @@ class Recipe:
     def _draw(self, stream: Stream, count: int) -> Array:
         if self.kind == "choice":
             return np.asarray(self.argument[stream.below(len(self.argument), count)])
-        o = _OPTIONS[self.kind] | self.argument
+        settings = _OPTIONS[self.kind] | self.argument
         if self.kind == "normal":
-            return np.asarray(stream.normal(count) * o["std"] + o["mean"])
+            return np.asarray(stream.normal(count) * settings["std"] + settings["mean"])
         if self.kind == "uniform":
-            return np.asarray(stream.uniform(count) * (o["max"] - o["min"]) + o["min"])
-        labels = stream.below(o["classes"], count)
-        return labels if o["ignore"] is None else np.where(stream.uniform(count) < o["share"], o["ignore"], labels)
+            return np.asarray(stream.uniform(count) * (settings["max"] - settings["min"]) + settings["min"])
+        labels = stream.below(settings["classes"], count)
+        if settings["ignore"] is None:
+            return labels
+        return np.where(stream.uniform(count) < settings["share"], settings["ignore"], labels)
 
 
 def literal(values: Array) -> Recipe:
@@ -62,41 +64,42 @@ def literal(values: Array) -> Recipe:
 
 def seeded_blobs(layer: Definition, seed: str) -> list[Array]:
     """Weights for a layer that was given none."""
-    return [
-        Recipe(shape, *next(iter(recipe.items()))).make(f"{seed}/blobs/{i}")
-        for i, (shape, recipe) in enumerate(zip(layer.blob_shapes, layer.blob_recipes(), strict=True))
-    ]
+    blobs = []
+    for index, (shape, recipe) in enumerate(zip(layer.blob_shapes, layer.blob_recipes(), strict=True)):
+        kind, argument = next(iter(recipe.items()))
+        blobs.append(Recipe(shape, kind, argument).make(f"{seed}/blobs/{index}"))
+    return blobs
 
 
 def read_tensor(owner: Map | List, key: Any) -> Recipe:
     """The tensor under `key` of `owner`."""
-    node = owner[key]
-    if not isinstance(node, Map):
+    entry = owner[key]
+    if not isinstance(entry, Map):
         return literal(_numbers(owner, key))
-    if "file" in node:
-        node.check_keys(["file"], ["file"])
-        return _read_file(node)
-    node.check_keys(["shape", *_KINDS, "file"], ["shape"])
-    kinds = [kind for kind in _KINDS if kind in node]
+    if "file" in entry:
+        entry.check_keys(["file"], ["file"])
+        return _read_file(entry)
+    entry.check_keys(["shape", *_KINDS, "file"], ["shape"])
+    kinds = [kind for kind in _KINDS if kind in entry]
     if len(kinds) != 1:
-        raise node.error(f"a tensor with a shape needs exactly one of {', '.join(_KINDS)}")
-    sizes, kind = node["shape"], kinds[0]
+        raise entry.error(f"a tensor with a shape needs exactly one of {', '.join(_KINDS)}")
+    sizes, kind = entry["shape"], kinds[0]
     if not isinstance(sizes, List) or not all(type(size) is int and size >= 0 for size in sizes):
-        raise node.error("shape must be a list of whole numbers, none of them negative", "shape")
-    shape = _checked(tuple(sizes), node, "shape")
+        raise entry.error("shape must be a list of whole numbers, none of them negative", "shape")
+    shape = _within_limits(tuple(sizes), entry, "shape")
     if kind in _OPTIONS:
-        return Recipe(shape, kind, _options(node, kind))
-    values = _numbers(node, kind)
+        return Recipe(shape, kind, _options(entry, kind))
+    values = _numbers(entry, kind)
     if kind == "values" and (values.size != math.prod(shape) or (values.ndim > 1 and values.shape != shape)):
-        raise node.error(f"the shape {list(shape)} does not fit values of shape {list(values.shape)}", kind)
+        raise entry.error(f"the shape {list(shape)} does not fit values of shape {list(values.shape)}", kind)
     if kind == "fill" and values.ndim:
-        raise node.error("fill must be one number", kind)
+        raise entry.error("fill must be one number", kind)
     if kind == "choice" and (values.ndim != 1 or not values.size):
-        raise node.error("choice must be a list of one or more numbers", kind)
+        raise entry.error("choice must be a list of one or more numbers", kind)
     return Recipe(shape, kind, values)
 
 
-def _checked(shape: Shape, owner: Node, key: Any) -> Shape:
+def _within_limits(shape: Shape, owner: Container, key: Any) -> Shape:
     if len(shape) > MAX_AXES:
         raise owner.error(f"the tensor has {len(shape)} axes; Caffe's limit is {MAX_AXES}", key)
     if math.prod(size or 1 for size in shape) > MAX_VALUES:
@@ -105,67 +108,80 @@ def _checked(shape: Shape, owner: Node, key: Any) -> Shape:
 
 
 def _numbers(owner: Map | List, key: Any) -> Array:
-    """A number or a nested list, as a float32 array."""
+    """A number or a nested list, as a float32 array. The first item at each depth sets the shape."""
     shape, first = [], owner[key]
     while isinstance(first, List):
         shape.append(len(first))
         first = first[0] if first else None
-    _checked(tuple(shape), owner, key)
+    _within_limits(tuple(shape), owner, key)
     flat: list[float] = []
 
     def collect(parent: Map | List, index: Any, depth: int) -> None:
-        item = scalar(parent[index]) if isinstance(parent[index], str) else parent[index]
-        if isinstance(item, List) != (depth < len(shape)) or (isinstance(item, List) and len(item) != shape[depth]):
-            found = f"a list of {len(item)}" if isinstance(item, List) else "a single value"
-            wanted = f"a list of {shape[depth]}" if depth < len(shape) else "a number"
-            raise parent.error(f"the list is ragged: {found} stands where the first row has {wanted}", index)
-        if isinstance(item, List):
-            for i in range(len(item)):
-                collect(item, i, depth + 1)
-        elif type(item) not in (int, float):
-            found = "a mapping" if isinstance(item, Map) else "nothing" if item is None else repr(item)[:60]
-            raise parent.error(f"expected a number, found {found}", index)
-        elif FLT_MAX * (1 + 2.0**-25) < abs(item) < math.inf:
-            raise parent.error(f"{item:g} does not fit in a float32; write inf if you mean it", index)
+        item = parent[index]
+        wanted = shape[depth] if depth < len(shape) else None  # The length of the list, or None for a number.
+        length = len(item) if isinstance(item, List) else None
+        if length != wanted:
+            found = "a single value" if length is None else f"a list of {length}"
+            first_row = "a number" if wanted is None else f"a list of {wanted}"
+            raise parent.error(f"the list is ragged: {found} stands where the first row has {first_row}", index)
+        if length is None:
+            flat.append(_number(parent, index))
         else:
-            flat.append(item)
+            for i in range(length):
+                collect(item, i, depth + 1)
 
     collect(owner, key, 0)
     return np.array(flat, np.float32).reshape(shape)
 
 
-def _options(node: Map, kind: str) -> Mapping[str, Any]:
-    if node[kind] is None and kind != "labels":
+def _number(owner: Map | List, key: Any) -> float:
+    """One number that fits in a float32. It may be in quotes."""
+    item = owner[key]
+    if isinstance(item, str):
+        item = scalar(item)
+    if item is None:
+        raise owner.error("expected a number, found nothing", key)
+    if type(item) not in (int, float):
+        found = "a mapping" if isinstance(item, Map) else repr(item)[:60]
+        raise owner.error(f"expected a number, found {found}", key)
+    if FLT_MAX * (1 + 2.0**-25) < abs(item) < math.inf:  # Just above FLT_MAX it still rounds down to that.
+        raise owner.error(f"{item:g} does not fit in a float32; write inf if you mean it", key)
+    return item
+
+
+def _options(entry: Map, kind: str) -> Mapping[str, Any]:
+    """The options that a random tensor states, checked. The defaults are added when its values are made."""
+    if entry[kind] is None and kind != "labels":
         return {}
-    given = node[kind]
+    given = entry[kind]
     if not isinstance(given, Map):
-        raise node.error(f"{kind} must be a mapping with any of {', '.join(_OPTIONS[kind])}", kind)
+        raise entry.error(f"{kind} must be a mapping with any of {', '.join(_OPTIONS[kind])}", kind)
     given.check_keys(_OPTIONS[kind], ["classes"] if kind == "labels" else [])
     options = {key: given.typed(key, int | float, "a number") for key in given if given[key] is not None}
-    o = _OPTIONS[kind] | options
-    for wrong, cause in (
-        (not all(abs(value) <= FLT_MAX for value in options.values()), f"{kind} needs finite numbers"),
-        (o.get("std", 0) < 0, "std cannot be negative"),
-        (o.get("min", 0) > o.get("max", 0), "min cannot exceed max"),
-        (not 0 <= o.get("share", 0) <= 1, "share must lie between 0 and 1"),
-        (
-            type(o.get("classes", 1)) is not int or not 0 < o.get("classes", 1) <= 1 << 24,
-            "classes must be a count",
-        ),
-        ("share" in options and "ignore" not in given, "share needs an ignore label"),
-    ):
-        if wrong:
-            raise given.error(cause)
+    if not all(abs(value) <= FLT_MAX for value in options.values()):
+        raise given.error(f"{kind} needs finite numbers")
+    settings = _OPTIONS[kind] | options
+    if kind == "normal" and settings["std"] < 0:
+        raise given.error("std cannot be negative")
+    if kind == "uniform" and settings["min"] > settings["max"]:
+        raise given.error("min cannot exceed max")
+    if kind == "labels":
+        if not 0 <= settings["share"] <= 1:
+            raise given.error("share must lie between 0 and 1")
+        if type(settings["classes"]) is not int or not 0 < settings["classes"] <= 1 << 24:
+            raise given.error("classes must be a count")
+        if "share" in options and "ignore" not in given:
+            raise given.error("share needs an ignore label")
     return options
 
 
-def _read_file(node: Map) -> Recipe:
-    path: Path = node.path.parent / node.typed("file", str, "a path")
+def _read_file(entry: Map) -> Recipe:
+    path: Path = entry.path.parent / entry.typed("file", str, "a path")
     try:
         values = open_npy(path)
     except InputError as error:
-        raise node.error(str(error), "file") from None
-    return Recipe(_checked(values.shape, node, "file"), "file", path)
+        raise entry.error(str(error), "file") from None
+    return Recipe(_within_limits(values.shape, entry, "file"), "file", path)
 
 
 def open_npy(path: Path) -> Array:

@@ -17,6 +17,8 @@ INLINE = 512  # A tensor with more values goes into a .npy file beside the YAML.
 
 
 class _Inline:
+    """Marks a value that is to be written in brackets, not as a block with one item a line."""
+
     def __init__(self, value: Any) -> None:
         self.value = value
 
@@ -38,7 +40,7 @@ _Dumper.add_representer(_Inline, _Dumper.inline)
 
 
 def write_cases(path: Path, cases: Sequence[Case]) -> None:
-    """Every value that a case gives is written out, so it survives a change of its name."""
+    """Write a case file. Seeded tensors are written as values, since renaming a case would change its seeds."""
     entries = [_entry(case, path, number) for number, case in enumerate(cases)]
     write_atomically(
         path, yaml.dump({"cases": entries}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)
@@ -46,12 +48,15 @@ def write_cases(path: Path, cases: Sequence[Case]) -> None:
 
 
 def _entry(case: Case, path: Path, number: int) -> dict[str, Any]:
+    """One case as a mapping, without the keys that have their defaults. Its large tensors are saved on the way."""
+
     def tensor(recipe: Recipe | None, role: str, index: int) -> _Inline:
         if recipe is None:
             return _Inline(None)
         values = recipe.make(f"{case.id}/{role}/{index}")
         if values.size > INLINE:
-            name, packed = f"{path.stem}.{number}.{role.replace('/', '.')}{index}.npy", io.BytesIO()
+            name = f"{path.stem}.{number}.{role.replace('/', '.')}{index}.npy"
+            packed = io.BytesIO()
             np.save(packed, values)
             write_atomically(path.with_name(name), packed.getvalue())
             return _Inline({"file": name})

@@ -12,12 +12,17 @@ from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 Message = Any  # The classes exist only at run time.
 
 _Field = descriptor_pb2.FieldDescriptorProto
-_LABELS = {"[": _Field.LABEL_REPEATED, "!": _Field.LABEL_REQUIRED, "": _Field.LABEL_OPTIONAL}
 
 
 def _add_field(message: Message, number: str, name: str, declared: str, default: str | None = None) -> None:
+    """Add the field of one line of `fields.txt`, whose words are the arguments after `message`."""
     kind = declared.partition("[")[0].rstrip("!")
-    label = _LABELS[declared[len(kind) :][:1]]
+    if "[" in declared:
+        label = _Field.LABEL_REPEATED
+    elif declared.endswith("!"):
+        label = _Field.LABEL_REQUIRED
+    else:
+        label = _Field.LABEL_OPTIONAL
     field = message.field.add(name=name, number=int(number), label=label, default_value=default)
     if kind.islower():
         field.type = _Field.Type.Value(f"TYPE_{kind.upper()}")
@@ -40,7 +45,8 @@ def _build_pool() -> Any:
             case ["enum", name, *values]:
                 enum = scope.enum_type.add(name=name)
                 for value in values:
-                    enum.value.add(name=value.partition("=")[0], number=int(value.partition("=")[2]))
+                    word, _, number = value.partition("=")
+                    enum.value.add(name=word, number=int(number))
             case [name]:
                 scope = file.message_type.add(name=name)
             case words:

@@ -14,8 +14,11 @@ Array = NDArray[Any]
 Shape = tuple[int, ...]
 
 _BlobProto = message_class("BlobProto")
-_VALUES = {5: "<f4", 8: "<f8"}  # BlobProto's data and double_data.
+
+# The numbers of BlobProto's fields.
+_DATA, _DOUBLE_DATA = 5, 8
 _DIFFS = (6, 9)
+_DTYPES = {_DATA: "<f4", _DOUBLE_DATA: "<f8"}
 
 
 @dataclass(frozen=True)
@@ -27,22 +30,25 @@ class StoredBlob:
     legacy: bool  # Padded in front to four axes.
 
     def fits(self, shape: Shape) -> bool:
-        return self.shape == ((1,) * (4 - len(shape)) + shape if self.legacy else shape)
+        """Whether Caffe would load it into a blob of this shape."""
+        if self.legacy:
+            return self.shape == (1,) * (4 - len(shape)) + shape
+        return self.shape == shape
 
 
 def read_blob(data: memoryview) -> StoredBlob:
     """A serialized BlobProto, with double values rounded to float32 as Caffe rounds them."""
-    parts: dict[int, list[Array]] = {number: [] for number in _VALUES}
-    rest = _BlobProto()
+    parts: dict[int, list[Array]] = {number: [] for number in _DTYPES}
+    rest = _BlobProto()  # Only the small fields are parsed as a message.
     for number, value, whole in wire_fields(data):
-        if number in _VALUES:
-            if len(value) % np.dtype(_VALUES[number]).itemsize:
+        if number in _DTYPES:
+            if len(value) % np.dtype(_DTYPES[number]).itemsize:
                 raise DecodeError
-            parts[number].append(np.frombuffer(value, _VALUES[number]))
+            parts[number].append(np.frombuffer(value, _DTYPES[number]))
         elif number not in _DIFFS:
             rest.MergeFromString(bytes(whole))
     with np.errstate(over="ignore"):
-        values = np.concatenate(parts[8] or parts[5] or [np.empty(0)], dtype=np.float32)
+        values = np.concatenate(parts[_DOUBLE_DATA] or parts[_DATA] or [np.empty(0)], dtype=np.float32)
     if any(rest.HasField(axis) for axis in ("num", "channels", "height", "width")):
-        return StoredBlob(values, (rest.num, rest.channels, rest.height, rest.width), True)
-    return StoredBlob(values, tuple(rest.shape.dim), False)
+        return StoredBlob(values, (rest.num, rest.channels, rest.height, rest.width), legacy=True)
+    return StoredBlob(values, tuple(rest.shape.dim), legacy=False)

@@ -49,12 +49,13 @@ def fill(message: Message, fields: Mapping[str, Any]) -> Message:
 
 def _set(message: Message, field: Any, value: Any) -> None:
     repeated, target = is_repeated(field), getattr(message, field.name)
-    for item in value if repeated and isinstance(value, list | tuple) else [value]:
+    items = value if repeated and isinstance(value, list | tuple) else [value]
+    for item in items:
         if field.message_type:
             if not isinstance(item, Mapping):
                 raise TypeError(f"expected a mapping of the fields of {field.message_type.name}")
             child = target.add() if repeated else target
-            child.SetInParent()
+            child.SetInParent()  # An empty mapping makes the message present too.
             fill(child, item)
         elif repeated:
             target.append(_scalar(field, item))
@@ -63,6 +64,7 @@ def _set(message: Message, field: Any, value: Any) -> None:
 
 
 def _scalar(field: Any, value: Any) -> Any:
+    """A value converted to the type of a field that is not a message."""
     if isinstance(value, list | tuple | Mapping):
         raise TypeError("expected a single value")
     if field.enum_type:
@@ -116,7 +118,9 @@ def to_mapping(message: Message) -> dict[str, Any]:
             return to_mapping(value)
         if field.enum_type:
             return field.enum_type.values_by_number[value].name
-        return float(str(np.float32(value))) if field.type == field.TYPE_FLOAT else value
+        if field.type == field.TYPE_FLOAT:
+            return float(str(np.float32(value)))  # 0.1, not 0.10000000149011612.
+        return value
 
     return {
         field.name: [plain(field, item) for item in value] if is_repeated(field) else plain(field, value)

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from google.protobuf.message import DecodeError
 
-_WIDTHS = {1: 8, 5: 4}  # Of the fixed-size wire types.
+# The wire types, which say how long a field's payload is.
+_VARINT, _LENGTH_PREFIXED = 0, 2
+_FIXED_WIDTHS = {1: 8, 5: 4}
 
 
 class Truncated(DecodeError):
@@ -12,28 +14,35 @@ class Truncated(DecodeError):
 
 
 def wire_fields(data: memoryview) -> Iterator[tuple[int, memoryview, memoryview]]:
-    """Of each field in a message: its number, its payload, and all of its bytes."""
-    end = 0
-    while end < len(data):
-        start = end
-        tag, at = _varint(data, start)
-        if tag < 8 or tag & 7 not in (0, 2, *_WIDTHS):
+    """Yield for each field of a message its number, its payload, and all of its bytes."""
+    start = 0
+    while start < len(data):
+        tag, payload = _varint(data, start)
+        number, wire_type = tag >> 3, tag & 7
+        if number == 0:
             raise DecodeError
-        if tag & 7 == 0:
-            end = _varint(data, at)[1]
+        if wire_type == _VARINT:
+            _, end = _varint(data, payload)
+        elif wire_type == _LENGTH_PREFIXED:
+            length, payload = _varint(data, payload)
+            end = payload + length
+        elif wire_type in _FIXED_WIDTHS:
+            end = payload + _FIXED_WIDTHS[wire_type]
         else:
-            size, at = _varint(data, at) if tag & 7 == 2 else (_WIDTHS[tag & 7], at)
-            end = at + size
+            raise DecodeError
         if end > len(data):
             raise Truncated
-        yield tag >> 3, data[at:end], data[start:end]
+        yield number, data[payload:end], data[start:end]
+        start = end
 
 
 def _varint(data: memoryview, at: int) -> tuple[int, int]:
     """The number that starts at an offset, and the offset after it."""
     value = 0
     for index, byte in enumerate(data[at : at + 10]):
-        value |= (byte & 127) << 7 * index
+        value |= (byte & 127) << (7 * index)
         if byte < 128:
             return value, at + index + 1
-    raise Truncated if at + 10 > len(data) else DecodeError
+    if at + 10 > len(data):
+        raise Truncated
+    raise DecodeError  # No varint is longer than ten bytes.
