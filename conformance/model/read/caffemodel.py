@@ -1,7 +1,7 @@
 """Reads the weights in a caffemodel.
 
-It walks protobuf's wire format, because a parsed message would hold every weight twice more and hand them
-over one by one. It also passes over the layers' parameters, which a fork may have numbered in its own way.
+It reads protobuf's wire format directly, because a parsed message would hold every weight twice more and hand them
+over one by one. It also skips the layers' parameters, which a fork may have numbered in its own way.
 """
 
 from pathlib import Path
@@ -44,6 +44,7 @@ def read_caffemodel(path: Path) -> list[StoredLayer]:
 
 
 def _layer(data: memoryview, kind: str) -> StoredLayer:
+    """The name and the blobs in a serialized layer. `kind` names its message, which depends on the file's age."""
     numbers = {field.name: field.number for field in message_class(kind).DESCRIPTOR.fields}
     name, blobs = "", []
     for number, value, _ in wire_fields(data):
@@ -51,6 +52,6 @@ def _layer(data: memoryview, kind: str) -> StoredLayer:
             name = str(value, "utf-8", "replace")
         elif number == numbers["blobs"]:
             blobs.append(read_blob(value))
-        elif number == numbers.get("layer"):
+        elif number == numbers.get("layer"):  # The oldest format nests the real layer in a V1 layer.
             return _layer(value, "V0LayerParameter")
     return name, blobs

@@ -23,6 +23,8 @@ MAX_NET_VALUES = 1 << 31  # In all tops together, and in all weights together: 8
 
 @dataclass(frozen=True)
 class Model:
+    """A model's layers and weights before any shape is known. `net` sets it up for some input shapes."""
+
     path: Path
     name: str
     inputs: dict[str, Shape | None]  # None where the prototxt declares no shape.
@@ -44,26 +46,17 @@ class Model:
         then leaves its Softmax behind, as in a deployed net.
         """
         self.check_inputs(list(shapes or ()))
-        inputs = [
-            self._input(name, shape) for name, shape in {**self.inputs, **(shapes or {})}.items() if shape is not None
-        ]
-        layers, notes = self._without_labels(self.inputs.keys() - {top.name for top in inputs}, softmax)
-        wiring = Wiring(inputs, self.phase, self.revision)
-        try:
-            for layer in layers:
-                place = f"layer {layer.name!r}"
-                wiring.add(layer)
-            place = "the outputs"
-            outputs = tuple(wiring.read(name) for name in self.outputs or wiring.unread())
-        except (Rejected, Undefined) as error:
-            raise InputError(f"{self.path}: {place}: {error}") from None
+        all_shapes = {**self.inputs, **(shapes or {})}
+        inputs = [self._input(name, shape) for name, shape in all_shapes.items() if shape is not None]
+        unshaped = [name for name, shape in all_shapes.items() if shape is None]
+        layers, notes = self._layers_without(unshaped, softmax)
+        wiring, outputs = self._wire(inputs, layers)
         nodes = leading_to(wiring.nodes, outputs)
         if not nodes or set(outputs) & set(inputs):
             raise InputError(f"{self.path}: no layer computes an output in the phase {self.phase}")
         definitions = [node.definition for node in nodes]
-        for what in ("top", "blob"):
-            if sum(math.prod(shape) for d in definitions for shape in getattr(d, f"{what}_shapes")) > MAX_NET_VALUES:
-                raise InputError(f"{self.path}: the {what}s exceed the limit of {MAX_NET_VALUES:,} values")
+        self._check_size("tops", [shape for layer in definitions for shape in layer.top_shapes])
+        self._check_size("blobs", [shape for layer in definitions for shape in layer.blob_shapes])
         nodes = [replace(node, blobs=blobs) for node, blobs in zip(nodes, self.weights.of(definitions))]
         if not self.weights.path:
             notes.append("There is no weights file, so the weights are seeded.")
@@ -73,9 +66,14 @@ class Model:
 
     def at_batch(self, net: Net, size: int) -> Net | None:
         """The same net at another batch size, if it can be set up for that."""
-        shapes = {t.name: (size, *t.shape[1:]) if t.shape[:1] == (net.batch,) else t.shape for t in net.inputs}
+        if not net.batch:
+            return None
+        shapes = {}
+        for top in net.inputs:
+            has_batch_axis = top.shape[:1] == (net.batch,)
+            shapes[top.name] = (size, *top.shape[1:]) if has_batch_axis else top.shape
         try:
-            return self.net(shapes) if net.batch else None
+            return self.net(shapes)
         except InputError:
             return None
 
@@ -85,28 +83,53 @@ class Model:
             raise InputError(f"{self.path}: the input {name!r} has the shape {list(shape)}; it must have {limits}")
         return Top(name, tuple(shape))
 
-    def _without_labels(self, unshaped: set[str], softmax: bool) -> tuple[list[Message], list[str]]:
-        """The layers that do not depend on inputs without a shape, and a note on those that do."""
-        unknown, loose, kept, dropped = set(unshaped), set[str](), [], []
+    def _check_size(self, what: str, shapes: Sequence[Shape]) -> None:
+        if sum(math.prod(shape) for shape in shapes) > MAX_NET_VALUES:
+            raise InputError(f"{self.path}: the {what} exceed the limit of {MAX_NET_VALUES:,} values")
+
+    def _wire(self, inputs: Sequence[Top], layers: Sequence[Message]) -> tuple[Wiring, tuple[Top, ...]]:
+        """Connect the layers, and find the outputs."""
+        wiring = Wiring(inputs, self.phase, self.revision)
+        for layer in layers:
+            try:
+                wiring.add(layer)
+            except (Rejected, Undefined) as error:
+                raise InputError(f"{self.path}: layer {layer.name!r}: {error}") from None
+        try:
+            return wiring, tuple(wiring.read(name) for name in self.outputs or wiring.unread())
+        except (Rejected, Undefined) as error:
+            raise InputError(f"{self.path}: the outputs: {error}") from None
+
+    def _layers_without(self, unshaped: Sequence[str], softmax: bool) -> tuple[list[Message], list[str]]:
+        """The layers that do not depend on the inputs without a shape, and a note on those that do.
+
+        Only labels may go without a shape: whatever depends on them must end in a loss or a metric, and must not
+        be its first bottom. Otherwise a part of the net itself would be lost, which is an error.
+        """
+        unavailable = set(unshaped)
+        lost: set[str] = set()  # What is left out and does not, so far, end as the labels of a loss or a metric.
+        kept, dropped = [], []
         for layer in self.layers:
-            missing = unknown.intersection(layer.bottom)
+            missing = unavailable.intersection(layer.bottom)
             if not missing:
                 kept.append(layer)
                 continue
-            kind = definition_class(layer.type)
-            scores = kind.is_metric or kind.is_loss
-            unknown.update(layer.top)
-            loose = loose.difference(layer.bottom).union(() if scores else layer.top)
-            if scores and layer.bottom[0] in missing:  # It lacks more than its labels.
-                loose.add(layer.name)
             dropped.append(layer.name)
+            unavailable.update(layer.top)
+            lost.difference_update(layer.bottom)
+            kind = definition_class(layer.type)
+            if not (kind.is_metric or kind.is_loss):
+                lost.update(layer.top)
+            elif layer.bottom[0] in missing:
+                lost.add(layer.name)
             if softmax and (deployed := kind.without_labels(layer)):
                 kept.append(deployed)
-        names = [name for name in self.inputs if name in unshaped]
-        if loose:
-            hint = f"give it, such as --shape {names[0]}=1,3,224,224, or give values with --input"
-            raise InputError(f"{self.path}: the input {names[0]!r} has no shape in the prototxt; {hint}")
-        return kept, [f"Left out for want of a shape for {', '.join(names)}: {', '.join(dropped)}."] if dropped else []
+        if lost:
+            hint = f"give it, such as --shape {unshaped[0]}=1,3,224,224, or give values with --input"
+            raise InputError(f"{self.path}: the input {unshaped[0]!r} has no shape in the prototxt; {hint}")
+        if not dropped:
+            return kept, []
+        return kept, [f"Left out for want of a shape for {', '.join(unshaped)}: {', '.join(dropped)}."]
 
 
 def load_model(
@@ -129,12 +152,23 @@ def load_model(
         inputs, layers = split_sources(active_layers(written, phase, stages, level))
     except Rejected as error:
         raise InputError(f"{path}: {error}") from None
-    known = set(layer_types())
-    if foreign := {layer.type: layer.name for layer in reversed(layers) if layer.type not in known}:
-        raise refusal(path, (f"the layer type {kind}, as in layer {name!r}" for kind, name in sorted(foreign.items())))
+    _check_layer_types(path, layers)
     if not layers:
         raise InputError(f"{path}: the net has no layers that compute in the phase {phase}")
-    newer = any(definition_class(x.type).needs_master(x) for x in layers)
+    if not revision:
+        needs_master = any(definition_class(layer.type).needs_master(layer) for layer in layers)
+        revision = "master" if needs_master else "1.0"
     stored = Weights(path, layers, None if weights is None else Path(weights))
-    name, revision = written.name or path.stem, revision or ("master" if newer else "1.0")
-    return Model(path, name, inputs, layers, stored, tuple(dict.fromkeys(outputs)), phase, revision)
+    unique_outputs = tuple(dict.fromkeys(outputs))
+    return Model(path, written.name or path.stem, inputs, layers, stored, unique_outputs, phase, revision)
+
+
+def _check_layer_types(path: Path, layers: Sequence[Message]) -> None:
+    """Raise one error that names every unknown layer type, each with its first layer."""
+    known = set(layer_types())
+    unknown: dict[str, str] = {}
+    for layer in layers:
+        if layer.type not in known:
+            unknown.setdefault(layer.type, layer.name)
+    if unknown:
+        raise refusal(path, [f"the layer type {kind}, as in layer {name!r}" for kind, name in sorted(unknown.items())])

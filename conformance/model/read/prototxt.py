@@ -16,6 +16,7 @@ MAX_BYTES = 8 << 20
 SOURCES = ("Input", "Data", "ImageData", "HDF5Data", "MemoryData", "WindowData", "DummyData")
 SINKS = ("HDF5Output",)
 SWAPPED = "the prototxt comes first, then the weights; are the two swapped?"
+# A comment, a string in either kind of quotes, a word or number, or any other character.
 _TOKEN = re.compile(r"""#.*|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?|[\w.+-]+|\S""")
 
 
@@ -48,46 +49,51 @@ def read_prototxt(path: Path) -> Message:
     try:
         net = parse_prototxt(text, NetParameter())
     except FieldError as error:
-        foreign, unclosed = _survey(text)
-        if {"the field NetParameter.base_lr", "the field NetParameter.net"} & foreign.keys():
+        unknown, unclosed = _scan_for_unknown(text)
+        if {"the field NetParameter.base_lr", "the field NetParameter.net"} & unknown.keys():
             raise InputError(f"{path}: this is a solver's prototxt; give the net that it names") from None
         if unclosed and error.line >= text.rstrip().count("\n"):
             raise InputError(f"{path}:{error.line}: the file ends inside a block; is it truncated?") from None
-        if foreign:
-            raise refusal(path, (f"{what}, first on line {line}" for what, line in foreign.items())) from None
+        if unknown:
+            raise refusal(path, (f"{what}, first on line {line}" for what, line in unknown.items())) from None
         raise InputError(f"{path}:{error.line}: not a net's prototxt: {error}") from None
     if missing := net.FindInitializationErrors():
         raise InputError(f"{path}: Caffe cannot parse it without the required {', '.join(missing[:5])}")
     return net
 
 
-def refusal(path: Path, foreign: Iterable[str]) -> InputError:
+def refusal(path: Path, unknown: Iterable[str]) -> InputError:
     """The error for a net with layers or fields that have no definition in BVLC Caffe."""
-    listed = "".join(f"\n  {what}" for what in foreign)
+    listed = "".join(f"\n  {what}" for what in unknown)
     return InputError(f"{path}: BVLC Caffe does not define these, so the net needs a fork or has a typo:{listed}")
 
 
-def _survey(text: str) -> tuple[dict[str, int], bool]:
-    """The unknown fields, values and layer types with their first lines, and whether a block is left open."""
-    foreign: dict[str, int] = {}
-    scopes: list[Any] = [NetParameter.DESCRIPTOR]  # None inside an unknown block.
+def _scan_for_unknown(text: str) -> tuple[dict[str, int], bool]:
+    """The unknown fields, values and layer types with their first lines, and whether a block is left open.
+
+    Protobuf's parser stops at the first of them. This scan of the tokens goes on, so one error can list them all.
+    """
+    unknown: dict[str, int] = {}
+    scopes: list[Any] = [NetParameter.DESCRIPTOR]  # The message of each open block, or None if it is unknown.
     field, previous, types = None, "", known_types()
     for line, row in enumerate(text.split("\n"), 1):
-        for token in (token for token in _TOKEN.findall(row) if token[0] != "#"):
+        for token in _TOKEN.findall(row):
+            if token.startswith("#"):
+                continue
             scope = scopes[-1]
-            if token in (":", "{", "<") and previous != ":":
-                field = scope and scope.fields_by_name.get(previous)
+            if token in (":", "{", "<") and previous != ":":  # The previous token names a field.
+                field = scope.fields_by_name.get(previous) if scope else None
                 if scope and not field and previous.isidentifier():
-                    foreign.setdefault(f"the field {scope.name}.{previous[:80]}", line)
+                    unknown.setdefault(f"the field {scope.name}.{previous[:80]}", line)
             if token in ("{", "<"):
-                scopes.append(field and field.message_type)
+                scopes.append(field.message_type if field else None)
             elif token in ("}", ">") and len(scopes) > 1:
                 scopes.pop()
-            elif previous == ":" and field:
+            elif previous == ":" and field:  # This token is the field's value.
                 word = token.strip("\"'")[:80]
                 if field.full_name == "caffe.LayerParameter.type" and word not in types:
-                    foreign.setdefault(f"the layer type {word}", line)
+                    unknown.setdefault(f"the layer type {word}", line)
                 elif field.enum_type and token.isidentifier() and word not in field.enum_type.values_by_name:
-                    foreign.setdefault(f"the value {word} of {scope.name}.{field.name}", line)
+                    unknown.setdefault(f"the value {word} of {scope.name}.{field.name}", line)
             previous = token
-    return foreign, len(scopes) > 1
+    return unknown, len(scopes) > 1

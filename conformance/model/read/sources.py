@@ -13,38 +13,55 @@ _MAX_CONSTANT = 1 << 26
 
 def split_sources(layers: Sequence[Message]) -> tuple[dict[str, Shape | None], list[Message]]:
     """The inputs with the shapes that the net declares, and the layers that compute. Raises `Rejected`."""
-    sources = [x for x in layers if x.type in SOURCES or (x.type == "Python" and not x.bottom)]
-    constants = [x for x in sources if x.type == "DummyData" and _is_constant(x.dummy_data_param)]
-    constants *= len(constants) < len(sources)  # Without other inputs, they stand in for data.
+    sources = [layer for layer in layers if layer.type in SOURCES or (layer.type == "Python" and not layer.bottom)]
+    constants = [layer for layer in sources if layer.type == "DummyData" and _is_constant(layer.dummy_data_param)]
+    if len(constants) == len(sources):  # Without other inputs, they stand in for data.
+        constants = []
     inputs: dict[str, Shape | None] = {}
     computing = []
     for layer in sources:
-        for index, (name, shape) in enumerate(zip(layer.top, _declared(layer))):
+        for index, (name, shape) in enumerate(zip(layer.top, _declared_shapes(layer))):
             if name in inputs:
                 raise Rejected(f"layer {layer.name!r} makes the input {name!r} a second time")
             if layer in constants and shape is not None:
                 computing.append(_constant(layer, index, shape))
             else:
                 inputs[name] = shape
-    return inputs, computing + [x for x in layers if x not in sources and x.type not in SINKS]
+    return inputs, computing + [layer for layer in layers if layer not in sources and layer.type not in SINKS]
 
 
 def _is_constant(param: Message) -> bool:
     return all(filler.type == "constant" for filler in param.data_filler)
 
 
-def _declared(layer: Message) -> Sequence[Shape | None]:
-    count, dummy, memory = len(layer.top), layer.dummy_data_param, layer.memory_data_param
+def _declared_shapes(layer: Message) -> Sequence[Shape | None]:
+    """The shape of each top of a source layer, or None where only the data would tell."""
+    count = len(layer.top)
     if layer.type == "MemoryData":
+        memory = layer.memory_data_param
         return [(memory.batch_size, memory.channels, memory.height, memory.width), *[None] * (count - 1)]
-    given = {"Input": layer.input_param.shape, "DummyData": dummy.shape}.get(layer.type, ())
-    shapes: list[Shape | None] = [tuple(shape.dim) for shape in given]
-    if layer.type == "DummyData" and not shapes:
-        axes = (dummy.num, dummy.channels, dummy.height, dummy.width)
-        shapes = list(zip(*(list(sizes) * count if len(sizes) == 1 else sizes for sizes in axes)))
-    if len(shapes) not in (0, 1, count):
+    shapes: list[Shape] = []
+    if layer.type == "Input":
+        shapes = [tuple(shape.dim) for shape in layer.input_param.shape]
+    elif layer.type == "DummyData":
+        shapes = _dummy_shapes(layer.dummy_data_param, count)
+    if not shapes:
+        return [None] * count
+    if len(shapes) == 1:
+        return shapes * count
+    if len(shapes) != count:
         raise Rejected(f"layer {layer.name!r} has {len(shapes)} shapes for {count} tops")
-    return (shapes * count)[:count] or [None] * count
+    return shapes
+
+
+def _dummy_shapes(param: Message, count: int) -> list[Shape]:
+    """DummyData has `shape`, or else four older fields that each hold one size for all tops or one for each."""
+    if param.shape:
+        return [tuple(shape.dim) for shape in param.shape]
+    axes = []
+    for sizes in (param.num, param.channels, param.height, param.width):
+        axes.append(list(sizes) * count if len(sizes) == 1 else list(sizes))
+    return list(zip(*axes))
 
 
 def _constant(layer: Message, index: int, shape: Shape) -> Message:

@@ -1,13 +1,13 @@
 """From a prototxt of any age to the layers that Caffe runs in one state."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from conformance.errors import Rejected
 from conformance.layer_modules import squash
 from conformance.model.read.prototxt import known_types
 from conformance.schema import LayerParameter, Message, enum_name, is_repeated
 
-_V1_OWN = ("type", "param", "blob_share_mode", "blobs_lr", "weight_decay")
+_V1_BLOB_FIELDS = ("param", "blob_share_mode", "blobs_lr", "weight_decay")  # Lists with one entry for each blob.
 
 
 def active_layers(net: Message, phase: str, stages: Sequence[str], level: int) -> list[Message]:
@@ -15,52 +15,58 @@ def active_layers(net: Message, phase: str, stages: Sequence[str], level: int) -
     if net.layers and net.layer:
         raise Rejected("it mixes `layer` with the old `layers`, which Caffe refuses")
     types = {squash(name): name for name in known_types()} | {"softmaxloss": "SoftmaxWithLoss"}
-    layers = [*_input_layer(net), *net.layer, *(_from_v1(old, types) for old in net.layers)]
-    state = {*stages, *net.state.stage}
+    layers = [*net.layer, *(_from_v1(old, types) for old in net.layers)]
+    if net.input:
+        layers.insert(0, _input_layer(net))
+    all_stages = {*stages, *net.state.stage}
 
-    def meets(rule: Message) -> bool:
+    def applies(rule: Message) -> bool:
         return (
             (not rule.HasField("phase") or enum_name(rule, "phase") == phase)
             and (not rule.HasField("min_level") or level >= rule.min_level)
             and (not rule.HasField("max_level") or level <= rule.max_level)
-            and state.issuperset(rule.stage)
-            and state.isdisjoint(rule.not_stage)
+            and all_stages.issuperset(rule.stage)
+            and all_stages.isdisjoint(rule.not_stage)
         )
 
+    active = []
     for layer in layers:
         if layer.include and layer.exclude:
             raise Rejected(f"layer {layer.name!r} has both include and exclude rules, which Caffe refuses")
-    return [x for x in layers if (any(map(meets, x.include)) if x.include else not any(map(meets, x.exclude)))]
+        is_included = not layer.include or any(applies(rule) for rule in layer.include)
+        is_excluded = any(applies(rule) for rule in layer.exclude)
+        if is_included and not is_excluded:
+            active.append(layer)
+    return active
 
 
-def _input_layer(net: Message) -> Iterator[Message]:
+def _input_layer(net: Message) -> Message:
     """The Input layer that stands for the net's `input` fields."""
-    if not net.input:
-        return
     layer, count = LayerParameter(name="input", type="Input", top=net.input), len(net.input)
     if net.input_shape:
         layer.input_param.shape.extend(net.input_shape[:count])
     else:
-        for start in range(0, min(len(net.input_dim), 4 * count) - 3, 4):
-            layer.input_param.shape.add(dim=net.input_dim[start : start + 4])
+        for index in range(min(len(net.input_dim) // 4, count)):
+            layer.input_param.shape.add(dim=net.input_dim[4 * index : 4 * index + 4])
     if (net.input_shape or net.input_dim) and len(layer.input_param.shape) < count:
         raise Rejected("each `input` needs one input_shape or four input_dim")
-    yield layer
+    return layer
 
 
 def _from_v1(old: Message, types: dict[str, str]) -> Message:
+    """An entry of the old `layers` in today's form. `types` holds today's type names by their `squash`."""
     if old.HasField("layer"):
         raise Rejected("it is in the oldest format, `layers { layer { } }`; run Caffe's upgrade_net_proto_text on it")
     kind = enum_name(old, "type")
     layer = LayerParameter(type=types.get(squash(kind), kind))
     for field, value in old.ListFields():
-        if field.name in _V1_OWN:
+        if field.name == "type" or field.name in _V1_BLOB_FIELDS:
             continue
         if is_repeated(field) or field.message_type:
             getattr(layer, field.name).MergeFrom(value)
         else:
             setattr(layer, field.name, value)
-    for _ in range(max(len(getattr(old, name)) for name in _V1_OWN[1:])):
+    for _ in range(max(len(getattr(old, name)) for name in _V1_BLOB_FIELDS)):
         layer.param.add()
     for spec, name in zip(layer.param, old.param):
         spec.name = name

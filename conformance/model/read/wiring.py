@@ -1,4 +1,9 @@
-"""Connects layers by the names of their blobs, with what Caffe's shared memory does to the values."""
+"""Connects layers by the names of their blobs, with what Caffe's shared memory does to the values.
+
+In a `Net` no value is ever overwritten. In Caffe a layer that runs in place overwrites its bottom, and with it
+every blob that shares that memory, such as the bottom of an earlier Flatten. A later layer that reads such a
+blob is therefore wired to the new values, through a Reshape that is added here.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -28,37 +33,49 @@ class Wiring:
         return sorted(name for name, top in self.blobs.items() if top in made and not self._reads[top])
 
     def read(self, name: str) -> Top:
+        """The current values of a blob, which are then counted as read."""
         if name not in self.blobs:
             raise Rejected(f"no earlier layer makes the blob {name!r}{suggestion(name, self.blobs)}")
-        if source := self._overwritten.pop(name, None):
-            shape = self.blobs[name].shape
-            view = LayerParameter(name=f"{name} (shares memory with {source.name})", type="Reshape")
-            dims = (0, *shape[1:]) if shape and shape[0:1] == source.shape[0:1] else shape
-            view.reshape_param.shape.dim.extend(dims)
-            reads, self.blobs[name] = self._reads[self.blobs[name]], Top(name, shape)
-            self._reads[self.blobs[name]] = reads
-            self.nodes.append(Node(self._define(view, [source], 1), (source,), (self.blobs[name],)))
+        if name in self._overwritten:
+            self._add_reshape(name, self._overwritten.pop(name))
         self._reads[self.blobs[name]] += 1
         return self.blobs[name]
 
     def add(self, layer: Message) -> None:
         bottoms = [self.read(name) for name in layer.bottom]
         definition = self._define(layer, bottoms, len(layer.top))
-        names = [*layer.top] or [layer.name] * definition.top_count  # Caffe adds a loss's top itself.
+        names = list(layer.top) or [layer.name] * definition.top_count  # Caffe adds a loss's top itself.
         tops = tuple(Top(name, shape) for name, shape in zip(names, definition.top_shapes))
         if layer.top and layer.top[:1] == layer.bottom[:1]:
             definition, bottoms = self._in_place(definition, bottoms)
-            memory = self._memory[names[0]]
-            self._overwritten |= {name: tops[0] for name, used in self._memory.items() if used == memory}
-            del self._overwritten[names[0]], self.blobs[names[0]]
+            self._overwrite(tops[0])
         for top in tops:
             if top.name in self.blobs:
                 raise Rejected(f"the blob {top.name!r} exists already, so Caffe says it has multiple sources")
             self.blobs[top.name] = top
-            self._memory.setdefault(
-                top.name, self._memory[bottoms[0].name] if definition.tops_alias_bottom else top.name
-            )
+            memory = self._memory[bottoms[0].name] if definition.tops_alias_bottom else top.name
+            self._memory.setdefault(top.name, memory)
         self.nodes.append(Node(definition, tuple(bottoms), tops))
+
+    def _overwrite(self, top: Top) -> None:
+        """Free a blob's name for a top that is computed in place, and mark the other blobs in the same memory."""
+        del self.blobs[top.name]
+        for name, memory in self._memory.items():
+            if name != top.name and memory == self._memory[top.name]:
+                self._overwritten[name] = top
+
+    def _add_reshape(self, name: str, source: Top) -> None:
+        """Give a blob the values that a layer has written to its memory as `source`."""
+        old = self.blobs[name]
+        dims = list(old.shape)
+        if dims and old.shape[:1] == source.shape[:1]:
+            dims[0] = 0  # Copying the batch size keeps it free in an exported graph.
+        layer = LayerParameter(name=f"{name} (shares memory with {source.name})", type="Reshape")
+        layer.reshape_param.shape.dim.extend(dims)
+        new = Top(name, old.shape)
+        self.blobs[name] = new
+        self._reads[new] = self._reads[old]
+        self.nodes.append(Node(self._define(layer, [source], 1), (source,), (new,)))
 
     def _define(self, layer: Message, bottoms: Sequence[Top], top_count: int) -> Definition:
         definition: Definition = define(layer, [top.shape for top in bottoms], top_count, self.phase, self.revision)
