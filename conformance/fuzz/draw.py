@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 # A tensor is one draw of bytes, each an index into a table. Ties are common among the whole numbers, and
 # sums and products of the sixteenths are exact, so a kink is hit squarely or not at all.
-_ZIGZAG = np.array([(i + 1) // 2 * (1 if i % 2 else -1) for i in range(256)], np.float64)
+_ZIGZAG = np.array([(i + 1) // 2 * (1 if i % 2 else -1) for i in range(256)], np.float64)  # 0, 1, -1, 2, -2, ...
 _WHOLE = np.resize([0, 1, 2, -1, 1, 0, 3, -2], 256)
 _SIXTEENTHS = np.resize(_ZIGZAG[:129], 256) / 16
 _DECIMALS = np.round(_ZIGZAG * 0.0237, 3)
@@ -33,6 +33,8 @@ def _integers(low: int, high: int) -> st.SearchStrategy[int]:
 
 
 class Draw:
+    """Makes the random choices for one case through Hypothesis, which can then replay and simplify them."""
+
     def __init__(self, draw: Callable[[Any], Any], revision: str) -> None:
         self._draw, self.revision = draw, revision
 
@@ -47,8 +49,12 @@ class Draw:
         return self.integer(1, one_in) == one_in
 
     def rarely(self) -> bool:
-        """For a step towards something that Caffe rejects."""
+        """Whether to make a choice that Caffe is likely to reject. It is rare, so that most cases have an answer."""
         return self.chance(30)
+
+    def rarely_one_more(self, number: int) -> int:
+        """The number that fits the rest of the case, or rarely one more."""
+        return number + 1 if self.rarely() else number
 
     def maybe(self, *options: T) -> T | None:
         """One of the options or, half of the time, None, which leaves a field absent."""
@@ -64,7 +70,8 @@ class Draw:
         """An axis of a blob with `rank` axes, counted from either end, and rarely one that it lacks."""
         if not rank or self.rarely():
             return self.choice(rank, -rank - 1)
-        return self.integer(0, rank - 1) - rank * self.chance(3)
+        axis = self.integer(0, rank - 1)
+        return axis - rank if self.chance(3) else axis
 
     def pick(self, shape: Shape, options: Any) -> Array:
         """A tensor of values from a list of at most 256."""

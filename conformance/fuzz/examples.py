@@ -22,21 +22,28 @@ from conformance.schema.convert import to_layer
 
 
 class Enough(BaseException):
-    """Raised by a visitor to end the sequence. Not an `Exception`, which Hypothesis would try to shrink."""
+    """Raised by the caller's `fails` to end `explore`. Hypothesis would try to shrink an `Exception`."""
 
 
 class _Fails(Exception):
-    pass
+    """Tells Hypothesis to shrink the current case."""
 
 
 def _without_empty(fields: dict[str, Any]) -> dict[str, Any]:
     """The layer without the parameter messages in which nothing was drawn."""
-    return {k: v for k, v in fields.items() if not (isinstance(v, dict) and all(x is None for x in v.values()))}
+    kept = {}
+    for name, value in fields.items():
+        is_empty = isinstance(value, dict) and all(item is None for item in value.values())
+        if not is_empty:
+            kept[name] = value
+    return kept
 
 
 def _as_case(drawn: dict[str, Any], revision: str) -> Case:
+    """What a `draw_case` returned as a case. Its id is a hash of its content, so equal cases have the same id."""
     layer = to_layer(_without_empty(drawn["layer"]))
-    serialized, tops, phase = layer.SerializeToString(), drawn.get("tops", 1), drawn.get("phase") or "TEST"
+    serialized = layer.SerializeToString()
+    tops, phase = drawn.get("tops", 1), drawn.get("phase") or "TEST"
     digest = hashlib.sha256(serialized + f"{tops}{phase}".encode())
     groups: dict[str, Any] = {}
     for role in ("bottoms", "blobs", "top_diffs"):
@@ -67,7 +74,7 @@ def explore(layer: str, revision: str, seed: int, count: int, fails: Callable[[P
         verbosity=hypothesis.Verbosity.quiet,
     )
     @hypothesis.given(st.composite(lambda draw: module.draw_case(Draw(draw, revision)))())
-    def visit(drawn: dict[str, Any]) -> None:
+    def try_case(drawn: dict[str, Any]) -> None:
         try:
             prepared = prepare(_as_case(drawn, revision), revision)
         except InputError:  # It has no defined answer.
@@ -79,6 +86,6 @@ def explore(layer: str, revision: str, seed: int, count: int, fails: Callable[[P
     with tempfile.TemporaryDirectory() as scratch, suppress(_Fails, Enough, hypothesis.errors.Flaky):
         configuration.set_hypothesis_home_dir(Path(scratch))
         try:
-            visit()
+            try_case()
         finally:
             configuration.set_hypothesis_home_dir(None)

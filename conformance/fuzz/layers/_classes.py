@@ -12,14 +12,15 @@ def scores_and_labels(draw: Draw) -> tuple[int | None, int | None, list[Array]]:
     axis = None
     shape = draw.shape(2, 5, max_size=5)
     if draw.chance():
-        shape = draw.shape(1, 1, max_size=5) if draw.chance(10) else shape
+        if draw.chance(10):
+            shape = draw.shape(1, 1, max_size=5)
         axis = draw.axis(len(shape))
-    at = (1 if axis is None else axis) % len(shape)
-    positions = shape[:at] + shape[at + 1 :]
-    kept = (*shape[:at], 1, *shape[at + 1 :])
-    label_shape = draw.choice(positions, positions, kept, (math.prod(positions) + draw.rarely(),))
+    class_axis = (1 if axis is None else axis) % len(shape)
+    positions = shape[:class_axis] + shape[class_axis + 1 :]
+    with_unit_axis = (*shape[:class_axis], 1, *shape[class_axis + 1 :])
+    label_shape = draw.choice(positions, positions, with_unit_axis, (draw.rarely_one_more(math.prod(positions)),))
     ignore = draw.maybe(0, 1, -1, 255)
-    return axis, ignore, [draw.tensor(shape, EDGES + NON_FINITE), draw.labels(label_shape, shape[at], ignore)]
+    return axis, ignore, [draw.tensor(shape, EDGES + NON_FINITE), draw.labels(label_shape, shape[class_axis], ignore)]
 
 
 def loss_param(draw: Draw, ignore: int | None) -> dict[str, Any]:

@@ -26,4 +26,4 @@ def matching_tensors(draw: Draw) -> tuple[Array, Shape]:
 def item_labels(draw: Draw, shape: Shape) -> Array:
     """An index into each flattened item, and sometimes too many."""
     tail = draw.shape(1, 5, max_size=2) if draw.chance(10) else (1,) * draw.integer(0, 3)
-    return draw.labels((math.prod(shape[:1]) + draw.rarely(), *tail), math.prod(shape[1:]))
+    return draw.labels((draw.rarely_one_more(math.prod(shape[:1])), *tail), math.prod(shape[1:]))

@@ -8,7 +8,9 @@ from conformance.fuzz.draw import EDGES, NON_FINITE, Draw
 def neuron_case(draw: Draw, layer_type: str, **param: Any) -> dict[str, Any]:
     """A case of any rank, with these fields in the layer's own parameter message."""
     shape = draw.shape(0, 6, max_size=5)
-    layer = {"type": layer_type} | ({f"{layer_type.lower()}_param": param} if param else {})
+    layer: dict[str, Any] = {"type": layer_type}
+    if param:
+        layer[f"{layer_type.lower()}_param"] = param
     return {"layer": layer, "bottoms": [draw.tensor(shape, EDGES + NON_FINITE)]}
 
 

@@ -1,3 +1,5 @@
+"""The cases of Scale and Bias, whose operand is a blob or a second bottom."""
+
 from typing import Any
 
 from conformance.fuzz.draw import Draw

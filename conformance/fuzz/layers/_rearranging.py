@@ -1,3 +1,5 @@
+"""What the layers that only move values share."""
+
 from typing import Any
 
 from conformance.fuzz.draw import EDGES, NON_FINITE, Draw

@@ -7,6 +7,7 @@ from conformance.schema.blobs import Array, Shape
 
 
 def cont(draw: Draw, shape: Shape) -> Array:
+    """The flags that continue (1) or restart (0) a sequence, and sometimes other numbers."""
     return draw.pick(shape, draw.choice([1, 1, 0], [1], [0, 1], [1, 0, 0.5, 2, -1]))
 
 
@@ -28,4 +29,4 @@ def recurrent_case(draw: Draw, layer_type: str, states: int) -> dict[str, Any]:
         kind = draw.choice("xavier", "msra", "gaussian", "positive_unitball", "bilinear")
         param[draw.choice("weight_filler", "bias_filler")] = {"type": kind}
     layer = {"type": layer_type, "recurrent_param": param}
-    return {"layer": layer, "bottoms": bottoms, "tops": 1 + exposed + draw.rarely()}
+    return {"layer": layer, "bottoms": bottoms, "tops": draw.rarely_one_more(1 + exposed)}

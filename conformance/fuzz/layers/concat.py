@@ -9,5 +9,7 @@ def draw_case(draw: Draw) -> dict[str, Any]:
     shape = bottom_shape(draw)
     param, axis = axis_or_dim(draw, len(shape), "concat_dim")
     others = [resized(shape, axis, draw.integer(1, 3)) for _ in range(draw.choice(1, 2, 0, 4))]
-    shapes = [shape, *others] + ([bottom_shape(draw)] if draw.rarely() else [])
+    shapes = [shape, *others]
+    if draw.rarely():
+        shapes.append(bottom_shape(draw))
     return {"layer": {"type": "Concat", "concat_param": param}, "bottoms": [values(draw, each) for each in shapes]}

@@ -4,10 +4,12 @@ from conformance.fuzz.draw import EDGES, NON_FINITE, Draw
 
 
 def draw_case(draw: Draw) -> dict[str, Any]:
-    shape, count = draw.shape(0, 5, max_values=48), 1 if draw.rarely() else draw.integer(2, 4)
+    shape = draw.shape(0, 5, max_values=48)
+    count = 1 if draw.rarely() else draw.integer(2, 4)
     operation = draw.choice(None, "PROD", "MAX")
     weighted = draw.rarely() if operation == "PROD" else draw.chance()
-    coeffs = [draw.choice(1, -1, 0.3, 2, 0) for _ in range((count + draw.rarely()) * weighted)]
+    coeff_count = draw.rarely_one_more(count)
+    coeffs = [draw.choice(1, -1, 0.3, 2, 0) for _ in range(coeff_count)] if weighted else []
     param = {"operation": operation, "coeff": coeffs, "stable_prod_grad": draw.maybe(False)}
     shapes = [shape] * (count - 1) + [(*shape, 1) if draw.rarely() else shape]
     return {

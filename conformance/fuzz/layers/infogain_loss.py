@@ -10,7 +10,7 @@ from conformance.fuzz.layers._losses import loss_case
 def draw_case(draw: Draw) -> dict[str, Any]:
     axis, ignore, (scores, labels) = scores_and_labels(draw)
     classes = scores.shape[(1 if axis is None else axis) % scores.ndim]
-    shape = draw.choice((classes, classes), (1, 1, classes, classes), (classes**2 + draw.rarely(),))
+    shape = draw.choice((classes, classes), (1, 1, classes, classes), (draw.rarely_one_more(classes**2),))
     matrix = draw.tensor(shape, EDGES + NON_FINITE)
     param = loss_param(draw, ignore) | {"normalize": True if draw.rarely() else None}
     bottoms = [scores, labels, matrix if draw.chance(3) else np.abs(matrix)]

@@ -11,7 +11,8 @@ def draw_case(draw: Draw) -> dict[str, Any]:
     if draw.chance(10):
         param["global_pooling"] = True
     else:
-        kernels = [draw.integer(1, min(size + 1, 5)) for size in (shape * 2)[-2:]]
+        plane = shape[-2:] if len(shape) > 1 else (shape[0], shape[0])
+        kernels = [draw.integer(1, min(size + 1, 5)) for size in plane]
         if draw.chance():
             param["kernel_h"], param["kernel_w"] = kernels
         else:
@@ -25,8 +26,6 @@ def draw_case(draw: Draw) -> dict[str, Any]:
     if draw.chance(15):
         stray = draw.choice("kernel_size", "kernel_h", "kernel_w", "stride", "stride_h", "pad", "pad_w")
         param[stray] = draw.integer(0, 3)
-    return {
-        "layer": {"type": "Pooling", "pooling_param": param},
-        "bottoms": [draw.tensor(shape, EDGES + NON_FINITE)],
-        "tops": 1 + (draw.rarely() if param["pool"] else draw.chance(3)),
-    }
+    bottom = draw.tensor(shape, EDGES + NON_FINITE)
+    with_mask = draw.rarely() if param["pool"] == "AVE" else draw.chance(3)  # Only MAX has a mask.
+    return {"layer": {"type": "Pooling", "pooling_param": param}, "bottoms": [bottom], "tops": 2 if with_mask else 1}

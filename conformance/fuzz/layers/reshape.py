@@ -13,7 +13,8 @@ def draw_case(draw: Draw) -> dict[str, Any]:
 
     dims, left = [], math.prod(shape[start:stop])
     for axis in range(start, start + draw.integer(0, 3)):
-        size = draw.choice(*(size for size in range(1, left + 1) if left % size == 0))
+        divisors = [size for size in range(1, left + 1) if left % size == 0]
+        size = draw.choice(*divisors)
         dims.append(0 if shape[axis : axis + 1] == (size,) and draw.chance() else size)
         left //= size
     if left > 1 or draw.chance():
@@ -23,9 +24,10 @@ def draw_case(draw: Draw) -> dict[str, Any]:
     if draw.rarely():
         dims.append(draw.choice(2, 0, -1, -2))
 
+    first_axis = start - (rank + 1) if draw.chance(3) else start  # -1 means after the last axis.
     param = {
         "shape": {"dim": dims},
-        "axis": (start - (rank + 1) * draw.chance(3) + draw.rarely()) or None,
-        "num_axes": None if stop == rank and draw.chance() else stop - start + draw.rarely(),
+        "axis": draw.rarely_one_more(first_axis) or None,
+        "num_axes": None if stop == rank and draw.chance() else draw.rarely_one_more(stop - start),
     }
     return {"layer": {"type": "Reshape", "reshape_param": param}, "bottoms": [values(draw, shape)]}

@@ -12,4 +12,4 @@ def draw_case(draw: Draw) -> dict[str, Any]:
         "loss_param": loss_param(draw, ignore),
         "loss_weight": draw.maybe(0.5, 3, -1, 0),
     }
-    return {"layer": layer, "bottoms": bottoms, "tops": 1 + draw.rarely()}
+    return {"layer": layer, "bottoms": bottoms, "tops": draw.rarely_one_more(1)}
