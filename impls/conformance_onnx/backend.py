@@ -21,6 +21,7 @@ def export_call(call: Call) -> onnx.ModelProto:
 
 
 def _graph(call: Call) -> Graph:
+    """The graph of `export_call`, before it is turned into ONNX's messages."""
     layer, g = call.definition, Graph()
     bottoms = [g.input(f"bottom_{i}", shape) for i, shape in enumerate(layer.shapes)]
     blobs = [g.input(f"blob_{i}", shape) for i, shape in enumerate(layer.blob_shapes)]

@@ -1,14 +1,15 @@
 """A whole net as one inference graph, made by the layers' builders."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import onnx
 from onnx import numpy_helper
 
 from conformance import InputError
-from conformance.model.net import Net, Top
+from conformance.model.net import Net, Node, Top
 from conformance.model.read.caffemodel import MAX_BYTES
+from conformance.schema.blobs import Shape
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import build_layer
 from conformance_onnx.outline import Dims
@@ -20,40 +21,59 @@ def export_net(net: Net, other: Net | None = None) -> bytes:
     """The serialized model. Sizes are free where `other`, the same net at another batch size, differs."""
     if sum(blob.nbytes for node in net.nodes for blob in node.blobs) >= MAX_BYTES:
         raise InputError(f"the weights of {net.name} exceed the {MAX_BYTES >> 30} GiB that an ONNX file holds")
-    g, dims = Graph(inference=True), _declared_dims(net, other or net)
-    values = {top: g.input(top.name, dims[top]) for top in net.inputs}
-    taken = {top.name for top in net.inputs}
-    outputs = {_fresh(top.name, taken): top for top in net.outputs}
-    names: dict[str, str] = {}  # Tensors take the names of their blobs, or of their layers if a later one has that.
-    last = {top.name: top for node in net.nodes for top in node.tops}
-    shared: dict[tuple[int, tuple[int, ...]], Value] = {}
-    for node in net.nodes:
-        g.scope = f"{node.name}/"
-        blobs = []
-        for index, blob in enumerate(node.blobs):
-            if (key := (blob.ctypes.data, blob.shape)) not in shared:
-                shared[key] = g.initializer(_fresh(f"{node.name}/blob_{index}", taken), blob)
-            blobs.append(shared[key])
-        made = len(g.steps)
-        values |= dict(zip(node.tops, build_layer(g, node.definition, *(values[b] for b in node.bottoms), *blobs)[0]))
-        own = {name for step in g.steps[made:] for name in step.outputs}
-        for top in node.tops:
-            if values[top].name in own and values[top].name not in names:
-                free = last[top.name] is top and top.name not in taken
-                names[values[top].name] = _fresh(top.name if free else f"{node.name}/{top.name}", taken)
-
-    for name, top in outputs.items():
-        g.output(name, values[top], dims[top])
+    g, blob_names = _build_graph(net, _declared_dims(net, other or net))
     model = g.model()
     model.graph.name = net.name
     _keep_needed(model.graph)
     _fold_constants(model)
-    _rename(model.graph, names | _drop_final_copies(model.graph))
+    output_names = _drop_final_copies(model.graph)
+    _rename(model.graph, blob_names | output_names)
     _keep_needed(model.graph)
     return bytes(model.SerializeToString())
 
 
-def _fresh(name: str, taken: set[str]) -> str:
+def _build_graph(net: Net, dims: Mapping[Top, Dims]) -> tuple[Graph, dict[str, str]]:
+    """The graph as the builders make it, and a better name for each of its tensors that holds a top.
+
+    That is the blob's name, or `layer/blob` if an output or a later top has that.
+    """
+    g = Graph(inference=True)
+    values = {top: g.input(top.name, dims[top]) for top in net.inputs}
+    taken = {top.name for top in net.inputs}
+    outputs = {_unique_name(top.name, taken): top for top in net.outputs}
+    last_of_name = {top.name: top for node in net.nodes for top in node.tops}
+    initializers: dict[tuple[int, Shape], Value] = {}
+    names: dict[str, str] = {}
+    for node in net.nodes:
+        g.scope = f"{node.name}/"
+        bottoms = [values[bottom] for bottom in node.bottoms]
+        blobs = _add_blobs(g, node, initializers, taken)
+        first_operation = len(g.operations)
+        results, _ = build_layer(g, node.definition, *bottoms, *blobs)
+        computed = {name for operation in g.operations[first_operation:] for name in operation.outputs}
+        for top, value in zip(node.tops, results):
+            values[top] = value
+            if value.name in computed and value.name not in names:  # A layer such as Split only passes its bottom on.
+                is_free = last_of_name[top.name] is top and top.name not in taken
+                names[value.name] = _unique_name(top.name if is_free else f"{node.name}/{top.name}", taken)
+    for name, top in outputs.items():
+        g.output(name, values[top], dims[top])
+    return g, names
+
+
+def _add_blobs(g: Graph, node: Node, initializers: dict[tuple[int, Shape], Value], taken: set[str]) -> list[Value]:
+    """A layer's blobs as initializers. Those are kept by address and shape, so a shared blob is stored once."""
+    blobs = []
+    for index, blob in enumerate(node.blobs):
+        key = (blob.ctypes.data, blob.shape)
+        if key not in initializers:
+            initializers[key] = g.initializer(_unique_name(f"{node.name}/blob_{index}", taken), blob)
+        blobs.append(initializers[key])
+    return blobs
+
+
+def _unique_name(name: str, taken: set[str]) -> str:
+    """Add primes to a name until it is not in `taken`, and add it there."""
     while name in taken:
         name += "'"
     taken.add(name)
@@ -61,27 +81,40 @@ def _fresh(name: str, taken: set[str]) -> str:
 
 
 def _declared_dims(net: Net, other: Net) -> dict[Top, Dims]:
-    pairs = list(zip((*net.inputs, *net.outputs), (*other.inputs, *other.outputs)))
-    batch = next((sizes for top, twin in pairs for sizes in zip(top.shape, twin.shape) if len(set(sizes)) > 1), None)
-    filters = any(node.definition.tops_follow_values for node in net.nodes)
+    """The shapes of the inputs and outputs, with a name for each size that differs between the two nets."""
+    tops, other_tops = (*net.inputs, *net.outputs), (*other.inputs, *other.outputs)
+    size_pairs = {top: list(zip(top.shape, other_top.shape)) for top, other_top in zip(tops, other_tops)}
+    differing = [
+        (size, other_size) for pairs in size_pairs.values() for size, other_size in pairs if size != other_size
+    ]
+    batch_sizes = differing[0] if differing else None
+    has_filter = any(node.definition.tops_follow_values for node in net.nodes)
 
-    def dim(top: Top, axis: int, sizes: tuple[int, int]) -> int | str:
-        if filters and axis == 0 and top in net.outputs:
+    def dim(top: Top, axis: int, size: int, other_size: int) -> int | str:
+        if has_filter and axis == 0 and top in net.outputs:
             return f"{top.name}_rows"
-        return "N" if sizes == batch else sizes[0] if sizes[0] == sizes[1] else f"{top.name}_{axis}"
+        if size == other_size:
+            return size
+        if (size, other_size) == batch_sizes:
+            return "N"
+        return f"{top.name}_{axis}"
 
-    return {
-        top: [dim(top, axis, sizes) for axis, sizes in enumerate(zip(top.shape, twin.shape))] for top, twin in pairs
-    }
+    return {top: [dim(top, axis, *pair) for axis, pair in enumerate(pairs)] for top, pairs in size_pairs.items()}
 
 
-def _retain(entries: Any, kept: Iterable[bool]) -> None:
-    for index, keep in reversed(list(enumerate(kept))):
-        if not keep:
+def _retain(entries: Any, kept: Sequence[bool]) -> None:
+    """Filter a repeated field in place, which copies none of the weights in it."""
+    for index in reversed(range(len(kept))):
+        if not kept[index]:
             del entries[index]
 
 
+def _inputs_of(nodes: Iterable[onnx.NodeProto]) -> set[str]:
+    return {name for node in nodes for name in node.input if name}
+
+
 def _keep_needed(graph: onnx.GraphProto) -> None:
+    """Remove the nodes and initializers that no output depends on."""
     nodes = feeding(graph.node, [entry.name for entry in graph.output])
     needed = {name for node in nodes for name in (*node.input, *node.output) if name}
     _retain(graph.node, [bool(needed.intersection(node.output)) for node in graph.node])
@@ -93,24 +126,33 @@ def _fold_constants(model: onnx.ModelProto) -> None:
     graph = model.graph
     constant = {"", *(tensor.name for tensor in graph.initializer)}
     outputs = {entry.name for entry in graph.output}
-    folded = []
+    constant_part = onnx.ModelProto(ir_version=model.ir_version, opset_import=model.opset_import)
+    kept = []
     for node in graph.node:
-        folded.append(constant.issuperset(node.input) and outputs.isdisjoint(node.output))
-        constant.update(node.output if folded[-1] else ())
-    part = onnx.ModelProto(ir_version=model.ir_version, opset_import=model.opset_import)
-    part.graph.node.extend(node for node, fold in zip(graph.node, folded) if fold)
-    _retain(graph.node, [not fold for fold in folded])
-    read, wanted = ({name for node in nodes for name in node.input} for nodes in (part.graph.node, graph.node))
-    part.graph.initializer.extend(tensor for tensor in graph.initializer if tensor.name in read)
-    for name in (name for node in part.graph.node for name in node.output if name and name in wanted):
-        part.graph.output.add(name=name)
-    graph.initializer.extend(numpy_helper.from_array(values, name) for name, values in run_model(part, {}).items())
+        can_fold = constant.issuperset(node.input) and outputs.isdisjoint(node.output)
+        kept.append(not can_fold)
+        if can_fold:
+            constant.update(node.output)
+            constant_part.graph.node.append(node)
+    _retain(graph.node, kept)
+
+    # Run the constant part as a model of its own, whose outputs are what the rest of the graph reads.
+    read_by_part, read_by_rest = _inputs_of(constant_part.graph.node), _inputs_of(graph.node)
+    constant_part.graph.initializer.extend(tensor for tensor in graph.initializer if tensor.name in read_by_part)
+    for node in constant_part.graph.node:
+        for name in node.output:
+            if name in read_by_rest:
+                constant_part.graph.output.add(name=name)
+    for name, values in run_model(constant_part, {}).items():
+        graph.initializer.append(numpy_helper.from_array(values, name))
 
 
 def _drop_final_copies(graph: onnx.GraphProto) -> dict[str, str]:
     """Remove the Identity in front of each output that can take the place of its source; returns the new names."""
-    computed, names = {name for node in graph.node for name in node.output}, {}
-    for index in reversed(range(len(graph.node) - len(graph.output), len(graph.node))):
+    computed = {name for node in graph.node for name in node.output}
+    first_copy = len(graph.node) - len(graph.output)  # `Graph.output` has added one for each output, at the end.
+    names = {}
+    for index in reversed(range(first_copy, len(graph.node))):
         (source,), (output,) = graph.node[index].input, graph.node[index].output
         if source in computed and source not in names:
             names[source] = output

@@ -10,13 +10,20 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper
 
-from conformance_onnx.outline import Dims, Entry, Outline, Step
+from conformance_onnx.outline import Declaration, Dims, Operation, Outline
 
 FLOAT, DOUBLE, INT64, BOOL = TensorProto.FLOAT, TensorProto.DOUBLE, TensorProto.INT64, TensorProto.BOOL
 
 
 def _operator(op: str, swap: bool = False) -> Callable[[Value, Any], Value]:
-    return lambda self, other: self.graph.node(op, *((other, self) if swap else (self, other)))
+    """The method for a Python operator that adds the node `op`. With `swap` the value is the right operand."""
+
+    def method(self: Value, other: Any) -> Value:
+        if swap:
+            return self.graph.node(op, other, self)
+        return self.graph.node(op, self, other)
+
+    return method
 
 
 class Value:
@@ -27,10 +34,10 @@ class Value:
     def __init__(self, graph: Graph, name: str) -> None:
         self.graph, self.name = graph, name
 
-    __add__, __radd__ = _operator("Add"), _operator("Add", True)
-    __sub__, __rsub__ = _operator("Sub"), _operator("Sub", True)
-    __mul__, __rmul__ = _operator("Mul"), _operator("Mul", True)
-    __truediv__, __rtruediv__ = _operator("Div"), _operator("Div", True)
+    __add__, __radd__ = _operator("Add"), _operator("Add", swap=True)
+    __sub__, __rsub__ = _operator("Sub"), _operator("Sub", swap=True)
+    __mul__, __rmul__ = _operator("Mul"), _operator("Mul", swap=True)
+    __truediv__, __rtruediv__ = _operator("Div"), _operator("Div", swap=True)
     __matmul__, __pow__ = _operator("MatMul"), _operator("Pow")
     __lt__, __le__ = _operator("Less"), _operator("LessOrEqual")
     __gt__, __ge__ = _operator("Greater"), _operator("GreaterOrEqual")
@@ -53,7 +60,7 @@ class Value:
         """The sum over `axes`: all of them for None, none for an empty list."""
         if axes is not None and not axes:
             return self
-        return self.graph.node("ReduceSum", self, axes and list(axes), keepdims=int(keepdims))
+        return self.graph.node("ReduceSum", self, None if axes is None else list(axes), keepdims=int(keepdims))
 
 
 class Graph:
@@ -69,9 +76,9 @@ class Graph:
     def __init__(self, inference: bool = False) -> None:
         self.inference = inference
         self.scope = ""  # Starts the names of new nodes.
-        self.inputs: list[Entry] = []
-        self.steps: list[Step] = []
-        self.outputs: list[Entry] = []
+        self.inputs: list[Declaration] = []
+        self.operations: list[Operation] = []
+        self.outputs: list[Declaration] = []
         self.initializers: dict[str, np.ndarray] = {}
         self._constants: dict[tuple[Any, ...], Value] = {}
 
@@ -85,16 +92,24 @@ class Graph:
 
     def nodes(self, op: str, outputs: int, *inputs: Any, **attributes: Any) -> list[Value]:
         """Add a node with several outputs."""
-        names = ["" if x is None else (x if isinstance(x, Value) else self.constant(x)).name for x in inputs]
-        while names and not names[-1]:
-            names.pop()
-        name = f"{self.scope}{op}_{len(self.steps)}"
-        made = tuple([f"{name}:{i}" for i in range(outputs)])
+        input_names = [self._input_name(x) for x in inputs]
+        while input_names and not input_names[-1]:
+            input_names.pop()
+        name = f"{self.scope}{op}_{len(self.operations)}"
+        output_names = tuple([f"{name}:{i}" for i in range(outputs)])
         settings = tuple([(key, tuple(x) if isinstance(x, list) else x) for key, x in attributes.items()])
-        self.steps.append(Step(op, name, tuple(names), made, settings))
-        return [Value(self, output) for output in made]
+        self.operations.append(Operation(op, name, tuple(input_names), output_names, settings))
+        return [Value(self, output) for output in output_names]
+
+    def _input_name(self, value: Any) -> str:
+        if value is None:
+            return ""  # ONNX's name for an optional input that is left out.
+        if isinstance(value, Value):
+            return value.name
+        return self.constant(value).name
 
     def constant(self, value: Any) -> Value:
+        """An initializer that holds the value. Equal constants share one."""
         array = np.asarray(value, np.float32 if isinstance(value, float) else None)
         if isinstance(value, list | tuple):
             array = array.astype(np.float32 if array.dtype.kind == "f" and array.size else np.int64, copy=False)
@@ -112,11 +127,11 @@ class Graph:
         return Value(self, name)
 
     def output(self, name: str, value: Value, shape: Dims | None = None) -> None:
-        self.steps.append(Step("Identity", "", (value.name,), (name,), ()))
+        self.operations.append(Operation("Identity", "", (value.name,), (name,), ()))
         self.outputs.append((name, FLOAT, shape))
 
     def model(self) -> onnx.ModelProto:
-        return Outline(self.inputs, self.steps, self.outputs).model(self.initializers)
+        return Outline(self.inputs, self.operations, self.outputs).model(self.initializers)
 
     def general_outline(self) -> Outline:
         """The graph without its shapes, and with its initializers as further inputs. It can be hashed.
@@ -125,4 +140,6 @@ class Graph:
         """
         inputs = [(name, kind, None) for name, kind, _ in self.inputs]
         inputs += [(name, helper.np_dtype_to_tensor_dtype(x.dtype), None) for name, x in self.initializers.items()]
-        return Outline(tuple(inputs), tuple(self.steps), tuple((name, kind, None) for name, kind, _ in self.outputs))
+        return Outline(
+            tuple(inputs), tuple(self.operations), tuple((name, kind, None) for name, kind, _ in self.outputs)
+        )

@@ -11,10 +11,12 @@ OPSET = 18
 IR_VERSION = 8
 
 Dims = Sequence[int | str]
-Entry = tuple[str, int, Dims | None]  # An input or an output: its name, its element type and any declared shape.
+Declaration = tuple[str, int, Dims | None]  # Of an input or an output: its name, its element type and any shape.
 
 
-class Step(NamedTuple):
+class Operation(NamedTuple):
+    """One node of an ONNX graph."""
+
     op: str
     name: str
     inputs: tuple[str, ...]
@@ -23,18 +25,22 @@ class Step(NamedTuple):
 
 
 class Outline(NamedTuple):
-    inputs: Sequence[Entry]
-    steps: Sequence[Step]
-    outputs: Sequence[Entry]
+    """A graph without the values of its initializers. Made of tuples, it can be the key of a cache."""
+
+    inputs: Sequence[Declaration]
+    operations: Sequence[Operation]
+    outputs: Sequence[Declaration]
 
     def model(self, initializers: Mapping[str, np.ndarray]) -> onnx.ModelProto:
         model = onnx.ModelProto(ir_version=IR_VERSION, producer_name="caffe-conformance")
         model.opset_import.add(domain="", version=OPSET)
         graph = model.graph
         graph.name = "caffe"
-        for step in self.steps:
-            node = graph.node.add(op_type=step.op, name=step.name, input=step.inputs, output=step.outputs)
-            node.attribute.extend([helper.make_attribute(*attribute) for attribute in step.attributes])
+        for operation in self.operations:
+            node = graph.node.add(
+                op_type=operation.op, name=operation.name, input=operation.inputs, output=operation.outputs
+            )
+            node.attribute.extend([helper.make_attribute(*attribute) for attribute in operation.attributes])
         for name, array in initializers.items():
             kind = helper.np_dtype_to_tensor_dtype(array.dtype)
             graph.initializer.add(name=name, dims=array.shape, data_type=kind, raw_data=array.tobytes())

@@ -14,6 +14,7 @@ def class_labels(g: Graph, layer: Classifier, values: Value) -> tuple[Value, Val
 
 
 def fold(layer: Classifier, scores: Value) -> Value:
+    """The scores as (outer, classes, inner)."""
     return scores.reshape((-1, layer.classes, layer.inner))
 
 

@@ -1,7 +1,7 @@
 """Convolution and its transpose: ONNX's operators where they apply, and otherwise products with columns."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import add
 from typing import Any
@@ -27,8 +27,11 @@ def from_columns(g: Graph, layer: Sliding, columns: Value) -> Value:
     return g.Slice(sums, [0], [size], [1])
 
 
-def _viewed(value: Value, shape: Shape, wanted: Shape, is_batch: bool = True) -> Value:
-    return value if shape == wanted else value.reshape([-1, *wanted[1:]] if is_batch else wanted)
+def _reshaped(value: Value, shape: Shape, wanted: Shape, is_batch: bool = True) -> Value:
+    """A value of `shape` in the shape `wanted`, with a node only if they differ. A batch keeps its size free."""
+    if shape == wanted:
+        return value
+    return value.reshape([-1, *wanted[1:]] if is_batch else wanted)
 
 
 def _attributes(layer: Filtering) -> dict[str, Any]:
@@ -81,18 +84,26 @@ def _weight_diff(g: Graph, layer: Filtering, image: Value, responses: Value) -> 
 def build_filtering(g: Graph, layer: Filtering, inputs: Sequence[Value]) -> Pass:
     """Convolution correlates forward and spreads backward; Deconvolution does the reverse."""
     bottoms, (weights, *bias) = inputs[: layer.top_count], inputs[layer.top_count :]
-    weights = _viewed(weights, layer.blob_shapes[0], layer.weight_shape, is_batch=False)
-    order = -1 if layer.transposed else 1
-    there, back = (_correlate, _spread)[::order]
-    source, target = (layer.image_shape, layer.response_shape)[::order]
+    weights = _reshaped(weights, layer.blob_shapes[0], layer.weight_shape, is_batch=False)
+    to_top: Callable[..., Value]
+    to_bottom: Callable[..., Value]
+    if layer.transposed:
+        to_top, to_bottom = _spread, _correlate
+        source, target = layer.response_shape, layer.image_shape
+    else:
+        to_top, to_bottom = _correlate, _spread
+        source, target = layer.image_shape, layer.response_shape
     bottom_shape, top_shape = layer.shapes[0], layer.top_shapes[0]
-    tops = [there(g, layer, _viewed(bottom, bottom_shape, source), weights, *bias) for bottom in bottoms]
+    tops = [to_top(g, layer, _reshaped(bottom, bottom_shape, source), weights, *bias) for bottom in bottoms]
 
     def backward(*diffs: Value) -> list[Value]:
-        gradients = [back(g, layer, _viewed(diff, top_shape, target), weights).reshape(bottom_shape) for diff in diffs]
-        gradients.append(reduce(add, (_weight_diff(g, layer, *pair[::order]) for pair in zip(bottoms, diffs))))
+        gradients = [
+            to_bottom(g, layer, _reshaped(diff, top_shape, target), weights).reshape(bottom_shape) for diff in diffs
+        ]
+        images, responses = (diffs, bottoms) if layer.transposed else (bottoms, diffs)
+        gradients.append(reduce(add, (_weight_diff(g, layer, *pair) for pair in zip(images, responses))))
         if bias:
             gradients.append(reduce(add, diffs).sum([i for i in range(len(top_shape)) if i != layer.axis]))
         return gradients
 
-    return [_viewed(top, target, top_shape) for top in tops], backward
+    return [_reshaped(top, target, top_shape) for top in tops], backward

@@ -10,7 +10,7 @@ def affine(x: Value, scale: float, shift: float = 0.0) -> Value:
 
 
 def logistic(g: Graph, x: Value) -> Value:
-    """ONNX Runtime's Sigmoid keeps no digits of an output below 1e-7, where Caffe's has them all."""
+    """Caffe's sigmoid. ONNX Runtime's keeps no digits of an output below 1e-7, and need not be exactly 0 at -inf."""
     return g.Sigmoid(x) if g.inference else 1.0 / (1.0 + g.Exp(-x))
 
 

@@ -1,11 +1,11 @@
-"""The walk through time that RNN and LSTM share. It is unrolled, as ONNX's own operators cannot reset a state."""
+"""The loop over time that RNN and LSTM share. It is unrolled, as ONNX's own operators cannot reset a state."""
 
 from collections.abc import Callable
 
 from conformance.layers.bvlc._recurrent import Inputs, Recurrent
 from conformance_onnx.graph import Graph, Value
 
-Step = tuple[list[Value], Callable[..., list[Value]]]
+StepPass = tuple[list[Value], Callable[..., list[Value]]]  # A `Pass` that always has a backward function.
 
 
 def weight_gradient(g: Graph, diff: Value, inputs: Value) -> Value:
@@ -13,7 +13,7 @@ def weight_gradient(g: Graph, diff: Value, inputs: Value) -> Value:
     return g.Gemm(g.Flatten(diff, axis=-1), g.Flatten(inputs, axis=-1), transA=1)
 
 
-def unroll(g: Graph, layer: Recurrent, given: Inputs, step: Callable[..., Step]) -> Step:
+def unroll(g: Graph, layer: Recurrent, given: Inputs, step: Callable[..., StepPass]) -> StepPass:
     """Every step's h and then the exposed states, and a function from the diff of those h to the gradients.
 
     `step(g, gates, cont, *states other than h)` gives the new states, and a function from their diffs to
@@ -23,25 +23,28 @@ def unroll(g: Graph, layer: Recurrent, given: Inputs, step: Callable[..., Step])
     def each_step(values: Value) -> list[Value]:
         return g.nodes("Split", layer.steps, values, num_outputs=layer.steps)
 
-    x, cont = given.x.reshape((0, 0, -1)), each_step(g.Unsqueeze(given.cont, [2]))
-    driven = x @ g.Transpose(given.x_weight) + given.bias
+    x = given.x.reshape((0, 0, -1))
+    cont = each_step(g.Unsqueeze(given.cont, [2]))
+    gate_inputs = x @ g.Transpose(given.x_weight) + given.bias
     if layer.has_static:
         static = g.Flatten(given.static)
-        driven += g.Gemm(static, given.static_weight, transB=1)
+        gate_inputs += g.Gemm(static, given.static_weight, transB=1)
 
     zeros = [g.Expand(0.0, layer.state_shape)] * layer.state_count
-    states, hidden, carried, steps_back = list(given.states) or zeros, [], [], []
+    states = list(given.states) or zeros
+    hidden, carried, steps_back = [], [], []  # For each step: its h, the h that it was given, and its backward.
     transposed = g.Transpose(given.hidden_weight)
-    for t, gates in enumerate(each_step(driven)):
+    for t, gates in enumerate(each_step(gate_inputs)):
         carried.append(cont[t] * states[0])
         states, step_back = step(g, gates + carried[t] @ transposed, cont[t], *states[1:])
         hidden.append(states[0])
         steps_back.append(step_back)
 
     def backward(diff: Value) -> list[Value]:
-        (h_diff, *others), diffs = zeros, each_step(diff)
+        h_diff, *other_state_diffs = zeros
+        diffs = each_step(diff)  # From the last step back, each diff of h is replaced by that of the gates.
         for t in reversed(range(layer.steps)):
-            diffs[t], *others = steps_back[t](diffs[t] + h_diff, *others)
+            diffs[t], *other_state_diffs = steps_back[t](diffs[t] + h_diff, *other_state_diffs)
             h_diff = cont[t] * (diffs[t] @ given.hidden_weight)
         gates_diff = g.Concat(*diffs, axis=0)
         bottom_diffs = [(gates_diff @ given.x_weight).reshape(layer.shapes[0])]

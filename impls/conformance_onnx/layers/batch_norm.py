@@ -23,6 +23,6 @@ def build(g: Graph, layer: BatchNorm, bottom: Value, mean_sum: Value, variance_s
     variance = groups.mean(centred * centred)
     deviation = g.Sqrt(variance + layer.eps)
     top = centred / deviation
-    news = (mean.reshape([-1]), variance.reshape([-1]) * layer.correction, 1.0)
-    blobs = [old * layer.fraction + new for old, new in zip((mean_sum, variance_sum, weight), news)]
+    statistics = (mean.reshape([-1]), variance.reshape([-1]) * layer.correction, 1.0)
+    blobs = [old * layer.fraction + new for old, new in zip((mean_sum, variance_sum, weight), statistics)]
     return [top, *blobs], lambda diff: [groups.gradient(top, diff, deviation)]

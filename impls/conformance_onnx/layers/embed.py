@@ -11,6 +11,6 @@ def build(g: Graph, layer: Embed, indices: Value, weights: Value, bias: Value | 
         diff = diff.reshape([-1, layer.num_output])
         targets = g.Expand(rows.reshape([-1, 1]), [1, layer.num_output])
         weight_diff = g.ScatterElements(g.Expand(0.0, layer.blob_shapes[0]), targets, diff, reduction="add")
-        return [weight_diff] + ([] if bias is None else [diff.sum([0])])
+        return [weight_diff] if bias is None else [weight_diff, diff.sum([0])]
 
     return [top if bias is None else top + bias], backward

@@ -11,6 +11,8 @@ def build(g: Graph, layer: InnerProduct, bottom: Value, weights: Value, bias: Va
         diff = diff.reshape([layer.rows, layer.num_output])
         bottom_diff = g.Gemm(diff, weights, transB=int(layer.transpose)).reshape(layer.shapes[0])
         weight_diff = g.Gemm(rows, diff, transA=1) if layer.transpose else g.Gemm(diff, rows, transA=1)
-        return [bottom_diff, weight_diff] + ([] if bias is None else [diff.sum([0])])
+        if bias is None:
+            return [bottom_diff, weight_diff]
+        return [bottom_diff, weight_diff, diff.sum([0])]
 
     return [top if layer.axis == 1 else top.reshape([-1, *layer.top_shapes[0][1:]])], backward

@@ -1,19 +1,17 @@
 from conformance.layers.bvlc.lstm_unit import LSTMUnit
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
-from conformance_onnx.layers._recurrent import Step
+from conformance_onnx.layers._neuron import logistic
+from conformance_onnx.layers._recurrent import StepPass
 
 
-def sigmoid(g: Graph, x: Value) -> Value:
-    """Exactly 0 at -inf, which the operator's approximations need not be."""
-    return g.Sigmoid(x) if g.inference else 1.0 / (1.0 + g.Exp(-x))
-
-
-def step(g: Graph, gates: Value, cont: Value, previous: Value) -> Step:
+def step(g: Graph, gates: Value, cont: Value, previous: Value) -> StepPass:
     """h and the new cell, and a function from their diffs to those of the gates and the previous cell."""
     *inputs, candidate = g.nodes("Split", 4, gates, axis=2, num_outputs=4)
-    i, f, o = (sigmoid(g, x) for x in inputs)
-    f, candidate = cont * f if g.inference else g.Where(g.Equal(cont, 0.0), 0.0, cont * f), g.Tanh(candidate)
+    i, f, o = (logistic(g, x) for x in inputs)
+    # Where cont is 0, Caffe's forget gate is 0 even for a NaN.
+    f = cont * f if g.inference else g.Where(g.Equal(cont, 0.0), 0.0, cont * f)
+    candidate = g.Tanh(candidate)
     cell = f * previous + i * candidate
     squashed = g.Tanh(cell)
 
@@ -28,5 +26,10 @@ def step(g: Graph, gates: Value, cont: Value, previous: Value) -> Step:
 
 
 def build(g: Graph, layer: LSTMUnit, previous: Value, gates: Value, cont: Value) -> Pass:
-    states, step_back = step(g, gates, g.Unsqueeze(cont, [2]), previous)
-    return states[::-1], lambda cell_diff, h_diff: step_back(h_diff, cell_diff)[::-1]
+    (h, cell), step_back = step(g, gates, g.Unsqueeze(cont, [2]), previous)
+
+    def backward(cell_diff: Value, h_diff: Value) -> list[Value]:
+        gates_diff, previous_diff = step_back(h_diff, cell_diff)
+        return [previous_diff, gates_diff]
+
+    return [cell, h], backward

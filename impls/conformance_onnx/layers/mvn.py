@@ -5,7 +5,8 @@ from conformance_onnx.layers._moments import Groups
 
 
 def build(g: Graph, layer: MVN, bottom: Value) -> Pass:
-    groups, added = Groups(g, list(range(layer.axis, 4)), layer.count), list(range(len(layer.shapes[0]), 4))
+    groups = Groups(g, list(range(layer.axis, 4)), layer.count)
+    added = list(range(len(layer.shapes[0]), 4))  # The top has four axes, even if the bottom has fewer.
 
     def centred(values: Value) -> Value:
         return values - groups.mean(values)

@@ -10,6 +10,17 @@ from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 
 
+def _starts(side: Side) -> Array:
+    """Where each window starts. The padding lies before 0."""
+    return np.arange(side.count) * side.stride - side.pad
+
+
+def _divisors(windows: Windows) -> Array:
+    """What AVE divides each window's sum by: its area with the padding, but without what overhangs the padding."""
+    heights, widths = [np.minimum(side.kernel, side.size + side.pad - _starts(side)) for side in windows]
+    return np.outer(heights, widths).astype(np.float32)
+
+
 def _operator(g: Graph, method: str, windows: Windows, bottom: Value) -> Value:
     """The ordinary operators. Runtimes disagree about `ceil_mode`, so the overhang is padding at the end."""
     if windows.is_global:
@@ -24,14 +35,15 @@ def _operator(g: Graph, method: str, windows: Windows, bottom: Value) -> Value:
     is_padded = any(side.pad for side in windows)
     top = g.AveragePool(bottom, count_include_pad=int(is_padded), **options)
     if is_padded and any(side.overhang for side in windows):  # The overhang has been counted too.
-        return top * (windows.rows.kernel * windows.columns.kernel / windows.divisors)
+        return top * (windows.rows.kernel * windows.columns.kernel / _divisors(windows))
     return top
 
 
 def _offsets(side: Side, step: int, outside: int) -> Array:
     """(windows, cells): `step` times the position of each cell of each window, or `outside`."""
-    cells = np.maximum(side.starts, 0)[:, None] + np.arange(min(side.kernel, side.size))
-    return np.where(cells < np.minimum(side.starts + side.kernel, side.size)[:, None], cells * step, outside)
+    cells = np.maximum(_starts(side), 0)[:, None] + np.arange(min(side.kernel, side.size))
+    ends = np.minimum(_starts(side) + side.kernel, side.size)
+    return np.where(cells < ends[:, None], cells * step, outside)
 
 
 def pool(
@@ -55,11 +67,11 @@ def pool(
         return g.Slice(sums, [0], [outside], [2]).reshape(shape)
 
     if method == "AVE":
-        cells, divisors = g.Gather(planes, indices, axis=2), windows.divisors
+        cells, divisors = g.Gather(planes, indices, axis=2), _divisors(windows)
 
         def backward(diff: Value) -> Value:
-            every = g.Shape(cells)
-            return scatter(g.Expand(g.Unsqueeze(diff / divisors, [4]), every), g.Expand(indices, every))
+            cells_shape = g.Shape(cells)
+            return scatter(g.Expand(g.Unsqueeze(diff / divisors, [4]), cells_shape), g.Expand(indices, cells_shape))
 
         return [cells.sum([4]) / divisors], backward
 
@@ -67,6 +79,7 @@ def pool(
     top = g.ReduceMax(cells, [4], keepdims=0)
 
     def winners() -> Value:
+        """The index of the first cell in each window that holds its maximum."""
         return g.ReduceMin(g.Where(g.Equal(cells, g.Unsqueeze(top, [4])), indices, outside), [4], keepdims=0)
 
     masks = [g.Where(top > -FLT_MAX, winners().cast(), -1.0)] if with_mask else []
@@ -75,4 +88,6 @@ def pool(
 
 def build(g: Graph, layer: Pooling, bottom: Value) -> Pass:
     tops, backward = pool(g, layer.method, layer.windows, bottom, layer.shapes[0], layer.has_mask)
-    return tops, (lambda diff, *_: [backward(diff)]) if backward else None
+    if backward is None:
+        return tops, None
+    return tops, lambda diff, *unread: [backward(diff)]

@@ -14,4 +14,6 @@ def build(g: Graph, layer: Power, x: Value) -> Pass:
     top = base**layer.power
     if layer.power == 2:
         return [top], lambda diff: [base * layer.diff_scale * diff]
-    return [top], lambda diff: [(top / base * layer.diff_scale if layer.shift else top / x * layer.power) * diff]
+    if layer.shift:
+        return [top], lambda diff: [top / base * layer.diff_scale * diff]
+    return [top], lambda diff: [top / x * layer.power * diff]

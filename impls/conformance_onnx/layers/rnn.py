@@ -1,10 +1,10 @@
 from conformance.layers.bvlc.rnn import RNN
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
-from conformance_onnx.layers._recurrent import Step, unroll, weight_gradient
+from conformance_onnx.layers._recurrent import StepPass, unroll, weight_gradient
 
 
-def step(g: Graph, total: Value, cont: Value) -> Step:
+def step(g: Graph, total: Value, cont: Value) -> StepPass:
     h = g.Tanh(total)
     return [h], lambda diff: [diff * (1.0 - h * h)]
 

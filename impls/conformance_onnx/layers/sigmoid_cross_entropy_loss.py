@@ -2,7 +2,7 @@ from conformance.layers.bvlc.sigmoid_cross_entropy_loss import SigmoidCrossEntro
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._losses import total
-from conformance_onnx.layers.lstm_unit import sigmoid
+from conformance_onnx.layers._neuron import logistic
 
 
 def build(g: Graph, layer: SigmoidCrossEntropyLoss, logits: Value, target_values: Value) -> Pass:
@@ -10,7 +10,8 @@ def build(g: Graph, layer: SigmoidCrossEntropyLoss, logits: Value, target_values
     divisor: Value | float = float(layer.divisor(layer.positions))
     counted = None
     if layer.ignore_label is not None:
-        counted = ~g.Equal(g.Sign(targets) * g.Floor(g.Abs(targets)), float(layer.ignore_label))
+        truncated = g.Sign(targets) * g.Floor(g.Abs(targets))
+        counted = ~g.Equal(truncated, float(layer.ignore_label))
         if layer.normalization == "VALID":
             divisor = g.Max(total(counted), 1.0)
 
@@ -19,4 +20,8 @@ def build(g: Graph, layer: SigmoidCrossEntropyLoss, logits: Value, target_values
 
     positive = (logits >= 0.0).cast()
     losses = g.Log(1.0 + g.Exp(logits - 2.0 * logits * positive)) - logits * (targets - positive)
-    return [total(masked(losses)) / divisor], lambda weight: [masked(sigmoid(g, logits) - targets) * (weight / divisor)]
+
+    def backward(weight: Value) -> list[Value]:
+        return [masked(logistic(g, logits) - targets) * (weight / divisor)]
+
+    return [total(masked(losses)) / divisor], backward

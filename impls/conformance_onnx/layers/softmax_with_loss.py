@@ -1,8 +1,9 @@
 from conformance.layers.bvlc.softmax_with_loss import SoftmaxWithLoss
 from conformance.layers.tolerance import FLT_MIN
-from conformance_onnx.graph import DOUBLE, Graph, Value
+from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._classes import class_indices, class_labels, fold
+from conformance_onnx.layers._losses import total
 from conformance_onnx.layers.softmax import probabilities
 
 
@@ -13,10 +14,10 @@ def build(g: Graph, layer: SoftmaxWithLoss, scores: Value, label_values: Value) 
     losses = g.Where(counted, -g.Log(g.Where(own < FLT_MIN, FLT_MIN, own)), 0.0)
     divisor: Value | float = float(layer.divisor(layer.positions))
     if layer.normalization == "VALID":
-        divisor = g.Max(counted.cast(DOUBLE).sum().cast(), 1.0)
+        divisor = g.Max(total(counted), 1.0)
 
     def backward(weight: Value) -> list[Value]:
         one_hot = g.Equal(class_indices(g, layer), labels).cast()
         return [(g.Where(counted, prob - one_hot, 0.0) * (weight / divisor)).reshape(layer.shapes[0])]
 
-    return [losses.cast(DOUBLE).sum().cast() / divisor], backward
+    return [total(losses) / divisor], backward

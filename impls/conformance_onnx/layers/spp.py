@@ -1,4 +1,5 @@
 import math
+from typing import Any
 
 from conformance.layers.bvlc.spp import SPP
 from conformance_onnx.graph import Graph, Value
@@ -7,9 +8,14 @@ from conformance_onnx.layers.pooling import pool
 
 
 def build(g: Graph, layer: SPP, bottom: Value) -> Pass:
-    shape = batch, channels, _, _ = layer.shapes[0]
-    tops, backwards = zip(*(pool(g, layer.method, windows, bottom, shape) for windows in layer.levels))
-    top = tops[0][0] if len(tops) == 1 else g.Concat(*(g.Flatten(level[0]) for level in tops), axis=1)
+    batch, channels = layer.shapes[0][:2]
+    pooled: list[Value] = []
+    backwards: list[Any] = []  # None only in an inference graph, which never runs backward.
+    for windows in layer.levels:
+        (level,), level_backward = pool(g, layer.method, windows, bottom, layer.shapes[0])
+        pooled.append(level)
+        backwards.append(level_backward)
+    top = pooled[0] if len(pooled) == 1 else g.Concat(*(g.Flatten(level) for level in pooled), axis=1)
 
     def backward(diff: Value) -> list[Value]:
         sizes = [channels * math.prod(windows.shape) for windows in layer.levels]
