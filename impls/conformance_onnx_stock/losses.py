@@ -24,14 +24,15 @@ def accuracy(g: Graph, call: Call, scores: Value, labels: Value) -> Value:
 
 
 def softmax_with_loss(g: Graph, call: Call, scores: Value, labels: Value) -> Value:
-    param, stated = call.layer.loss_param, call.bottoms[0].shape
-    outer, _, inner = shape = folded(stated, call.layer.softmax_param.axis)
-    divisor = fixed_divisor(param, outer * inner, stated[0])
+    param, scores_shape = call.layer.loss_param, call.bottoms[0].shape
+    outer, _, inner = shape = folded(scores_shape, call.layer.softmax_param.axis)
+    divisor = fixed_divisor(param, outer * inner, scores_shape[0])
+    ignoring = {"ignore_index": param.ignore_label} if param.HasField("ignore_label") else {}
     loss = g.SoftmaxCrossEntropyLoss(
         scores.reshape(shape),
         labels.reshape([outer, inner]).cast(INT64),
         reduction="sum" if divisor else "mean",
-        **({"ignore_index": param.ignore_label} if param.HasField("ignore_label") else {}),
+        **ignoring,
     )
     return loss / float(divisor or 1)
 
@@ -41,12 +42,13 @@ def multinomial_logistic_loss(g: Graph, call: Call, prob: Value, labels: Value) 
 
 
 def sigmoid_cross_entropy_loss(g: Graph, call: Call, logits: Value, targets: Value) -> Value:
-    param, stated = call.layer.loss_param, call.bottoms[0]
-    logits, targets = logits.reshape([-1]), targets.reshape([stated.size])
+    param = call.layer.loss_param
+    count, batch = call.bottoms[0].size, len(call.bottoms[0])
+    logits, targets = logits.reshape([-1]), targets.reshape([count])
     losses = g.Softplus(logits) - logits * targets
     if param.HasField("ignore_label"):
         losses = g.Compress(losses, ~g.Equal(targets, float(param.ignore_label)))
-    divisor = fixed_divisor(param, stated.size, len(stated), "BATCH_SIZE")
+    divisor = fixed_divisor(param, count, batch, "BATCH_SIZE")
     return losses.sum() / (float(divisor) if divisor else g.Size(losses).cast())
 
 

@@ -8,9 +8,13 @@ from conformance_onnx.graph import Graph, Value
 def _run(g: Graph, call: Call, op: str, x: Value, states: list[Value], *weights: Value) -> list[Value]:
     """The hidden state of every step, then the last states if they are exposed."""
     param, cont = call.layer.recurrent_param, call.bottoms[1]
-    if len(states) > (1 + (op == "LSTM")) * param.expose_hidden:
+    exposed_states = 0
+    if param.expose_hidden:
+        exposed_states = 2 if op == "LSTM" else 1
+    if len(states) > exposed_states:  # The extra bottom is the static input.
         raise Unsupported(f"ONNX's {op} has no static input")
-    if (cont[0] != param.expose_hidden).any() or (cont[1:] != 1).any():
+    first_flag = 1 if param.expose_hidden else 0  # The sequence starts from the given states, or from zeros.
+    if (cont[0] != first_flag).any() or (cont[1:] != 1).any():
         raise Unsupported(f"ONNX's {op} runs one whole sequence, and cannot restart it as cont says")
     w_input, bias, w_hidden = (g.Unsqueeze(blob, [0]) for blob in weights)
     biases = g.Pad(bias, [0, 0, 0, call.blobs[1].size])  # ONNX has a second bias, on the hidden side.
@@ -20,6 +24,7 @@ def _run(g: Graph, call: Call, op: str, x: Value, states: list[Value], *weights:
 
 
 def _onnx_gates(g: Graph, blob: Value) -> Value:
+    """An LSTM's weights or bias with the gates in ONNX's order."""
     i, f, o, candidate = g.nodes("Split", 4, blob, num_outputs=4)
     return g.Concat(i, o, f, candidate, axis=0)
 

@@ -9,11 +9,11 @@ import cv2
 
 from conformance import Backend, Call, Outputs, Rejected, Unavailable, Undefined, Unsupported, define
 from conformance.schema.blobs import Array, Shape
-from conformance_opencv.net import forward, forward_apart, has_layer, padded
+from conformance_opencv.net import forward, forward_in_subprocess, has_layer, padded
 
 # OpenCV has layers of these names, but they are those of other frameworks and read none of Caffe's parameters.
-NAMESAKES = ("LSTM", "Tile")
-WEIGHTED = ("BatchNorm", "Convolution", "Deconvolution", "InnerProduct", "PReLU")
+UNRELATED_LAYERS = ("LSTM", "Tile")
+LAYERS_WITH_WEIGHTS = ("BatchNorm", "Convolution", "Deconvolution", "InnerProduct", "PReLU")
 
 
 class OpenCVBackend(Backend):
@@ -25,7 +25,7 @@ class OpenCVBackend(Backend):
         self.versions = {"opencv": cv2.__version__}
 
     def run(self, call: Call) -> Outputs:
-        if call.layer.type in NAMESAKES or not has_layer(call.layer.type):
+        if call.layer.type in UNRELATED_LAYERS or not has_layer(call.layer.type):
             raise Unsupported(f"OpenCV does not have Caffe's {call.layer.type}")
         if call.phase == "TRAIN":
             raise Unsupported("OpenCV runs nets only in the phase TEST")
@@ -37,20 +37,22 @@ class OpenCVBackend(Backend):
         if _depends_on_missing_axes(call, rejected=shapes is None):
             raise Unsupported("a Mat has at least two axes, so OpenCV cannot be given this call")
         try:
-            tops = forward_apart(call) if _overruns_its_top(call) else forward(call)
+            tops = forward_in_subprocess(call) if _overruns_its_top(call) else forward(call)
         except ValueError as error:
             if call.top_diffs is None:
                 raise
             # The error belongs to the forward check, which the harness then tries alone.
             raise Unsupported("OpenCV computes no gradients") from error
-        return Outputs([*map(_without_padding, tops, shapes)] if shapes else tops)
+        if shapes:
+            tops = [_without_padding(top, shape) for top, shape in zip(tops, shapes)]
+        return Outputs(tops)
 
 
 def _lacks_weights(call: Call) -> bool:
     """A call that Caffe rejects may come without weights. OpenCV would fail on that, and not on the call's fault."""
     if call.layer.type == "Scale":
         return not call.blobs and (len(call.bottoms) == 1 or call.layer.scale_param.bias_term)
-    return not call.blobs and call.layer.type in WEIGHTED
+    return not call.blobs and call.layer.type in LAYERS_WITH_WEIGHTS
 
 
 def _overruns_a_list(call: Call) -> bool:
@@ -84,10 +86,12 @@ def _depends_on_missing_axes(call: Call, rejected: bool) -> bool:
     """Whether the padding decides if Caffe rejects the call, or moves an axis that is counted from the end."""
     if not rejected and call.bottoms[0].ndim >= 2:
         return False
-    if rejected != (_top_shapes(call, [padded(bottom.shape) for bottom in call.bottoms]) is None):
+    rejected_when_padded = _top_shapes(call, [padded(bottom.shape) for bottom in call.bottoms]) is None
+    if rejected != rejected_when_padded:
         return True
     return not rejected and any(getattr(param, "axis", 0) < 0 for _, param in call.layer.ListFields())
 
 
 def _without_padding(top: Array, shape: Shape) -> Array:
+    """A top in Caffe's shape, if it differs only by the axes that a Mat must have."""
     return top.reshape(shape) if len(shape) < 2 and top.shape in (padded(shape), (1, *shape)) else top

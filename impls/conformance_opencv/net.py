@@ -28,6 +28,7 @@ def _read(deploy: Message, weights: Message) -> cv2.dnn.Net:
 
 @cache
 def has_layer(layer_type: str) -> bool:
+    """Whether OpenCV knows a layer type, which shows only when a net with such a layer is loaded."""
     try:
         _read(NetParameter(layer=[{"name": "layer", "type": layer_type}]), NetParameter()).getLayer("layer")
     except cv2.error as error:
@@ -37,7 +38,8 @@ def has_layer(layer_type: str) -> bool:
 
 def forward(call: Call) -> list[Array]:
     """OpenCV's tops. Raises `ValueError` with its message where it refuses."""
-    bottoms, tops = [f"bottom{i}" for i in range(len(call.bottoms))], [f"top{i}" for i in range(call.top_count)]
+    bottoms = [f"bottom{i}" for i in range(len(call.bottoms))]
+    tops = [f"top{i}" for i in range(call.top_count)]
     deploy = NetParameter(input=bottoms, layer=[call.layer])
     layer = deploy.layer[0]
     layer.name, layer.bottom[:], layer.top[:] = "layer", bottoms, tops
@@ -56,8 +58,8 @@ def forward(call: Call) -> list[Array]:
         raise ValueError(" ".join(cause.replace("\n>", " ").split())) from error
 
 
-def forward_apart(call: Call) -> list[Array]:
-    """The same in a process of its own, for a call that may damage memory which later calls would use."""
+def forward_in_subprocess(call: Call) -> list[Array]:
+    """`forward` in a process of its own, for a call that may damage memory which later calls would use."""
     request = pickle.dumps((call.layer.SerializeToString(), call.bottoms, call.blobs, call.top_count))
     done = subprocess.run([sys.executable, "-P", __file__], input=request, stdout=subprocess.PIPE)
     if done.returncode:

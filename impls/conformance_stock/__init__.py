@@ -24,19 +24,24 @@ class Window(NamedTuple):
 
 
 def _pair(param: Message, name: str) -> list[int]:
+    """A size as the fields `name_h` and `name_w` give it, or nothing if both are absent."""
     sides = (f"{name}_h", f"{name}_w")
     return [getattr(param, side) for side in sides] if any(map(param.HasField, sides)) else []
 
 
 def convolution_window(param: Message, axes: int) -> Window:
-    def each(values: Sequence[int], default: int) -> list[int]:
-        return list(values) if len(values) > 1 else [values[0] if values else default] * axes
+    def per_axis(values: Sequence[int], default: int) -> list[int]:
+        if not values:
+            return [default] * axes
+        if len(values) == 1:
+            return [values[0]] * axes
+        return list(values)
 
     return Window(
-        _pair(param, "kernel") or each(param.kernel_size, 0),
-        _pair(param, "stride") or each(param.stride, 1),
-        _pair(param, "pad") or each(param.pad, 0),
-        each(param.dilation, 1),
+        _pair(param, "kernel") or per_axis(param.kernel_size, 0),
+        _pair(param, "stride") or per_axis(param.stride, 1),
+        _pair(param, "pad") or per_axis(param.pad, 0),
+        per_axis(param.dilation, 1),
     )
 
 
@@ -76,14 +81,18 @@ def uses_global_stats(call: Call) -> bool:
 
 def aligned(operand: Shape, shape: Shape, axis: int) -> list[int]:
     """The shape in which the operand of Scale or Bias broadcasts from `axis` on."""
-    return [*operand, *[1] * (len(shape) - index(axis, shape) - len(operand))] if operand else []
+    if not operand:
+        return []
+    axes_after = len(shape) - index(axis, shape) - len(operand)
+    return [*operand] + [1] * axes_after
 
 
 def reshaped(param: Message, shape: Shape) -> list[int]:
     """The top shape of Reshape, which may still hold a -1."""
     start = param.axis if param.axis >= 0 else len(shape) + param.axis + 1
     end = len(shape) if param.num_axes == -1 else start + param.num_axes
-    return [*shape[:start], *(size or shape[start + i] for i, size in enumerate(param.shape.dim)), *shape[end:]]
+    sizes = [size or shape[start + i] for i, size in enumerate(param.shape.dim)]  # A 0 copies the bottom's size.
+    return [*shape[:start], *sizes, *shape[end:]]
 
 
 def crop_offsets(param: Message, shape: Shape) -> dict[int, int]:

@@ -28,8 +28,11 @@ def scale(call: Call, x: Tensor, factor: Tensor, bias: Tensor | None = None) -> 
 def reduction(call: Call, x: Tensor) -> Tensor:
     param = call.layer.reduction_param
     operation, x = enum_name(param, "operation"), x.flatten(param.axis)
-    terms = x.abs() if operation == "ASUM" else x.square() if operation == "SUMSQ" else x
-    return param.coeff * (terms.mean(-1) if operation == "MEAN" else terms.sum(-1))
+    if operation == "ASUM":
+        x = x.abs()
+    elif operation == "SUMSQ":
+        x = x.square()
+    return param.coeff * (x.mean(-1) if operation == "MEAN" else x.sum(-1))
 
 
 LAYERS: dict[str, Callable[..., Any]] = {

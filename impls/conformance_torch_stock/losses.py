@@ -11,6 +11,7 @@ from conformance_stock import fixed_divisor, folded
 
 
 def _by_position(scores: Tensor, labels: Tensor, axis: int) -> tuple[Tensor, Tensor]:
+    """The scores and the labels in the shapes that Torch's losses take, with the classes on axis 1."""
     outer, classes, inner = folded(scores.shape, axis)
     kept = [inner] if inner > 1 else []  # Torch's fastest kernels want the classes last.
     return scores.reshape(outer, classes, *kept), labels.reshape(outer, *kept).long()
@@ -27,7 +28,8 @@ def accuracy(call: Call, scores: Tensor, labels: Tensor) -> list[Tensor]:
     hits = (scores.topk(param.top_k, 1).indices == labels.unsqueeze(1)).any(1)[counted].float()
     if call.top_count == 1:
         return [hits.mean()]
-    right, seen = (labels[counted].bincount(weights, scores.shape[1]) for weights in (hits, None))
+    right = labels[counted].bincount(hits, minlength=scores.shape[1])
+    seen = labels[counted].bincount(minlength=scores.shape[1])
     return [hits.mean(), right / seen.clamp(min=1)]
 
 
@@ -36,9 +38,8 @@ def softmax_with_loss(call: Call, scores: Tensor, labels: Tensor) -> Tensor:
     divisor = fixed_divisor(param, labels.numel(), len(scores))
     scores, labels = _by_position(scores, labels, call.layer.softmax_param.axis)
     ignored = param.ignore_label if param.HasField("ignore_label") else -100
-    return F.cross_entropy(scores, labels, ignore_index=ignored, reduction="sum" if divisor else "mean") / (
-        divisor or 1
-    )
+    loss = F.cross_entropy(scores, labels, ignore_index=ignored, reduction="sum" if divisor else "mean")
+    return loss / (divisor or 1)
 
 
 def infogain_loss(call: Call, scores: Tensor, labels: Tensor, matrix: Tensor | None = None) -> list[Tensor]:

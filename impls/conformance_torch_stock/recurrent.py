@@ -15,10 +15,12 @@ def _unpack(
 ) -> tuple[Tensor, Tensor, list[Tensor], list[Tensor]]:
     """The steps, the flags, the states and the blobs. A static input is appended to every step."""
     param = call.layer.recurrent_param
-    (x, cont, *rest), blobs = tensors[: len(call.bottoms)], list(tensors[len(call.bottoms) :])
+    x, cont, *rest = tensors[: len(call.bottoms)]
+    blobs = list(tensors[len(call.bottoms) :])
     steps, batch = cont.shape
     x = x.reshape(steps, batch, -1)
-    if len(rest) > state_count * param.expose_hidden:
+    exposed_states = state_count if param.expose_hidden else 0
+    if len(rest) > exposed_states:  # The extra bottom is the static input.
         x = torch.cat([x, rest.pop(0).reshape(1, batch, -1).expand(steps, -1, -1)], 2)
         blobs[0] = torch.cat([blobs[0], blobs.pop(2)], 1)
     states = [state[0] for state in rest] or [x.new_zeros(batch, param.num_output)] * state_count
@@ -26,10 +28,13 @@ def _unpack(
 
 
 def _tops(call: Call, top: Tensor, *states: Tensor) -> list[Tensor]:
-    return [top, *(state[None] for state in states if call.layer.recurrent_param.expose_hidden)]
+    if not call.layer.recurrent_param.expose_hidden:
+        return [top]
+    return [top, *(state[None] for state in states)]
 
 
 def _torch_gates(blob: Tensor) -> Tensor:
+    """An LSTM's weights or bias with the gates in Torch's order."""
     i, f, o, g = blob.chunk(4)
     return torch.cat([i, f, g, o])
 
