@@ -3,13 +3,11 @@
 import json
 import os
 import re
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from timing import best, header, row
+from timing import best, header, row, time_command
 
 import conformance
 from conformance.cases.load import select
@@ -38,24 +36,9 @@ EMPTY = "import pytest\n@pytest.mark.parametrize('i', range({count}))\ndef test(
 CLI, PYTEST = (sys.executable, "-m", "conformance"), (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider")
 
 
-def timed(*command):
-    """The time of a command from a cold start, the peak memory of its largest process, and its output."""
-    with tempfile.TemporaryFile("w+") as log:
-        began = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        process.returncode = os.waitstatus_to_exitcode(status)
-        log.seek(0)
-        output = log.read()
-    if process.returncode:
-        raise SystemExit(f"{command} failed:\n{output[-2000:]}")
-    return seconds, usage.ru_maxrss / 1024, output
-
-
 def in_turns(*commands, rounds=5):
     """Each command's median run. They take turns, so that a slow spell of the machine hits all alike."""
-    runs = [[timed(*command) for command in commands] for _ in range(rounds)]
+    runs = [[time_command(*command) for command in commands] for _ in range(rounds)]
     return [sorted(own)[rounds // 2] for own in zip(*runs)]
 
 
@@ -63,26 +46,29 @@ def latest_results():
     return json.loads(Path("reports/latest/results.json").read_text())["results"]
 
 
-def against_onnx():
-    one, their_test = select(layers=["Softmax"]).cases[0].id, (sys.executable, "-c", ONNX_TEST)
-    singles = in_turns((*CLI, "run", "-b", "numpy", "-k", one), (*their_test, "test_softmax_axis_1_cpu"))
-    (ours_one, _, _), (theirs_one, _, _) = singles
-    (ours, _, _), (theirs, _, output) = in_turns((*CLI, "run", "-b", "onnx"), (*their_test, "test_"))
-    cases = len({result["case"] for result in latest_results()})
-    their_cases = int(re.findall(r"ran (\d+)", output)[-1])
+def against_onnx(case_id):
+    """Print the comparison with ONNX's backend test, for one case and for all."""
+    their_test = (sys.executable, "-c", ONNX_TEST)
     header("From a cold start", "ONNX's backend test", "Ours", "Ratio")
-    row("One case (ours on `numpy`)", f"{theirs_one:.2f} s", f"{ours_one:.2f} s", f"{theirs_one / ours_one:.1f}")
-    rates = their_cases / theirs, cases / ours
+
+    ours, theirs = in_turns((*CLI, "run", "-b", "numpy", "-k", case_id), (*their_test, "test_softmax_axis_1_cpu"))
+    ratio = theirs.seconds / ours.seconds
+    row("One case (ours on `numpy`)", f"{theirs.seconds:.2f} s", f"{ours.seconds:.2f} s", f"{ratio:.1f}")
+
+    ours, theirs = in_turns((*CLI, "run", "-b", "onnx"), (*their_test, "test_"))
+    our_cases = len({result["case"] for result in latest_results()})
+    their_cases = int(re.findall(r"ran (\d+)", theirs.output)[-1])
+    our_rate, their_rate = our_cases / ours.seconds, their_cases / theirs.seconds
     row(
         "The whole suite on ONNX Runtime",
-        f"{their_cases:,} cases, {rates[0]:.0f} a second",
-        f"{cases:,} cases, {rates[1]:.0f} a second",
-        f"{rates[1] / rates[0]:.1f}",
+        f"{their_cases:,} cases, {their_rate:.0f} a second",
+        f"{our_cases:,} cases, {our_rate:.0f} a second",
+        f"{our_rate / their_rate:.1f}",
     )
-    return one
 
 
 def interfaces():
+    """Print the cost of the bundled cases through each interface. It counts them in the results of the last run."""
     checks = len(latest_results())
     Path("test_suite.py").write_text("from conformance.testing import suite\ntest_caffe = suite('numpy')\n")
     Path("test_empty.py").write_text(EMPTY.format(count=checks))
@@ -99,10 +85,11 @@ def interfaces():
     runs = in_turns(*commands.values(), rounds=3)
     header(f"{checks:,} bundled checks on `numpy`", "Seconds", "Times the command", "Peak MiB")
     for label, (seconds, memory, _) in zip(commands, runs):
-        row(label, f"{seconds:.2f}", f"{seconds / runs[0][0]:.1f}", f"{memory:,.0f}")
+        row(label, f"{seconds:.2f}", f"{seconds / runs[0].seconds:.1f}", f"{memory:,.0f}")
 
 
-def sizes(one):
+def sizes(case_id):
+    """Print the time and memory of each command, and how they grow with many cases and with large ones."""
     Path("2500.yaml").write_text(MANY.format(rows=list(range(5, 101, 10)), classes=list(range(1, 251))))
     Path("25000.yaml").write_text(MANY.format(rows=list(range(1, 101)), classes=list(range(1, 251))))
     Path("100MB.yaml").write_text(LARGE.format(rows=26214))
@@ -111,7 +98,7 @@ def sizes(one):
         "`run` (bundled cases; numpy, torch, onnx)": (*CLI, "run"),
         "`list cases`": (*CLI, "list", "cases"),
         "`list rules`": (*CLI, "list", "rules"),
-        "`show CASE`": (*CLI, "show", one),
+        "`show CASE`": (*CLI, "show", case_id),
         "`fuzz -b numpy --cases 2000`": (*CLI, "fuzz", "-b", "numpy", "--cases", 2000, "--seed", 0),
     }
     for count in (2500, 25000):
@@ -126,19 +113,22 @@ def sizes(one):
     commands["pytest, the same"] = (*PYTEST, "--conformance-backend=numpy", "1GB.yaml")
     header("Command", "Seconds", "Peak MiB")
     for label, command in commands.items():
-        seconds, memory, _ = timed(*command)
+        seconds, memory, _ = time_command(*command)
         row(label, f"{seconds:.2f}", f"{memory:,.0f}")
 
 
 def isolation():
-    here, apart = (best(lambda i=i: conformance.run("numpy", "2500.yaml", isolate=i, jobs=1)) for i in (False, True))
-    print(f"\nA worker process adds {(apart - here) / 2.5:.2f} ms to a small case.")
+    """Print what it costs to run the 2,500 cases that `sizes` wrote in a worker process."""
+    here = best(lambda: conformance.run("numpy", "2500.yaml", isolate=False, jobs=1))
+    in_worker = best(lambda: conformance.run("numpy", "2500.yaml", isolate=True, jobs=1))
+    print(f"\nA worker process adds {(in_worker - here) / 2500 * 1e3:.2f} ms to a small case.")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        one = against_onnx()
+        case_id = select(layers=["Softmax"]).cases[0].id
+        against_onnx(case_id)
         interfaces()
-        sizes(one)
+        sizes(case_id)
         isolation()

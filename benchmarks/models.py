@@ -5,13 +5,11 @@ Each measurement runs in a process of its own, so that its peak memory is its ow
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from timing import header, row
+from timing import header, row, time_command
 
 from conformance.backends.caffe_install import caffe_python
 
@@ -76,13 +74,16 @@ def resnet50():
     last = "pool1"
     for stage, blocks in enumerate((3, 4, 6, 3)):
         for block in range(blocks):
-            name, width, stride = f"res{stage + 2}_{block}", 64 << stage, 2 if stage and not block else 1
-            if not block:
-                yield normalised(f"{name}_skip", last, 4 * width, 1, stride)
+            name, width = f"res{stage + 2}_{block}", 64 * 2**stage
+            stride = 2 if stage > 0 and block == 0 else 1
+            shortcut = last
+            if block == 0:
+                shortcut = f"{name}_skip"
+                yield normalised(shortcut, last, 4 * width, 1, stride)
             yield normalised(f"{name}a", last, width, 1, stride) + relu(f"{name}a")
             yield normalised(f"{name}b", f"{name}a", width, 3) + relu(f"{name}b")
             yield normalised(f"{name}c", f"{name}b", 4 * width, 1)
-            yield layer("Eltwise", name, f"{last if block else name + '_skip'} {name}c") + relu(name)
+            yield layer("Eltwise", name, f"{shortcut} {name}c") + relu(name)
             last = name
     yield pool("pool5", last, "AVE", 7, 1) + fc("scores", "pool5", 1000)
 
@@ -90,58 +91,50 @@ def resnet50():
 def vgg19():
     last = "data"
     for stage, convolutions in enumerate((2, 2, 4, 4, 4), 1):
-        for name in (f"conv{stage}_{number + 1}" for number in range(convolutions)):
-            yield conv(name, last, min(32 << stage, 512), 3) + relu(name)
+        for number in range(1, convolutions + 1):
+            name = f"conv{stage}_{number}"
+            yield conv(name, last, min(32 * 2**stage, 512), 3) + relu(name)
             last = name
         yield pool(f"pool{stage}", last, "MAX", 2, 2)
         last = f"pool{stage}"
     yield fc("fc6", last, 4096) + relu("fc6") + fc("fc7", "fc6", 4096) + relu("fc7") + fc("scores", "fc7", 1000)
 
 
-def measure(*command):
-    """What a command prints, its seconds and its peak memory in MB."""
-    began, environment = time.perf_counter(), {**os.environ, "GLOG_minloglevel": "2"}
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=Path(__file__).parent, env=environment)
-    printed = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(command)} failed:\n{printed}")
-    return printed, time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6
-
-
 def write_model(folder, layers):
+    """Write the prototxt, and return the paths of the model's three files by the names that the scripts use."""
     files = {role: str(Path(folder, f"{layers.__name__}.{role}")) for role in ("prototxt", "weights", "graph")}
     source = layer("Input", "data", "", params="input_param { shape { dim: [1, 3, 224, 224] } }")
     Path(files["prototxt"]).write_text(source + "".join(layers()) + layer("Softmax", "prob", "scores"))
     return files
 
 
-def script(python, code, files):
-    return measure(python, "-c", f"from timing import best; globals().update({json.dumps(files)})\n{code}")
+def time_script(python, code, files):
+    """Measure one of the scripts above. It finds `best` and the paths in `files` among its globals."""
+    script = f"from timing import best; globals().update({json.dumps(files)})\n{code}"
+    return time_command(python, "-c", script, cwd=Path(__file__).parent, env={**os.environ, "GLOG_minloglevel": "2"})
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
         files = write_model(folder, resnet50)
         model, tool = (files["prototxt"], files["weights"]), (sys.executable, "-m", "conformance")
-        caffe = float(script(caffe_python(), CAFFE, files)[0])
-        measure(*tool, "export", *model, "-o", files["graph"])
-        header("ResNet-50 forward, batch 1", "ms", "Caffe / this", "Goal")
-        row("Caffe", f"{caffe * 1e3:.0f}", "", "")
-        for name, code, goal in (("NumPy golden", GOLDEN, 1), ("Exported graph on ONNX Runtime", RUNTIME, 2)):
-            seconds = float(script(sys.executable, code, files)[0])
-            row(name, f"{seconds * 1e3:.0f}", f"{caffe / seconds:.2f}", f"at least {goal}")
+        caffe = float(time_script(caffe_python(), CAFFE, files).output)
+        time_command(*tool, "export", *model, "-o", files["graph"])
+        header("ResNet-50 forward, batch 1", "ms", "Caffe / this")
+        row("Caffe", f"{caffe * 1e3:.0f}", "")
+        for name, code in (("NumPy golden", GOLDEN), ("Exported graph on ONNX Runtime", RUNTIME)):
+            seconds = float(time_script(sys.executable, code, files).output)
+            row(name, f"{seconds * 1e3:.0f}", f"{caffe / seconds:.2f}")
 
-        header("Task", "Seconds", "Peak MB", "Goal")
-        for port in (("--onnx", files["graph"]), ("-b", "torch")):
-            _, seconds, peak = measure(*tool, "verify", *model, *port, "--out", folder)
-            name = port[0] if port[0] == "--onnx" else " ".join(port)
-            row(f"ResNet-50, `verify {name}`", f"{seconds:.1f}", f"{peak:,.0f}", "15 s, 2,000 MB")
+        header("Task", "Seconds", "Peak MiB")
+        for name, port in (("--onnx", ("--onnx", files["graph"])), ("-b torch", ("-b", "torch"))):
+            run = time_command(*tool, "verify", *model, *port, "--out", folder)
+            row(f"ResNet-50, `verify {name}`", f"{run.seconds:.1f}", f"{run.peak_mib:,.0f}")
         files = write_model(folder, vgg19)
-        script(caffe_python(), CAFFE, files)
-        _, seconds, peak = script(sys.executable, LOAD, files)
-        size = os.path.getsize(files["weights"]) / 1e6
-        row(f"VGG-19, loading {size:.0f} MB", f"{seconds:.1f}", f"{peak:,.0f}", f"{3 * size:,.0f} MB")
+        time_script(caffe_python(), CAFFE, files)  # It saves the weights.
+        run = time_script(sys.executable, LOAD, files)
+        size = os.path.getsize(files["weights"]) / 2**20
+        row(f"VGG-19, loading {size:.0f} MiB", f"{run.seconds:.1f}", f"{run.peak_mib:,.0f}")
 
 
 if __name__ == "__main__":

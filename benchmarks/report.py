@@ -1,14 +1,16 @@
-"""Measures the HTML report against its goals for size and speed, and prints a Markdown table.
+"""Measures the size and speed of the HTML report, and prints a Markdown table.
 
 The runs are synthetic, but their mismatches and evidence come from the real comparison. Opening and
 filtering are measured if Playwright and Chromium are installed.
 """
 
+import math
 import shutil
 import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -24,21 +26,20 @@ from conformance.running.builder import environment
 LAYERS = 53
 BACKENDS = ("numpy", "torch", "onnx", "torch-export", "torch-stock", "onnx-stock", "opencv")
 SHAPES = ((2, 3, 4), (2, 3, 8, 8), (4, 21), (2, 16, 33, 33))
-# Checks, failures, and the goals for seconds to write and megabytes.
-GOALS = ((30_000, 2_000, 2.0, 10.0), (4_000, 400, None, 5.0), (4_000, 4_000, None, 5.0))
-BROWSER_GOAL = 1.0
+LARGEST_RUN = (30_000, 2_000)  # Checks and failures. Only this one is timed.
+RUNS = (LARGEST_RUN, (4_000, 400), (4_000, 4_000))
 
 
 def synthetic_run(checks: int, failures: int) -> Run:
     """A run in which each failure has tensors of its own. The last backends fail first."""
     random = np.random.default_rng(0)
     results, cases = [], {}
-    each = -(-checks // len(BACKENDS))
+    per_backend = math.ceil(checks / len(BACKENDS))
     for i in range(checks):
-        backend, turn = divmod(i, each)
-        layer = f"Layer{turn * LAYERS // each}"
-        case = f"{layer.lower()}/a-case-with-a-name[number={turn // 2},shape=2x3x4]"
-        check = CHECKS[2 if turn % 16 > 13 and turn % 2 else turn % 2]
+        backend, number = divmod(i, per_backend)
+        layer = f"Layer{number * LAYERS // per_backend}"
+        case = f"{layer.lower()}/a-case-with-a-name[number={number // 2},shape=2x3x4]"
+        check = CHECKS[2] if number % 16 == 15 else CHECKS[number % 2]  # Two checks a case, and a few rejections.
         results.append(Result(case, BACKENDS[backend], check, "pass", layer, share=round(random.random() / 4, 2)))
     for i in checks - 1 - random.choice(min(checks, 6 * failures), failures, replace=False):
         result = results[i]
@@ -65,7 +66,7 @@ def synthetic_run(checks: int, failures: int) -> Run:
 
 
 def seconds(work: Callable[[], object], before: Callable[[], object] = lambda: None) -> float:
-    """The least of three."""
+    """The shortest of three timings of `work`. `before` runs ahead of each, and is not timed."""
     times = []
     for _ in range(3):
         before()
@@ -99,19 +100,18 @@ def browser_seconds(report: Path) -> dict[str, float]:
 
 
 def main() -> None:
-    print("| Checks | Failures | Measure | Value | Goal | Met |\n| --- | --- | --- | --- | --- | --- |")
-    for checks, failures, write_goal, size_goal in GOALS:
+    print("| Checks | Failures | Measure | Value |\n| --- | --- | --- | --- |")
+    for checks, failures in RUNS:
         run = synthetic_run(checks, failures)
         with tempfile.TemporaryDirectory() as folder:
-            writing = seconds(lambda: write_report(run, Path(folder)))  # noqa: B023
+            writing = seconds(partial(write_report, run, Path(folder)))
             report = Path(folder, "index.html")
-            rows = [("Size of the page", report.stat().st_size / 1e6, size_goal, "MB")]
-            if write_goal:
-                rows += [("Write the page and results.json", writing, write_goal, "s")]
-                rows += [(name, value, BROWSER_GOAL, "s") for name, value in browser_seconds(report).items()]
-        for name, value, goal, unit in rows:
-            met = "yes" if value <= goal else "no"
-            print(f"| {checks:,} | {failures:,} | {name} | {value:.2f} {unit} | {goal:g} {unit} | {met} |")
+            rows = [("Size of the page", report.stat().st_size / 1e6, "MB")]
+            if (checks, failures) == LARGEST_RUN:
+                rows.append(("Write the page and results.json", writing, "s"))
+                rows += [(name, value, "s") for name, value in browser_seconds(report).items()]
+        for name, value, unit in rows:
+            print(f"| {checks:,} | {failures:,} | {name} | {value:.2f} {unit} |")
 
 
 if __name__ == "__main__":
