@@ -17,6 +17,8 @@ INLINE = 512  # A tensor with more values goes into a .npy file beside the YAML.
 
 
 class _Inline:
+    """Marks a value that is to be written in brackets, not as a block with one item a line."""
+
     def __init__(self, value: Any) -> None:
         self.value = value
 
@@ -62,7 +64,8 @@ def _entry(case: Case, path: Path, number: int, files: dict[Path, bytes]) -> dic
             return _Inline(None)
         values = recipe.make(f"{case.id}/{role}/{index}")
         if values.size > INLINE:
-            name, packed = f"{path.stem}.{number}.{role.replace('/', '.')}{index}.npy", io.BytesIO()
+            name = f"{path.stem}.{number}.{role.replace('/', '.')}{index}.npy"
+            packed = io.BytesIO()
             np.save(packed, values)
             files[path.with_name(name)] = packed.getvalue()
             return _Inline({"file": name})
