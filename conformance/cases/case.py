@@ -18,7 +18,7 @@ from conformance.schema.convert import FieldError, to_layer
 
 KEYS = (
     *("name", "layer", "bottoms", "why", "rules", "blobs", "tops", "top_diffs"),
-    *("phase", "revision", "matrix", "tolerance", "expect"),
+    *("phase", "revision", "matrix", "tolerance", "expect", "after"),
 )
 MAX_TOPS = 100_000
 
@@ -41,6 +41,7 @@ class Case:
     tolerance: Tolerance | None = None
     expects_rejection: bool = False
     expect: Mapping[str, tuple[Recipe | None, ...]] = field(default_factory=dict)
+    after: tuple[Recipe, ...] | None = None  # The bottoms of a call that the backend gets just before this one.
     forward_only: bool = False  # For the layers of a whole model. A case file has no key for it.
     path: Path | None = None
     line: int = 0
@@ -83,6 +84,7 @@ def read_case(entry: Map, case_id: str) -> Case:
         tolerance=_tolerance(entry),
         expects_rejection=entry.get("expect") == "rejected",
         expect=expected,
+        after=_tensors(entry, "after"),
         path=entry.path,
         line=entry.line,
     )

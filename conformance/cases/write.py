@@ -89,6 +89,7 @@ def _entry(case: Case, path: Path, number: int, files: dict[Path, bytes]) -> dic
         "bottoms": tensors(case.bottoms, "bottoms"),
         "blobs": tensors(case.blobs or None, "blobs"),
         "top_diffs": tensors(case.top_diffs, "top_diffs"),
+        "after": tensors(case.after, "after"),
         "tolerance": _Inline(vars(case.tolerance)) if case.tolerance else None,
         "expect": "rejected" if case.expects_rejection else expect or None,
     }

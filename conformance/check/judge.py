@@ -49,6 +49,8 @@ def judge(prepared: PreparedCase, backend: Backend, name: str, profile: Profile 
         return faulted(prepared, name, profile, Fault("unsupported", str(reason)))
 
     call = expected.call
+    if earlier := prepared.earlier_call():  # Its answer does not matter, only what the backend keeps of it.
+        call_backend(backend, earlier if call.top_diffs is not None else earlier.without_backward())
     answer = forward = call_backend(backend, call)
     if isinstance(answer, Fault) and (answer.raised or answer.status == "unsupported") and len(checks) == 2:
         forward = call_backend(backend, call.without_backward())  # The fault may lie in the backward pass alone.

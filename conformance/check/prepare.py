@@ -98,6 +98,17 @@ class PreparedCase:
         rules = [rule for rule_id in ids if (rule := find_rule(rule_id))]
         return {check: tuple(r.id for r in rules if r.check in (None, check)) for check in self.checks}
 
+    def earlier_call(self) -> Call | None:
+        """The call that comes first, if the case has `after`: the same layer on those bottoms and other weights."""
+        case = self.case
+        if case.after is None:
+            return None
+        earlier = replace(case, id=f"{case.id}/after", bottoms=case.after, blobs=None, top_diffs=None, expect={})
+        prepared = _prepare_under(earlier, self.call.revision)
+        if prepared.rejection:
+            raise case.error(f"Caffe rejects the bottoms under `after`: {prepared.rejection}")
+        return prepared.call
+
     def digest(self) -> str:
         """A hash of everything that Caffe's answer depends on."""
         call = self.call
