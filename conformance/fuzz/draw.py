@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 import numpy as np
 from hypothesis import strategies as st
 
+from conformance.cases.seeded import Stream
 from conformance.schema.blobs import Array, Shape
 
 T = TypeVar("T")
 
-# A tensor is one draw of bytes, each an index into a table. Ties are common among the whole numbers, and
+# A small tensor is one draw of bytes, each an index into a table. Ties are common among the whole numbers, and
 # sums and products of the sixteenths are exact, so a kink is hit squarely or not at all.
 _ZIGZAG = np.array([(i + 1) // 2 * (1 if i % 2 else -1) for i in range(256)], np.float64)  # 0, 1, -1, 2, -2, ...
 _WHOLE = np.resize([0, 1, 2, -1, 1, 0, 3, -2], 256)
@@ -20,6 +21,9 @@ _SIXTEENTHS = np.resize(_ZIGZAG[:129], 256) / 16
 _DECIMALS = np.round(_ZIGZAG * 0.0237, 3)
 EDGES = (-0.0, 1e-8, -1e-8, 1e-30, 20.0, -20.0, 50.0, -50.0, 100.0, -100.0, 1000.0, -1000.0, 1.0000001)
 NON_FINITE = (math.inf, -math.inf, math.nan)
+
+_GROWTH = 1024  # How many times as large all the grown sizes together may make a case.
+_CEILINGS = (0, 0, 0, 20, 40, 40, 80, 300, 5000)  # For one size. Most blocks of real kernels are short.
 
 
 @cache
@@ -33,10 +37,15 @@ def _integers(low: int, high: int) -> st.SearchStrategy[int]:
 
 
 class Draw:
-    """Makes the random choices for one case through Hypothesis, which can then replay and simplify them."""
+    """Makes the random choices for one case through Hypothesis, which can then replay and simplify them.
 
-    def __init__(self, draw: Callable[[Any], Any], revision: str) -> None:
-        self._draw, self.revision = draw, revision
+    In a `large` case, sizes grow past the vectors, tiles and blocks of optimised kernels, and tensors come from seeds.
+    """
+
+    def __init__(self, draw: Callable[[Any], Any], revision: str, large: bool = False) -> None:
+        self._draw, self.revision, self.large = draw, revision, large
+        self._growth_left = float(_GROWTH)
+        self._seeded_tensors = 0
 
     def integer(self, low: int, high: int) -> int:
         """From `low` to `high`, both included."""
@@ -60,7 +69,25 @@ class Draw:
         """One of the options or, half of the time, None, which leaves a field absent."""
         return self.choice(*options) if self.chance() else None
 
+    def grown(self, size: int, most: int = _CEILINGS[-1]) -> int:
+        """The size itself or, often in a large case, a greater one up to `most`, perhaps a multiple of 4, 8 or 16."""
+        if not self.large or size < 1:
+            return size
+        limit = min(most, int(size * self._growth_left))
+        # There are always three choices, so that shrinking one size leaves those of the others in their places.
+        ceiling = min(self.choice(*_CEILINGS), limit)
+        greater = int(self._draw(_integers(size, max(size, ceiling))))
+        multiple = self.choice(1, 1, 1, 4, 8, 16)
+        if greater > size:
+            greater = min(math.ceil(greater / multiple) * multiple, limit)
+        self._growth_left /= greater / size
+        return greater
+
     def shape(self, min_rank: int = 1, max_rank: int = 5, max_size: int = 4, max_values: int = 200) -> Shape:
+        """A shape within these limits, which its axes may then outgrow in a large case."""
+        return tuple(map(self.grown, self.small_shape(min_rank, max_rank, max_size, max_values)))
+
+    def small_shape(self, min_rank: int = 1, max_rank: int = 5, max_size: int = 4, max_values: int = 200) -> Shape:
         sizes: list[int] = []
         for _ in range(self.integer(min_rank, max_rank)):
             sizes.append(self.integer(1, min(max_size, max_values // math.prod(sizes))))
@@ -74,8 +101,13 @@ class Draw:
         return axis - rank if self.chance(3) else axis
 
     def pick(self, shape: Shape, options: Any) -> Array:
-        """A tensor of values from a list of at most 256."""
-        indices = np.frombuffer(self._draw(_bytes(math.prod(shape))), np.uint8).astype(np.intp)
+        """A tensor of values from a list, of which a small case reaches the first 256."""
+        if self.large:
+            self._seeded_tensors += 1  # Seeds shrink to 0, and the tensors of a case must still differ.
+            stream = Stream(f"{self._seeded_tensors}/{self.integer(0, 255)}")
+            indices = stream.below(len(options), math.prod(shape))
+        else:
+            indices = np.frombuffer(self._draw(_bytes(math.prod(shape))), np.uint8).astype(np.intp)
         return np.asarray(options, np.float32)[indices % len(options)].reshape(shape)
 
     def tensor(self, shape: Shape, edges: tuple[float, ...] = EDGES, exact: bool = False) -> Array:
@@ -92,7 +124,7 @@ class Draw:
 
     def labels(self, shape: Shape, classes: int, ignore: int | None = None) -> Array:
         """Class indices with `ignore` among them, sometimes with fractions that Caffe truncates."""
-        options = list(range(min(classes, 128)))
+        options = list(range(classes if self.large else min(classes, 128)))
         if ignore is not None:
             options = [ignore] if self.chance(12) else options + [ignore] * max(1, len(options) // 3)
         labels = self.pick(shape, options)

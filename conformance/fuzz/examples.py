@@ -4,6 +4,7 @@ import hashlib
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,17 @@ from conformance.errors import InputError
 from conformance.fuzz.draw import Draw
 from conformance.layer_modules import layer_module
 from conformance.schema.convert import to_layer
+
+
+@dataclass(frozen=True)
+class Series:
+    """Up to `count` cases of one layer, which are all small, or all drawn at the sizes where kernels change."""
+
+    layer: str
+    revision: str
+    seed: int
+    count: int
+    large: bool = False
 
 
 class Enough(BaseException):
@@ -56,16 +68,17 @@ def _as_case(drawn: dict[str, Any], revision: str) -> Case:
     return Case(name, layer.type, serialized, top_count=tops, phase=phase, revision=pinned, **groups)
 
 
-def explore(layer: str, revision: str, seed: int, count: int, fails: Callable[[PreparedCase], bool]) -> None:
-    """Show `fails` up to `count` cases. Once it says yes to one, it is shown ever simpler ones.
+def explore(series: Series, fails: Callable[[PreparedCase], bool]) -> None:
+    """Show `fails` the cases of a series. Once it says yes to one, it is shown ever simpler ones.
 
     The same arguments give the same cases for as long as `fails` gives the same answers.
     """
-    module: Any = layer_module("conformance.fuzz.layers", layer)
+    module: Any = layer_module("conformance.fuzz.layers", series.layer)
+    revision = series.revision
 
-    @hypothesis.seed(seed)
+    @hypothesis.seed(series.seed)
     @hypothesis.settings(
-        max_examples=count,
+        max_examples=series.count,
         database=None,
         deadline=None,
         phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
@@ -73,7 +86,7 @@ def explore(layer: str, revision: str, seed: int, count: int, fails: Callable[[P
         report_multiple_bugs=False,
         verbosity=hypothesis.Verbosity.quiet,
     )
-    @hypothesis.given(st.composite(lambda draw: module.draw_case(Draw(draw, revision)))())
+    @hypothesis.given(st.composite(lambda draw: module.draw_case(Draw(draw, revision, series.large)))())
     def try_case(drawn: dict[str, Any]) -> None:
         try:
             prepared = prepare(_as_case(drawn, revision), revision)

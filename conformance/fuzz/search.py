@@ -12,14 +12,15 @@ from conformance.check.expect import from_golden, tensor_at
 from conformance.check.judge import CaseResults
 from conformance.check.prepare import PreparedCase
 from conformance.errors import Rejected, Undefined
-from conformance.fuzz.examples import Enough, explore
+from conformance.fuzz.examples import Enough, Series, explore
 from conformance.fuzz.findings import Finding, Findings
 from conformance.results import FAILURES, BackendInfo, Profile, Result, Run
 from conformance.results.expected_failures import Excuses
 from conformance.results.verdict import backend_verdict
 from conformance.running.pool import Pool
 
-_ROUND = 200  # Cases drawn for a layer at a time. The first round is shorter, so that every layer gets a turn.
+_ROUND = 200  # Small cases drawn for a layer at a time. The first round is shorter, so that every layer gets a turn.
+_SMALL_PER_LARGE = 3
 _SHRINK_SECONDS = 4.0
 _OUTSIDE = "outside the profile"
 _OVERTIME = 3.0  # How long past the time budget shrinking may go on.
@@ -83,18 +84,24 @@ class Search:
                 if self.over:
                     return
                 progress(layer)
-                sequence = (layer, revisions[layer], seed << 32 | number, _ROUND if number else _ROUND // 5)
-                prepared_cases = self._draw(sequence, seen)
+                small = Series(layer, revisions[layer], seed << 32 | number, _ROUND if number else _ROUND // 5)
+                prepared_cases = self._draw(small, seen)
                 for pool in list(pools):
-                    outcomes = yield from self._try(pool, prepared_cases, sequence)
+                    outcomes = yield from self._try(pool, prepared_cases, small)
                     if set(outcomes) - {_OUTSIDE} == {"unsupported"} and not number:
                         pools.remove(pool)
                 if not pools or not (prepared_cases or self.over):  # Nobody supports it, or it has no more to offer.
                     del active[layer]
+                    continue
+                # The large cases come second, so that a fault that needs no size is found on a small one.
+                large = replace(small, count=small.count // _SMALL_PER_LARGE, large=True)
+                prepared_cases = self._draw(large, seen)
+                for pool in pools:
+                    yield from self._try(pool, prepared_cases, large)
             if not active:
                 return
 
-    def _draw(self, sequence: tuple[str, str, int, int], seen: set[str]) -> dict[str, PreparedCase]:
+    def _draw(self, series: Series, seen: set[str]) -> dict[str, PreparedCase]:
         prepared_cases: dict[str, PreparedCase] = {}
 
         def collect(prepared: PreparedCase) -> bool:
@@ -106,15 +113,17 @@ class Search:
                 self.drawn += 1
             return False
 
-        explore(*sequence, collect)
+        explore(series, collect)
         return prepared_cases
 
     def _try(
-        self, pool: Pool, prepared_cases: dict[str, PreparedCase], sequence: tuple[str, str, int, int]
+        self, pool: Pool, prepared_cases: dict[str, PreparedCase], series: Series
     ) -> Generator[Finding, None, Counter[str]]:
         outcomes: Counter[str] = Counter()
         failures = []
-        for judged in pool.judge([prepared.case for prepared in prepared_cases.values()], sequence[1], self.profile):
+        for judged in pool.judge(
+            [prepared.case for prepared in prepared_cases.values()], series.revision, self.profile
+        ):
             prepared = prepared_cases[judged.case]
             if not judged.results:
                 outcomes[_OUTSIDE] += 1
@@ -135,7 +144,7 @@ class Search:
         for prepared, result in sorted(failures, key=lambda failure: (len(failure[1].rules), failure[0].size)):
             late = time.monotonic() > self.deadline + _OVERTIME
             if self.findings.is_new(result) and not (late and self.findings.found):
-                self.findings.found.append(self._shrink(pool, prepared, result, sequence))
+                self.findings.found.append(self._shrink(pool, prepared, result, series))
                 yield self.findings.found[-1]
         return outcomes
 
@@ -154,8 +163,8 @@ class Search:
             return "unsupported", results[0]
         return "rejected" if prepared.rejection else "passed", results[0]
 
-    def _shrink(self, pool: Pool, start: PreparedCase, failure: Result, sequence: tuple[str, str, int, int]) -> Finding:
-        """Draw the same sequence again up to the failing case, and let Hypothesis simplify it from there."""
+    def _shrink(self, pool: Pool, start: PreparedCase, failure: Result, series: Series) -> Finding:
+        """Draw the same series again up to the failing case, and let Hypothesis simplify it from there."""
         stop = min(time.monotonic() + _SHRINK_SECONDS, self.deadline + _OVERTIME)
         best, known, reached = (start, failure), {start.case.id: True}, False
 
@@ -168,7 +177,7 @@ class Search:
                 raise Enough
             reached |= prepared.case.id == start.case.id
             if reached and prepared.case.id not in known:
-                [judged] = pool.judge([prepared.case], sequence[1], self.profile)
+                [judged] = pool.judge([prepared.case], series.revision, self.profile)
                 if not judged.results:
                     return False
                 outcome, result = self._outcome(prepared, judged)
@@ -178,5 +187,5 @@ class Search:
                     best = prepared, result
             return known.get(prepared.case.id, False)
 
-        explore(*sequence, fails)
+        explore(series, fails)
         return Finding.of(*best)

@@ -5,6 +5,7 @@ import pytest
 
 from bundled import LAYERS
 from conformance.cases.load import select
+from conformance.check.prepare import prepare
 from conformance.layer_modules import layer_module
 
 PORT = """
@@ -24,6 +25,14 @@ PORT = """
             if call.definition.axis == 2:
                 os.abort()
             return golden(call)
+
+    class LosesRemainder(Backend):
+        def run(self, call):
+            outputs, layer = golden(call), call.definition
+            if layer.num_output > 16:
+                for top in outputs.tops:
+                    top.swapaxes(0, layer.axis)[layer.num_output // 16 * 16 :] = 0
+            return outputs
 """
 
 
@@ -44,6 +53,15 @@ def test_a_tie_rule_that_is_wrong_only_past_top_1(cli, write, tmp_path):
     write("failures: [{rule: accuracy.ties, reason: known}]", "known.yaml")
     done = cli(*fuzz, "--expected-failures", "known.yaml")
     assert done.returncode == 0 and "expected to fail" in done.stdout
+
+
+@pytest.mark.parametrize("layer", ["Convolution", "InnerProduct"])
+def test_a_remainder_lost_past_16_channels_is_found_and_shrunk_to_17(cli, write, tmp_path, layer):
+    write(PORT, "port.py")
+    done = cli("fuzz", "-b", "port.py:LosesRemainder", "--layer", layer, "--cases", 300, "--seed", 1, "--out", "found")
+    assert done.returncode == 1
+    smallest = min((prepare(case, "1.0") for case in select(saved(tmp_path)).cases), key=lambda found: found.size)
+    assert smallest.call.definition.num_output == 17 and smallest.size <= 200
 
 
 def test_it_survives_crashes(cli, write, tmp_path):
@@ -73,5 +91,5 @@ def test_every_layer_can_be_drawn():
 )
 def test_a_short_seeded_round_finds_no_difference(cli, backend, name, revision):
     backend(name)
-    done = cli("fuzz", "-b", name, "--revision", revision, "--cases", 2500, "--seed", 0, "--jobs", 1, "--timeout", 60)
+    done = cli("fuzz", "-b", name, "--revision", revision, "--cases", 2800, "--seed", 0, "--jobs", 1, "--timeout", 60)
     assert done.returncode == 0, done.stdout

@@ -4,10 +4,11 @@ import math
 from typing import Any
 
 from conformance.fuzz.draw import EDGES, NON_FINITE, Draw
+from conformance.layers.bvlc._rearranging import resized
 from conformance.schema.blobs import Array
 
 
-def scores_and_labels(draw: Draw) -> tuple[int | None, int | None, list[Array]]:
+def scores_and_labels(draw: Draw, most_classes: int = 5000) -> tuple[int | None, int | None, list[Array]]:
     """The axis and the ignore label, each possibly absent, and the two bottoms."""
     axis = None
     shape = draw.shape(2, 5, max_size=5)
@@ -16,6 +17,7 @@ def scores_and_labels(draw: Draw) -> tuple[int | None, int | None, list[Array]]:
             shape = draw.shape(1, 1, max_size=5)
         axis = draw.axis(len(shape))
     class_axis = (1 if axis is None else axis) % len(shape)
+    shape = resized(shape, class_axis, min(shape[class_axis], most_classes))
     positions = shape[:class_axis] + shape[class_axis + 1 :]
     with_unit_axis = (*shape[:class_axis], 1, *shape[class_axis + 1 :])
     label_shape = draw.choice(positions, positions, with_unit_axis, (draw.rarely_one_more(math.prod(positions)),))

@@ -21,7 +21,7 @@ def _sizes(draw: Draw, name: str, field: str, rank: int, options: tuple[int, ...
 
 def _channels(draw: Draw, group: int) -> int:
     """A multiple of `group`, or very rarely one more."""
-    channels = group * draw.integer(1, 3 if group == 1 else 2)
+    channels = group * draw.grown(draw.integer(1, 3 if group == 1 else 2))
     return channels + 1 if draw.chance(60) else channels
 
 
@@ -35,10 +35,18 @@ def _channel_axis(draw: Draw, batch_axes: int, rank: int) -> int:
 def sliding_case(draw: Draw, layer_type: str) -> dict[str, Any]:
     rank, group = draw.choice(2, 2, 2, 2, 1, 1, 3, 0, 4), draw.choice(1, 1, 2, 3)
     batch = tuple(draw.integer(1, 2) for _ in range(draw.choice(1, 1, 1, 0, 2)))
-    channels, outputs = _channels(draw, group), _channels(draw, group)
+    if draw.large and draw.chance(4):  # Depthwise.
+        channels = outputs = group = draw.grown(group)
+    else:
+        channels, outputs = _channels(draw, group), _channels(draw, group)
     largest = {0: 1, 1: 9, 2: 6, 3: 4, 4: 3}[rank]
     # The sizes count down, so that a case shrinks towards an image that still holds its kernel.
-    shape = (*batch, channels, *(largest + 1 - draw.integer(1, largest) for _ in range(rank)))
+    image = [largest + 1 - draw.integer(1, largest) for _ in range(rank)]
+    kernels = (1, 2, 2, 3, 3, 4) if rank < 3 else (1, 2)
+    if draw.large and rank < 3:  # The kernels that have paths of their own, and an image that holds them.
+        kernels, image = (1, 3, 3, 3, 2, 4, 5, 7), [size + 4 for size in image]
+    image = [draw.grown(size) for size in image]
+    shape = (*map(draw.grown, batch), channels, *image)
     param = {
         "num_output": 0 if draw.chance(100) else outputs,
         "group": group,
@@ -46,8 +54,8 @@ def sliding_case(draw: Draw, layer_type: str) -> dict[str, Any]:
         "bias_term": draw.maybe(False, True),
         "force_nd_im2col": draw.chance(5),
         "engine": "CUDNN" if draw.rarely() else None,
-        **_sizes(draw, "kernel", "kernel_size", rank, (1, 2, 2, 3, 3, 4) if rank < 3 else (1, 2)),
-        **_sizes(draw, "stride", "stride", rank, (1, 2, 3, 5) if rank < 3 else (1, 2)),
+        **_sizes(draw, "kernel", "kernel_size", rank, kernels),
+        **_sizes(draw, "stride", "stride", rank, (1, 2, 3, 5) if rank < 3 and not draw.large else (1, 2)),
         **_sizes(draw, "pad", "pad", rank, (0, 1, 1, 2, 3) if rank < 3 else (0, 1)),
         **_sizes(draw, "dilation", "dilation", rank, (1, 1, 2, 2, 2, 3, 0)),
     }

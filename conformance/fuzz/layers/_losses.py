@@ -25,5 +25,5 @@ def matching_tensors(draw: Draw) -> tuple[Array, Shape]:
 
 def item_labels(draw: Draw, shape: Shape) -> Array:
     """An index into each flattened item, and sometimes too many."""
-    tail = draw.shape(1, 5, max_size=2) if draw.chance(10) else (1,) * draw.integer(0, 3)
+    tail = draw.small_shape(1, 5, max_size=2) if draw.chance(10) else (1,) * draw.integer(0, 3)
     return draw.labels((draw.rarely_one_more(math.prod(shape[:1])), *tail), math.prod(shape[1:]))

@@ -17,7 +17,8 @@ def tensor(draw: Draw, shape: Shape) -> Array:
 
 
 def recurrent_case(draw: Draw, layer_type: str, states: int) -> dict[str, Any]:
-    steps, streams, hidden = draw.shape(3, 3, max_size=5)
+    steps, streams, hidden = draw.small_shape(3, 3, max_size=5)
+    steps, streams, hidden = draw.grown(steps, most=40), draw.grown(streams), draw.grown(hidden, most=80)
     bottoms = [tensor(draw, (steps, streams, *draw.shape(1, 3, max_values=8))), cont(draw, (steps, streams))]
     if draw.chance(3):
         bottoms.append(tensor(draw, (streams, *draw.shape(1, 2, max_size=3))))

@@ -8,7 +8,8 @@ from conformance.layers.bvlc._rearranging import resized
 def draw_case(draw: Draw) -> dict[str, Any]:
     shape = bottom_shape(draw)
     param, axis = axis_or_dim(draw, len(shape), "concat_dim")
-    others = [resized(shape, axis, draw.integer(1, 3)) for _ in range(draw.choice(1, 2, 0, 4))]
+    count = draw.grown(draw.choice(1, 2, 0, 4), most=40)
+    others = [resized(shape, axis, draw.grown(draw.integer(1, 3))) for _ in range(count)]
     shapes = [shape, *others]
     if draw.rarely():
         shapes.append(bottom_shape(draw))

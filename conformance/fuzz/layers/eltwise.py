@@ -5,7 +5,7 @@ from conformance.fuzz.draw import EDGES, NON_FINITE, Draw
 
 def draw_case(draw: Draw) -> dict[str, Any]:
     shape = draw.shape(0, 5, max_values=48)
-    count = 1 if draw.rarely() else draw.integer(2, 4)
+    count = 1 if draw.rarely() else draw.grown(draw.integer(2, 4), most=20)
     operation = draw.choice(None, "PROD", "MAX")
     weighted = draw.rarely() if operation == "PROD" else draw.chance()
     coeff_count = draw.rarely_one_more(count)

@@ -5,7 +5,7 @@ from conformance.fuzz.layers._rearranging import values
 
 
 def draw_case(draw: Draw) -> dict[str, Any]:
-    rows, tops = draw.integer(1, 6), draw.integer(1, 3)
+    rows, tops = draw.grown(draw.integer(1, 6)), draw.grown(draw.integer(1, 3), most=20)
     bottoms = [values(draw, (draw.rarely_one_more(rows), *draw.shape(0, 4, max_values=20))) for _ in range(tops)]
     options = draw.choice([1, 0], [1, 0, -0.0, 0, 0, -1, 0.25, 256, 1e-30, 1e-40, *NON_FINITE])
     trailing_axes = (draw.rarely_one_more(1),) * draw.choice(0, 1, 3)

@@ -8,7 +8,7 @@ from conformance.fuzz.layers._losses import loss_case
 
 
 def draw_case(draw: Draw) -> dict[str, Any]:
-    axis, ignore, (scores, labels) = scores_and_labels(draw)
+    axis, ignore, (scores, labels) = scores_and_labels(draw, most_classes=300)
     classes = scores.shape[(1 if axis is None else axis) % scores.ndim]
     shape = draw.choice((classes, classes), (1, 1, classes, classes), (draw.rarely_one_more(classes**2),))
     matrix = draw.tensor(shape, EDGES + NON_FINITE)

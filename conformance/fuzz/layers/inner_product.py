@@ -7,7 +7,7 @@ from conformance.fuzz.layers._products import with_values
 def draw_case(draw: Draw) -> dict[str, Any]:
     shape = draw.shape(0 if draw.rarely() else 1, 5)
     param = {
-        "num_output": 0 if draw.rarely() else draw.integer(1, 5),
+        "num_output": 0 if draw.rarely() else draw.grown(draw.integer(1, 5)),
         "axis": draw.axis(len(shape)) if len(shape) < 2 or draw.chance() else None,
         "transpose": draw.maybe(True, False),
         "bias_term": draw.maybe(False, True),

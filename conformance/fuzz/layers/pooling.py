@@ -4,7 +4,10 @@ from conformance.fuzz.draw import EDGES, NON_FINITE, Draw
 
 
 def draw_case(draw: Draw) -> dict[str, Any]:
-    shape = draw.shape(1, 5) if draw.rarely() else (*draw.shape(2, 2, 2), draw.integer(1, 8), draw.integer(1, 8))
+    if draw.rarely():
+        shape = draw.shape(1, 5)
+    else:
+        shape = (*draw.shape(2, 2, 2), draw.grown(draw.integer(1, 8)), draw.grown(draw.integer(1, 8)))
     param: dict[str, Any] = {"pool": draw.choice(None, "AVE"), "engine": "CUDNN" if draw.rarely() else None}
     if draw.revision == "master":
         param["round_mode"] = draw.maybe("FLOOR", "CEIL")
@@ -12,7 +15,7 @@ def draw_case(draw: Draw) -> dict[str, Any]:
         param["global_pooling"] = True
     else:
         plane = shape[-2:] if len(shape) > 1 else (shape[0], shape[0])
-        kernels = [draw.integer(1, min(size + 1, 5)) for size in plane]
+        kernels = [draw.integer(1, min(size + 1, 7 if draw.large else 5)) for size in plane]
         if draw.chance():
             param["kernel_h"], param["kernel_w"] = kernels
         else:
