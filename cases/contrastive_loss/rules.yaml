@@ -17,7 +17,7 @@ rules:
     source: src/caffe/layers/contrastive_loss_layer.cpp
   - id: contrastive_loss.legacy-version
     level: core
-    says: With legacy_version a dissimilar pair costs half of max(margin - squared distance, 0).
+    says: With legacy_version a dissimilar pair costs half of max(margin - squared distance, 0). Caffe's GPU code leaves the features' difference out of its gradient; the CPU code does not.
     fix: Read the flag; then take no root and do not square the hinge.
     source: src/caffe/layers/contrastive_loss_layer.cpp
   - id: contrastive_loss.margin

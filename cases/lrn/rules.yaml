@@ -47,8 +47,8 @@ rules:
     source: src/caffe/layers/lrn_layer.cpp
   - id: lrn.within-ignores-k
     level: core
-    says: WITHIN_CHANNEL adds 1 whatever k is.
-    fix: Use 1 in place of k.
+    says: WITHIN_CHANNEL adds 1 whatever k is. Only cuDNN's version, the default on a GPU build that has it, uses k.
+    fix: Use 1 in place of k. Keep k, as an expected failure, only to match a model that was trained with cuDNN.
     source: src/caffe/layers/lrn_layer.cpp
   - id: lrn.any-sign
     level: edge

@@ -52,7 +52,7 @@ rules:
     source: src/caffe/layers/sigmoid_cross_entropy_loss_layer.cpp
   - id: sigmoid_cross_entropy_loss.any-target
     level: edge
-    says: A target outside 0 to 1 is accepted, and enters the same formula.
+    says: A target outside 0 to 1 is accepted, and enters the same formula. A term can then be negative, and Caffe's GPU code adds its absolute value instead.
     fix: Do not clamp, ignore or refuse it.
     source: src/caffe/layers/sigmoid_cross_entropy_loss_layer.cpp
   - id: sigmoid_cross_entropy_loss.target-shape

@@ -11,6 +11,7 @@ from conformance.backends.backend import Backend
 from conformance.backends.program import Program, split_command
 from conformance.errors import InputError, Unavailable, describe, suggestion
 from conformance.layers.definition import Call, Outputs
+from conformance.layers.mistake import Mistake
 from conformance.layers.tolerance import PRECISIONS
 
 Spec = str | Backend | type[Backend]
@@ -115,6 +116,13 @@ def _import_file(path: Path) -> Any:
     module = sys.modules[name] = util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+@cache
+def known_mistakes(layer_type: str) -> list[Mistake]:
+    """What every installed package knows of the ways to get a layer type wrong."""
+    sources = metadata.entry_points(group="conformance.mistakes")
+    return [mistake for source in sources for mistake in source.load()(layer_type)]
 
 
 @cache

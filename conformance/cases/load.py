@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from conformance.cases import matrix
@@ -55,6 +56,21 @@ def _size(entry: Map) -> int:
     return entry.size - axes.size + picked
 
 
+@cache
+def _bundled_file(path: Path) -> tuple[Case, ...]:
+    return tuple(read_cases(path))
+
+
+def bundled_cases(layer: str, revision: str) -> list[Case]:
+    """All of one layer's bundled cases that run under a revision."""
+    files = case_files(BUNDLED / definition_class(layer).prefix())
+    return [case for file in files for case in _bundled_file(file) if case.revision in (None, revision)]
+
+
+def is_bundled(case: Case) -> bool:
+    return case.path is not None and case.path.is_relative_to(BUNDLED)
+
+
 def case_files(path: Path) -> list[Path]:
     """The file itself, or the case files anywhere under a folder."""
     if not path.is_dir():
@@ -98,8 +114,12 @@ def select(
     folders = layer_prefixes(layers)
     files = _files(paths, folders, text)
     # A user's file is checked whole. Of the bundled ones, only what will run is built.
-    wanted = None if paths else lambda case_id: text in case_id
-    found = _unique(case for file in files for case in read_cases(file, wanted))
+    if paths:
+        found = _unique(case for file in files for case in read_cases(file))
+    elif text:
+        found = _unique(case for file in files for case in read_cases(file, lambda case_id: text in case_id))
+    else:
+        found = _unique(case for file in files for case in _bundled_file(file))
     cases = [case for case in found.values() if text in case.id and (not layers or case.type in layers)]
     cases = [case for case in cases if case.id == text] or cases
     if not cases:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from conformance.check.evidence import evidence, number
+from conformance.check.pattern import where_wrong
 from conformance.layers.tolerance import Precision, Tolerance
 from conformance.results import Mismatch
 from conformance.schema.blobs import Array
@@ -59,6 +60,7 @@ def compare(name: str, expected: Array, actual: Array, tolerance: Tolerance) -> 
         allowed=float(f"{allowed:.3g}") if np.isfinite(allowed) else 0.0,
         share=number(float(f"{worst:.3g}")),
         evidence=evidence(expected, actual, shares),
+        where=where_wrong(shares > 1, actual, is_image=actual.ndim == 4 and not name.startswith("blob")),
     )
 
 

@@ -98,6 +98,14 @@ def expectation(prepared: PreparedCase) -> Expectation:
     return replace(found, stated=stated) if stated else found
 
 
+def expectation_for(prepared: PreparedCase, precision: Precision, backward: bool) -> Expectation:
+    """The same for a backend of some precision. Its `call` is what that backend is given. Raises `Unsupported`."""
+    expected = expectation(prepared)
+    if not backward:
+        expected = replace(expected, call=expected.call.without_backward())
+    return _narrowed(expected, precision) if precision.is_narrow else expected
+
+
 def _from_recording(prepared: PreparedCase, recorded: Answer) -> Expectation:
     call, origin = prepared.call, f"a recording of Caffe {recorded.build}"
     whole = {key: tensor.values for key, tensor in recorded.tensors.items() if tensor.kind == "whole"}
@@ -127,7 +135,7 @@ def _hold(prepared: PreparedCase, held: Expectation, recorded: Answer) -> None:
                 raise prepared.case.error(f"the golden disagrees with Caffe's recording of {key[0]}[{key[1]}]")
 
 
-def narrowed(expected: Expectation, precision: Precision) -> Expectation:
+def _narrowed(expected: Expectation, precision: Precision) -> Expectation:
     """The same for a 16-bit backend, which is not to blame for rounding its inputs.
 
     They are rounded first, and the golden answers for those. Raises `Unsupported` if the call does not fit.

@@ -1,5 +1,6 @@
 """Runs one case on one backend, and turns what happens into results."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,7 +11,7 @@ from conformance.backends.backend import Backend
 from conformance.check.call import Fault, call_backend
 from conformance.check.compare import bias, compare
 from conformance.check.evidence import excerpt
-from conformance.check.expect import Expectation, expectation, find_recording, narrowed
+from conformance.check.expect import Expectation, expectation_for, find_recording
 from conformance.check.prepare import PreparedCase
 from conformance.errors import Unsupported
 from conformance.layers.definition import CHECKED, Call, Outputs
@@ -30,21 +31,29 @@ class CaseResults:
     results: tuple[Result, ...] = ()
     info: CaseInfo | None = None  # There if any result is a failure.
     lost_device: bool = False  # The backend's process is of no use for later cases.
+    answer: Outputs | None = None  # What the backend returned, if it is wrong and was asked to be kept.
 
 
-def judge(prepared: PreparedCase, backend: Backend, name: str, profile: Profile = "strict") -> CaseResults:
+@dataclass(frozen=True)
+class Terms:
+    """How cases are to be run."""
+
+    revision: str = "1.0"
+    profile: Profile = "strict"
+    keep_answers: bool = False  # Wrong answers are returned whole, for the diagnosis.
+
+
+def judge(prepared: PreparedCase, backend: Backend, name: str, terms: Terms) -> CaseResults:
     """Run the checks of a case that the profile holds. `name` is the backend's in the results."""
+    profile = terms.profile
     checks = prepared.checks_under(profile)
     if not checks:
         return CaseResults(prepared.case.id)
     if prepared.rejection:
         return _judge_rejection(prepared, backend, name)
-    precision, expected = PRECISIONS[backend.precision], expectation(prepared)
-    if "backward" not in checks:
-        expected = replace(expected, call=expected.call.without_backward())
+    precision = PRECISIONS[backend.precision]
     try:
-        if precision.is_narrow:
-            expected = narrowed(expected, precision)
+        expected = expectation_for(prepared, precision, backward="backward" in checks)
     except Unsupported as reason:
         return faulted(prepared, name, profile, Fault("unsupported", str(reason)))
 
@@ -66,7 +75,10 @@ def judge(prepared: PreparedCase, backend: Backend, name: str, profile: Profile 
             found[check] = _fault_fields(outputs)
     _mark_missing_training(prepared, backend, call, found, required=profile == "training")
     lost_device = any(isinstance(each, Fault) and each.lost_device for each in (answer, forward))
-    return _case_results(prepared, name, found, call, lost_device)
+    outcome = _case_results(prepared, name, found, call, lost_device)
+    if terms.keep_answers and outcome.info and isinstance(forward, Outputs):
+        return replace(outcome, answer=copy.deepcopy(forward))  # A backend may use its buffers again.
+    return outcome
 
 
 def faulted(prepared: PreparedCase, name: str, profile: Profile, fault: Fault) -> CaseResults:

@@ -1,6 +1,7 @@
 import math
 import random
 import sys
+import textwrap
 import time
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -63,6 +64,7 @@ def command(
     """
     from conformance.backends.registry import check_name
     from conformance.fuzz.search import Search
+    from conformance.report.terminal import what_was_found
     from conformance.results.expected_failures import Excuses, read_expected_failures
     from conformance.running.builder import rerun_command
     from conformance.running.pool import Pool, cores
@@ -95,7 +97,7 @@ def command(
                 path = saved.path
                 rerun = rerun_command(saved, specs[result.backend], revisions[result.layer], search.profile)
                 say(f"\n{result.status.upper()} {result.backend}, {result.layer} ({result.check}): {path}", "red")
-                say(f"  {result.message}\n  rules in play: {', '.join(finding.case.rules) or '-'}\n  rerun: {rerun}")
+                say(textwrap.indent("\n".join([str(result.message), *what_was_found(result), f"rerun: {rerun}"]), "  "))
         except KeyboardInterrupt:
             interrupted = True
 

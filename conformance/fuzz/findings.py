@@ -27,7 +27,6 @@ class Finding:
         case = replace(
             prepared.case,
             why=f"Found by fuzzing. {result.backend}, {result.check}: {headline}",
-            rules=tuple(rule for rule in result.rules if not is_basic(rule)) or result.rules[:1],
             blobs=tuple(map(literal, call.blobs)),
             top_diffs=None if call.top_diffs is None else tuple(map(literal, call.top_diffs)),
             expects_rejection=bool(prepared.rejection),

@@ -8,8 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from conformance.check.diagnose.diagnoser import Diagnoser
 from conformance.check.expect import from_golden, tensor_at
-from conformance.check.judge import CaseResults
+from conformance.check.judge import CaseResults, Terms
 from conformance.check.prepare import PreparedCase
 from conformance.errors import Rejected, Undefined
 from conformance.fuzz.examples import Enough, explore
@@ -60,6 +61,7 @@ class Search:
         self.findings = Findings()
         self.counts: dict[str, Counter[str]] = {pool.info.name: Counter() for pool in pools}
         self.drawn = 0
+        self._diagnosers: dict[tuple[Pool, str], Diagnoser] = {}
         self._kinds: Counter[Result] = Counter()  # All results so far, without what tells one case from another.
 
     def passed_layers(self, backend: str) -> set[str]:
@@ -114,7 +116,9 @@ class Search:
     ) -> Generator[Finding, None, Counter[str]]:
         outcomes: Counter[str] = Counter()
         failures = []
-        for judged in pool.judge([prepared.case for prepared in prepared_cases.values()], sequence[1], self.profile):
+        for judged in pool.judge(
+            [prepared.case for prepared in prepared_cases.values()], Terms(sequence[1], self.profile)
+        ):
             prepared = prepared_cases[judged.case]
             if not judged.results:
                 outcomes[_OUTSIDE] += 1
@@ -168,7 +172,7 @@ class Search:
                 raise Enough
             reached |= prepared.case.id == start.case.id
             if reached and prepared.case.id not in known:
-                [judged] = pool.judge([prepared.case], sequence[1], self.profile)
+                [judged] = pool.judge([prepared.case], Terms(sequence[1], self.profile))
                 if not judged.results:
                     return False
                 outcome, result = self._outcome(prepared, judged)
@@ -179,4 +183,16 @@ class Search:
             return known.get(prepared.case.id, False)
 
         explore(*sequence, fails)
-        return Finding.of(*best)
+        return self._diagnosed(pool, Finding.of(*best), sequence[1])
+
+    def _diagnosed(self, pool: Pool, finding: Finding, revision: str) -> Finding:
+        """The finding with what the diagnosis shows of it. Its case cites the rule that is blamed, if one is."""
+        if (pool, revision) not in self._diagnosers:
+            self._diagnosers[pool, revision] = Diagnoser(pool, Terms(revision, self.profile))
+        case = finding.case
+        judged = list(pool.judge([case], Terms(revision, self.profile))) if finding.result.rules else []
+        for outcome in self._diagnosers[pool, revision].explain({case.id: case}, judged):
+            for result in outcome.results:
+                if result.check == finding.result.check and result.failure:
+                    return Finding(result, replace(case, rules=(result.rule,) if result.rule else ()))
+        return finding

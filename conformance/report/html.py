@@ -17,7 +17,7 @@ from conformance.results.verdict import backend_verdict, run_verdict
 
 _PAGE = Path(__file__).parent / "page"
 _SCRIPTS = ("dom.js", "data.js", "overview.js", "network.js", "tensors.js", "details.js", "checks.js", "main.js")
-_TEXTS = ("case", "backend", "check", "status", "layer", "rule", "origin", "reason", "observed", "rerun")
+_TEXTS = ("case", "backend", "check", "status", "layer", "rule", "origin", "reason", "observed", "rerun", "cause")
 _HEADLINE = 200  # Characters of a message that the list shows and searches.
 
 
@@ -123,8 +123,9 @@ def _details(run: Run, results: list[Result], room: int) -> str:
     for position, result in enumerate(results):
         case = run.cases.get(result.case) if result.status != "pass" and result.case not in cases else None
         info = _json([result.case, case]) if case else ""
-        more = result.mismatches or result.output or (result.message or "") != _headline(result)
-        own = {"message": result.message, "output": result.output, "mismatches": result.mismatches}
+        more = result.mismatches or result.output or result.observations or (result.message or "") != _headline(result)
+        own: dict[str, Any] = {"message": result.message, "output": result.output, "mismatches": result.mismatches}
+        own["observations"] = result.observations
         check = _json([position, own]) if more else ""
         room -= len(info) + len(check) + bool(info) + bool(check)
         if room < 0 and (info or check):

@@ -137,14 +137,17 @@ def _rule(cause: FailureGroup) -> str:
 
 def _causes(found: list[FailureGroup]) -> Iterator[str]:
     rules = sorted((cause for cause in found if cause.rule), key=lambda cause: (cause.expected, cause.rule))
-    if core := [[_rule(c), _victims(c), _text(c.says), _text(c.fix)] for c in rules if c.level != "edge"]:
+    if core := [
+        [_rule(c), _victims(c), " ".join(_text(f"{x}.") for x in c.causes), _text(c.says), _text(c.fix)]
+        for c in rules
+        if c.level != "edge"
+    ]:
         yield "## Broken core rules"
-        yield from _table(("Rule", "Backends (failing checks)", "Caffe", "Fix"), core)
+        yield from _table(("Rule", "Backends (failing checks)", "Cause", "Caffe", "Fix"), core)
     if edge := [[_rule(c), _victims(c)] for c in rules if c.level == "edge"]:
         yield "## Broken edge rules"
         yield "These concern only non-finite or degenerate inputs, or a bug of Caffe's."
         yield from _table(("Rule", "Backends (failing checks)"), edge)
-    yield from (f"{_name(cause.rule)}: {_text(cause.doubt)}" for cause in rules[:_ROWS] if cause.doubt)
     if others := [
         [cause.status, _text(backend), f"{len(group):,}", _name(group[0].case), _text(group[0].message or "")]
         for cause in found

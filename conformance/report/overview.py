@@ -1,19 +1,13 @@
 """What the renderers all say of a run."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from conformance.results import BAD, FAILURES, Network, Result, Run, Step
-from conformance.results.blame import broken_rules
+from conformance.results.broken_rules import broken_rules
 
 _CAFFE = "https://github.com/BVLC/caffe/blob/"
-
-
-def doubt(alternatives: Sequence[str]) -> str:
-    """What to say of a blame that other rules fit as well. Empty if there are none."""
-    advice = "The bundled cases of the layer tell them apart."
-    return f"These cases fit {' or '.join(dict.fromkeys(alternatives))} as well. {advice}" if alternatives else ""
+_MOST_CAUSES = 3
 
 
 @dataclass(frozen=True)
@@ -27,7 +21,7 @@ class FailureGroup:
     says: str = ""
     fix: str = ""
     url: str = ""
-    doubt: str = ""
+    causes: tuple[str, ...] = ()  # Each with its backend's name, if several backends break the rule.
 
     @property
     def expected(self) -> bool:
@@ -37,13 +31,13 @@ class FailureGroup:
 def failure_groups(run: Run) -> list[FailureGroup]:
     """Why checks went wrong: unexpected before expected, core rules first, then by how many backends it hits."""
     by_rule: dict[str, dict[str, list[Result]]] = defaultdict(dict)
-    alternatives: dict[str, list[str]] = defaultdict(list)
+    causes: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for broken in broken_rules(run):
-        alternatives[broken.rule] += broken.alternatives
+        causes[broken.rule][broken.backend] = broken.causes[:_MOST_CAUSES]
         by_rule[broken.rule][broken.backend] = broken.failures
     by_status: dict[str, dict[str, list[Result]]] = defaultdict(dict)
     unexplained = (r for r in run.results if not r.rule and (r.failure or r.status in BAD))
-    for result in sorted(unexplained, key=lambda r: r.size):
+    for result in sorted(unexplained, key=lambda r: (not r.observations, r.size)):
         by_status[result.status].setdefault(result.backend, []).append(result)
 
     found = [FailureGroup(failures, status=status) for status, failures in by_status.items()]
@@ -52,11 +46,17 @@ def failure_groups(run: Run) -> list[FailureGroup]:
         # A results file may come from anyone, and links to nothing but Caffe's source.
         if not url.startswith(_CAFFE) or ".." in url:
             url = ""
-        found.append(FailureGroup(failures, rule, "", level, says, fix, url, doubt(alternatives[rule])))
+        found.append(FailureGroup(failures, rule, "", level, says, fix, url, _named(causes[rule])))
     return sorted(
         found,
         key=lambda c: (c.expected, c.level == "edge", -len(c.failures), -sum(map(len, c.failures.values())), c.rule),
     )
+
+
+def _named(causes: dict[str, list[str]]) -> tuple[str, ...]:
+    if len(causes) == 1:
+        return tuple(*causes.values())
+    return tuple(f"{backend}: {cause}" for backend, own in causes.items() for cause in own)
 
 
 def guilty_step(network: Network) -> Step | None:

@@ -4,10 +4,10 @@ import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from conformance.cases.rules import find_rule
 from conformance.errors import plural
-from conformance.report.overview import doubt
 from conformance.results import BAD, CHECKS, STATUSES, Result, Run
-from conformance.results.blame import broken_rules
+from conformance.results.broken_rules import broken_rules
 from conformance.results.expected_failures import other_failure
 from conformance.results.verdict import backend_verdict, run_verdict
 
@@ -54,9 +54,18 @@ def _grid(run: Run) -> Iterator[Line]:
         yield from ((line, "red" if "!" in line else None) for line in table(rows))
 
 
+def what_was_found(result: Result) -> list[str]:
+    """The diagnosis of one failure, for where it is shown apart from a summary."""
+    lines = [f"cause: {result.cause}"] if result.cause else []
+    if rule := find_rule(result.rule or ""):
+        lines.append(f"It breaks {rule.id}: {rule.says}")
+    return [*lines, *result.observations]
+
+
 def _failure(result: Result) -> Iterator[Line]:
     yield f"  {result.status.upper()} {result.case} ({result.check})", "red"
     details = [result.message or ""]
+    details += result.observations
     if result.output:
         details.append(f"it printed:\n{result.output}")
     if result.tolerance:
@@ -80,11 +89,8 @@ def _rules(run: Run) -> Iterator[Line]:
         failures = [failure for failure in broken.failures if failure.status in BAD]
         count = plural(len(failures), "failing check")
         yield f"\n{broken.backend} breaks {broken.rule} ({text.get('level')}, {count})", "red"
-        for label, words in (
-            ("Caffe:", text.get("says")),
-            ("Fix:", text.get("fix")),
-            ("Or:", doubt(broken.alternatives)),
-        ):
+        causes = [("Cause:", f"{cause[0].upper()}{cause[1:]}.") for cause in broken.causes[:3]]
+        for label, words in (*causes, ("Caffe:", text.get("says")), ("Fix:", text.get("fix"))):
             if words:
                 yield textwrap.fill(f"{label:<7}{words}", 110, initial_indent="  ", subsequent_indent=" " * 9), None
         for failure in failures if few else failures[:1]:
@@ -95,16 +101,27 @@ def _rules(run: Run) -> Iterator[Line]:
 
 
 def _unexplained(run: Run) -> Iterator[Line]:
+    """The failures that no rule was shown to explain, and the unexpected passes. No fix is offered for them."""
     groups: dict[tuple[str, str], list[Result]] = defaultdict(list)
     for result in run.results:
         if result.status in BAD and not result.rule:
             groups[result.backend, result.status].append(result)
     for (backend, status), results in groups.items():
-        # One example of each message says more than ten of the same.
-        examples = results if len(results) <= _SHOWN else list({r.message: r for r in reversed(results)}.values())
-        yield f"\n{backend}: {len(results):,} with the status {status}", "red"
-        for result in sorted(examples, key=lambda r: r.size)[:_SHOWN]:
+        examples = sorted(results, key=lambda result: (not result.observations, result.size))
+        if len(examples) > _SHOWN:
+            examples = _one_of_each_kind(examples)
+        unexplained = ", which no rule was shown to explain" if status in ("fail", "error") and not run.networks else ""
+        yield f"\n{backend}: {len(results):,} with the status {status}{unexplained}", "red"
+        for result in examples[:_SHOWN]:
             yield from _failure(result)
+
+
+def _one_of_each_kind(results: list[Result]) -> list[Result]:
+    """The first wrong answer of each layer and check, and the first of each other message."""
+    firsts: dict[object, Result] = {}
+    for result in results:
+        firsts.setdefault((result.layer, result.check) if result.status == "fail" else result.message, result)
+    return list(firsts.values())
 
 
 def _totals(run: Run) -> Iterator[Line]:

@@ -67,12 +67,14 @@ class Mismatch:
     allowed: float | None = None
     share: float | str | None = None  # Of the tolerance.
     evidence: Evidence | None = None
+    where: str | None = None  # Where the wrong values lie, if they form a pattern: "only channels 16 to 18 of 19".
 
     def __str__(self) -> str:
         if self.index is None:
             return f"{self.tensor}: the shape is {self.actual_shape}, expected {self.expected_shape}"
+        where = f", {self.where}" if self.where else ""
         return (
-            f"{self.tensor}: {self.differing:,} of {math.prod(self.expected_shape):,} values differ; "
+            f"{self.tensor}: {self.differing:,} of {math.prod(self.expected_shape):,} values differ{where}; "
             f"worst at index {self.index}: expected {self.expected}, actual {self.actual}, allowed ±{self.allowed}"
         )
 
@@ -89,7 +91,7 @@ class Result:
     size: int = 0  # The number of input values, to find a rule's smallest failing case.
     rules: tuple[str, ...] = ()  # In play. Empty for a failure that says nothing about Caffe, such as a crash.
     cited: str | None = None  # The rule that the case is meant to show.
-    rule: str | None = None  # The rule that the diagnosis blames.
+    rule: str | None = None  # The rule that the diagnosis has shown to be broken here.
     origin: str | None = None  # Where the expected values come from.
     share: float | None = None  # The largest share of the tolerance that a passing check used.
     tolerance: dict[str, float] | None = None  # The case's override.
@@ -101,6 +103,8 @@ class Result:
     rerun: str | None = None
     profile: Profile | None = None  # The narrowest profile that holds this check.
     lacks: Literal["gradients", "TRAIN"] | None = None  # What the profile training requires here and did not get.
+    cause: str | None = None  # The known mistake that reproduces the port's values, in words.
+    observations: tuple[str, ...] = ()  # What asking the backend again showed of a failure that no rule explains.
 
     @property
     def identity(self) -> tuple[str, str, str]:

@@ -3,16 +3,15 @@
 from dataclasses import replace
 
 from conformance.results import BAD, BackendInfo, Run, passed_something
-from conformance.results.blame import blame, rule_texts
+from conformance.results.broken_rules import rule_texts
 from conformance.results.expected_failures import apply_expected_failures
 
 CHOSEN_BY_PYTEST = "(chosen by pytest)"  # The filter of a run from which pytest has deselected items.
 
 
 def conclude(run: Run) -> Run:
-    """Diagnose a run, apply its expected failures and note its gaps. Do it again after joining shards."""
-    results = blame(run.results)
-    run = apply_expected_failures(replace(run, results=tuple(results), rules=run.rules | rule_texts(results)))
+    """Apply a run's expected failures, and note its broken rules and its gaps. Do it again after joining shards."""
+    run = apply_expected_failures(replace(run, rules=rule_texts(run.results) | run.rules))
     return replace(run, backends=tuple(_with_idle_layers(run, backend) for backend in run.backends))
 
 

@@ -7,7 +7,7 @@ import yaml
 
 from conformance.cases.rules import SHARED
 from conformance.results import Result, Run
-from conformance.results.blame import broken_rules
+from conformance.results.broken_rules import broken_rules
 
 _ADVICE = """\
 # An entry that lists cases excuses only those. Delete its list to excuse its rule wherever that is in play.

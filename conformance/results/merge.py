@@ -24,7 +24,7 @@ def merge(runs: Mapping[str, Run]) -> Run:
     """The runs, keyed by their files, as one. It is incomplete if one of them is, or if a shard is missing."""
     check_revisions(runs)
     _check_duplicates(runs)
-    # A port's expected failures must not excuse another's, so only runs that share them are diagnosed together.
+    # A port's expected failures must not excuse another's, so only runs that share them are joined.
     families: dict[object, list[Run]] = defaultdict(list)
     for source, run in runs.items():
         entries = tuple(replace(entry, place="") for entry in run.expected_failures)
@@ -64,7 +64,7 @@ def _missing_shards(runs: Iterable[Run]) -> Iterator[str]:
 
 
 def _join_shards(shards: list[Run]) -> Run:
-    """The shards as the single run would have been: in its order, and diagnosed with all of its evidence."""
+    """The shards as the single run would have been: in its order, with its expected failures judged as a whole."""
     shards = sorted(shards, key=lambda run: run.shard or ())
     positions: dict[str, tuple[int, tuple[int, int] | None]] = {}
     for run in shards:  # The cases were dealt out in turn.
@@ -73,23 +73,14 @@ def _join_shards(shards: list[Run]) -> Run:
     joined = union(shards)
     backends = {backend.name: i for i, backend in enumerate(joined.backends)}
     ordered = sorted(joined.results, key=lambda r: (backends[r.backend], positions[r.case], CHECKS.index(r.check)))
-    run = conclude(
+    return conclude(
         replace(
             joined,
-            results=tuple(map(_undiagnosed, ordered)),
+            results=tuple(as_plain_pass(result) if result.status == "xpass" else result for result in ordered),
             expected_failures=shards[0].expected_failures,
             shard=shards[0].shard if any(_missing_shards(shards)) else None,
         )
     )
-    blamed = {result.rule for result in run.results}
-    return replace(run, rules={rule: text for rule, text in run.rules.items() if rule in blamed})
-
-
-def _undiagnosed(result: Result) -> Result:
-    """A result without what its shard concluded from its other results. An xfail needed none of those."""
-    if result.status == "xpass":
-        return as_plain_pass(result)
-    return replace(result, rule=None) if result.rule else result
 
 
 def union(runs: Sequence[Run]) -> Run:

@@ -12,7 +12,7 @@ import numpy as np
 
 from conformance.backends.registry import Spec, spelled
 from conformance.cases.case import Case
-from conformance.cases.rules import BUNDLED
+from conformance.cases.load import is_bundled
 from conformance.check.judge import CaseResults
 from conformance.results import CHECKS, BackendInfo, CaseInfo, Profile, Result, Run
 
@@ -38,7 +38,7 @@ def environment() -> dict[str, str]:
 def rerun_command(case: Case, spec: Spec, revision: str, profile: Profile, timeout: float | None = None) -> str:
     """The shell command that runs one case again. It writes elsewhere than the report that it is copied from."""
     words = ["conformance", "run"]
-    if case.path and not case.path.is_relative_to(BUNDLED):
+    if case.path and not is_bundled(case):
         words.append(f"./{case.path}" if str(case.path).startswith("-") else str(case.path))
     words += ["-b", spelled(spec), "-k", case.id]
     if revision != "1.0":

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from conformance.backends.backend import Backend
 from conformance.backends.registry import Spec, load_backend, registered
 from conformance.cases.case import Case
-from conformance.check.judge import CaseResults, judge
+from conformance.check.judge import CaseResults, Terms, judge
 from conformance.check.prepare import PreparedCase, prepare
 from conformance.errors import Unavailable
-from conformance.results import BackendInfo, Profile
+from conformance.results import BackendInfo
 
 
 def backend_info(spec: Spec, backend: Backend) -> BackendInfo:
@@ -26,18 +26,22 @@ class InProcess:
         self.info = backend_info(spec, self.backend)
         self.lost_device_in: str | None = None  # The case after which its GPU refuses all work.
 
-    def judge(self, cases: Iterable[Case], revision: str, profile: Profile) -> Iterator[CaseResults]:
-        return (self.judge_one(prepare(case, revision), profile) for case in cases)
+    def judge(self, cases: Iterable[Case], terms: Terms) -> Iterator[CaseResults]:
+        return (self.judge_one(prepare(case, terms.revision), terms) for case in cases)
 
-    def judge_one(self, prepared: PreparedCase, profile: Profile) -> CaseResults:
+    def judge_one(self, prepared: PreparedCase, terms: Terms) -> CaseResults:
         """Raises `Unavailable` once the device is lost, since every later case would fail through no fault."""
         if self.lost_device_in:
             advice = "`conformance run` carries on in a new process"
             raise Unavailable(f"the case {self.lost_device_in} left its device unusable in this process; {advice}")
-        outcome = judge(prepared, self.backend, self.info.name, profile)
+        outcome = judge(prepared, self.backend, self.info.name, terms)
         if outcome.lost_device:
             self.lost_device_in = outcome.case
         return outcome
+
+    def restart(self) -> bool:
+        """A fresh process cannot be had here."""
+        return False
 
     def close(self) -> None:
         """Close the backend, unless the caller made it and so may want it again."""

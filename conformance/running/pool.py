@@ -14,11 +14,11 @@ from typing import Any
 
 from conformance.cases.case import Case
 from conformance.check.call import Fault
-from conformance.check.judge import CaseResults, faulted
+from conformance.check.judge import CaseResults, Terms, faulted
 from conformance.check.prepare import prepare
 from conformance.errors import Unavailable, how_it_ended
 from conformance.files import check_temporary_folder
-from conformance.results import BackendInfo, Profile, Status
+from conformance.results import BackendInfo, Status
 from conformance.running import worker
 from conformance.running.output import OutputReader
 
@@ -69,38 +69,44 @@ class _Worker:
 class Pool:
     """Up to `jobs` workers for one backend. Always `close` it.
 
-    The first worker loads the backend alone, since a backend for an accelerator must be loaded only once.
+    The first worker loads the backend alone, and others follow only if it runs on the CPU, since a backend for an
+    accelerator must be loaded only once.
     Raises `Unavailable` if it cannot be loaded.
     """
 
     def __init__(self, spec: str, jobs: int, timeout: float) -> None:
-        self.spec, self.timeout = spec, timeout
+        self.spec, self.timeout, self._jobs = spec, timeout, jobs
         self.info = BackendInfo(spec)
         self._threads = max(1, cores() // jobs) if jobs > 1 else None
         self._workers: list[_Worker] = []
         self._waiting: deque[Case] = deque()
-        self._revision = "1.0"
-        self._profile: Profile = "strict"
+        self._terms = Terms()
         self._batch_limit = _BATCH
         try:
             self._add_worker()
             while not self._workers[0].loaded:
                 list(self._listen())
-            if self.info.device.lower().startswith("cpu"):
-                for _ in range(jobs - 1):
-                    self._add_worker()
         except BaseException:
             self.close()
             raise
 
-    def judge(self, cases: Iterable[Case], revision: str, profile: Profile) -> Iterator[CaseResults]:
+    def judge(self, cases: Iterable[Case], terms: Terms) -> Iterator[CaseResults]:
         """The results of each case, in the order in which they are reached."""
-        self._waiting, self._revision, self._profile = deque(cases), revision, profile
+        self._waiting, self._terms = deque(cases), terms
+        if self.info.device.lower().startswith("cpu"):
+            while len(self._workers) < min(self._jobs, len(self._waiting)):
+                self._add_worker()
         while self._waiting or any(each.batch for each in self._workers):
             for each in self._workers:
                 if each.loaded and not each.batch:
                     self._send_batch(each)
             yield from self._listen()
+
+    def restart(self) -> bool:
+        """Replace all workers with one in which the backend has computed nothing yet."""
+        self.close()
+        self._add_worker()
+        return True
 
     def cancel(self) -> None:
         """While judging: give up every case that no worker has been sent."""
@@ -134,7 +140,7 @@ class Pool:
         idle.batch = deque(self._waiting.popleft() for _ in range(count))
         if idle.batch:
             with suppress(OSError):  # It has died, which listening will show.
-                idle.pipe.send((self._revision, self._profile, list(idle.batch)))
+                idle.pipe.send((self._terms, list(idle.batch)))
             idle.heard = time.monotonic()
 
     def _listen(self) -> Iterator[CaseResults]:
@@ -180,9 +186,9 @@ class Pool:
             cause = message if status == "crash" else "it did not finish"
             raise Unavailable(f"while the backend was loading, {cause}\n{self._remove(one) or ''}".strip())
         check_temporary_folder()
-        prepared = prepare(one.batch.popleft(), self._revision)
+        prepared = prepare(one.batch.popleft(), self._terms.revision)
         return _with_output(
-            faulted(prepared, self.info.name, self._profile, Fault(status, message)), self._replace(one)
+            faulted(prepared, self.info.name, self._terms.profile, Fault(status, message)), self._replace(one)
         )
 
     def _replace(self, one: _Worker) -> str | None:

@@ -11,6 +11,8 @@ from typing import Any
 from conformance.backends.backend import Backend
 from conformance.backends.registry import DEFAULTS, Spec, check_name
 from conformance.cases.load import select
+from conformance.check.diagnose.diagnoser import Diagnoser
+from conformance.check.judge import Terms
 from conformance.errors import InputError, Unavailable, plural, suggestion
 from conformance.results import PROFILES, BackendInfo, Profile, Run
 from conformance.results.conclusion import conclude
@@ -110,11 +112,16 @@ def _run_backend(builder: RunBuilder, spec: Spec, workers: int, progress: Progre
         builder.mark_unavailable(name, str(reason), required)
         return
     with closing(host):
-        name = builder.add_backend(host.info, spec)
+        name, terms = builder.add_backend(host.info, spec), Terms(builder.revision, builder.profile)
+        outcomes = []
         try:
-            for done, outcome in enumerate(host.judge(builder.cases.values(), builder.revision, builder.profile), 1):
-                builder.add(name, outcome)
+            for outcome in host.judge(builder.cases.values(), terms):
+                outcomes.append(outcome)
                 if progress:
-                    progress(name, done, len(builder.cases))
+                    progress(name, len(outcomes), len(builder.cases))
+            outcomes = Diagnoser(host, terms).explain(builder.cases, outcomes)
         except Unavailable as reason:
             builder.mark_unavailable(name, str(reason), required=True)
+        finally:  # What was finished is kept after Ctrl-C too.
+            for outcome in outcomes:
+                builder.add(name, outcome)

@@ -79,11 +79,11 @@ def serve(pipe: Connection, printed: Connection, spec: str, timeout: float, thre
         return
     pipe.send(info)
     timed = _Timed(backend, since)
-    for revision, profile, cases in iter(pipe.recv, None):
+    for terms, cases in iter(pipe.recv, None):
         for case in cases:
             answer: CaseResults | InputError
             try:
-                answer = judge(prepare(case, revision), timed, info.name, profile)
+                answer = judge(prepare(case, terms.revision), timed, info.name, terms)
             except InputError as error:
                 answer = error
             except MemoryError:

@@ -8,10 +8,11 @@ import pytest
 from conformance.backends.backend import Backend
 from conformance.cases.case import Case
 from conformance.cases.load import Selection
-from conformance.cases.rules import find_rule, is_basic
-from conformance.check.judge import CaseResults
+from conformance.check.diagnose.diagnoser import Diagnoser
+from conformance.check.judge import CaseResults, Terms
 from conformance.check.prepare import PreparedCase, prepare
 from conformance.errors import Unavailable
+from conformance.report.terminal import what_was_found
 from conformance.results import BAD, CHECKS, CaseInfo, CheckName, ExpectedFailure, Profile, Result, Run
 from conformance.results.expected_failures import Excuses, other_failure, unexpected_pass
 from conformance.running.builder import cases_hash, rerun_command
@@ -65,12 +66,16 @@ class Suite:
                 self.checks.append(Check(self, len(self.checks), case, check))
             if prepared.size + sum(diff.size for diff in prepared.call.top_diffs or ()) <= _KEPT_VALUES:
                 self._ready[case.id] = prepared
+        self._terms = Terms(self.revision, profile)
+        self._diagnoser = Diagnoser(host, self._terms)
         self._latest: CaseResults | None = None
 
     def results_of(self, case: Case) -> CaseResults:
         if self._latest is None or self._latest.case != case.id:
             prepared = self._ready.pop(case.id, None) or prepare(case, self.revision)
-            self._latest = self.host.judge_one(prepared, self.profile)
+            self._latest = self.host.judge_one(prepared, self._terms)
+            if self._latest.info and not self._latest.lost_device:
+                [self._latest] = self._diagnoser.explain({case.id: case}, [self._latest])
         return self._latest
 
 
@@ -109,9 +114,7 @@ class Check:
 
 def _explain(result: Result) -> str:
     lines = [f"{result.status}: {result.case} ({result.check}) on {result.backend}", result.message or ""]
-    own = result.cited or next((rule for rule in result.rules if not is_basic(rule)), None)
-    if rule := find_rule(own or next(iter(result.rules), "")):
-        lines.append(f"The case is about {rule.id}: {rule.says}")
+    lines += what_was_found(result)
     if result.reason:
         lines.append(other_failure(result))
     return "\n".join([*lines, f"rerun: {result.rerun}"])

@@ -1,7 +1,7 @@
 """A blame that the cases of a run cannot settle says so."""
 
 import conformance
-from conformance.results.blame import broken_rules
+from conformance.results.broken_rules import broken_rules
 
 PORT = """
     import numpy as np

@@ -9,7 +9,7 @@ from bundled import LAYERS, accepted, cases_of, prepared_cases_of
 from conformance import Backend, Outputs
 from conformance.cases.rules import find_rule, is_basic, rules_of
 from conformance.check.expect import expectation, find_recording
-from conformance.check.judge import judge
+from conformance.check.judge import Terms, judge
 from conformance.check.prepare import prepare
 from conformance.layers.definition import REVISIONS
 from conformance.layers.lookup import definition_class
@@ -80,7 +80,7 @@ def test_one_part_in_a_thousand_fails(layer):
     missed, tried = [], 0
     for prepared in accepted(layer):
         expected = expectation(prepared)
-        for result in judge(prepared, Scaled(expected.answer), "scaled").results:
+        for result in judge(prepared, Scaled(expected.answer), "scaled", Terms()).results:
             tensors = [expected.tensor(key) for key in prepared.compared(result.check) if key[0] != "blobs"]
             if any((np.isfinite(x) & (np.abs(x) > 1e-30)).any() for x in tensors):
                 tried += 1

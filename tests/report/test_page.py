@@ -8,7 +8,7 @@ import pytest
 
 from conformance.report import render_html
 from conformance.results import STATUSES, BackendInfo
-from conformance.results.blame import broken_rules
+from conformance.results.broken_rules import broken_rules
 
 browser = pytest.mark.browser
 HOSTILE = (

@@ -4,7 +4,7 @@ import pytest
 
 import conformance
 from conformance.cases.rules import find_rule
-from conformance.results.blame import broken_rules
+from conformance.results.broken_rules import broken_rules
 from strength.ports_accuracy import Accuracy
 from strength.ports_softmax import Loss, Softmax
 from strength.steps import FAULTS

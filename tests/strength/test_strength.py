@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import conformance
-from conformance.results.blame import broken_rules
+from conformance.results.broken_rules import broken_rules
 from strength import PORTS
 
 for file in sorted(Path(__file__).parent.glob("ports_*.py")):

@@ -11,6 +11,8 @@ from pathlib import Path
 from conformance.cases.case import Case, bare
 from conformance.cases.tensors import literal
 from conformance.cases.write import write_cases
+from conformance.check.diagnose.diagnoser import Diagnoser
+from conformance.check.judge import Terms
 from conformance.errors import InputError, plural, suggestion
 from conformance.model.net import Net, Node, Top
 from conformance.model.read.load import Model
@@ -95,6 +97,7 @@ class _LayerChecker:
         self._pool, self._net, self._wanted, self._backward, self._progress = pool, net, wanted, backward, progress
         self.builder = RunBuilder([], net.revision, "strict", pool.timeout)
         self.name = self.builder.add_backend(pool.info, pool.spec)
+        self._diagnoser = Diagnoser(pool, Terms(net.revision))
         self.positions: dict[str, int] = {}  # For each case, its layer's position in the net.
         self.first_failure: Case | None = None  # The one nearest to the input.
         self.sizes: list[str] = []
@@ -112,20 +115,22 @@ class _LayerChecker:
             cases[case.id], self.positions[case.id] = case, position
             self.builder.cases[case.id] = replace(case, bottoms=(), blobs=())  # So that its values can be freed.
 
-        cannot_run = []
-        for done, outcome in enumerate(self._pool.judge(cases.values(), net.revision, "strict"), 1):
+        cannot_run, outcomes = [], []
+        for done, outcome in enumerate(self._pool.judge(cases.values(), Terms(net.revision)), 1):
             if not is_declared and outcome.results[0].status in ("error", "unsupported"):
                 cannot_run.append(names[net.nodes[self.positions[outcome.case]]])
                 continue
             if not is_declared:
                 ran = tuple(result for result in outcome.results if result.status not in ("error", "unsupported"))
                 outcome = replace(outcome, results=ran)
-            self.builder.add(self.name, outcome)
+            outcomes.append(outcome)
             if any(result.failure for result in outcome.results):
                 failing = filter(None, [self.first_failure, cases[outcome.case]])
                 self.first_failure = min(failing, key=lambda case: self.positions[case.id])
             if self._progress:
                 self._progress(f"{self.name}, input {label}", done, len(cases))
+        for outcome in self._diagnoser.explain(cases, outcomes):
+            self.builder.add(self.name, outcome)
         if cannot_run:
             self.unchecked.append(
                 f"{size}, at which {plural(len(cannot_run), 'layer')} cannot run, first {cannot_run[0]}"

@@ -15,7 +15,7 @@ function matcher(view) {
     return (check) => check[key].toWellFormed() === wanted;
   });
   const text = (c) =>
-    (c.text ??= [c.case, c.backend, c.layer, c.check, c.status, c.rule, c.headline, c.reason, c.override && OVERRIDE]
+    (c.text ??= [c.case, c.backend, c.layer, c.check, c.status, c.rule, c.cause, c.headline, c.reason, c.override && OVERRIDE]
       .join(" ")
       .toLowerCase());
   for (const word of (view.q ?? "").toLowerCase().split(/\s+/).filter(Boolean)) tests.push((c) => text(c).includes(word));

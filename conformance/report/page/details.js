@@ -29,12 +29,13 @@ function casePart(info) {
 }
 
 function checkBody(check) {
-  const { omitted, info, output, message, mismatches = [] } = detailsOf(check);
+  const { omitted, info, output, message, mismatches = [], observations = [] } = detailsOf(check);
   const cause = causeOfRule.get(check.rule);
   // The lines of the message that are about a mismatch are shown by its part.
   const lines = (message ?? check.headline).split("\n");
   const unsaid = lines.filter((line) => !mismatches.some(({ tensor }) => line.startsWith(`${tensor}: `))).join("\n");
   const about = facts([
+    ["Asked again", observations.join(" ")],
     ["Why this case", info?.why],
     ["Before", check.before && badge(check.before)],
     ["Expected to fail", check.reason && `${check.reason}${check.observed && ` (${check.observed})`}`],
@@ -48,7 +49,7 @@ function checkBody(check) {
   const apology = "To stay small, this page leaves out the tensors of this check. They are in results.json, and in the report of a rerun.";
   return h(
     "div.body",
-    cause && h("div.cause", causeText(cause)),
+    cause && h("div.cause", causeText(cause, present([check.cause]))),
     unsaid && h("pre.message", unsaid),
     about,
     omitted && h("p.quiet", apology),

@@ -109,19 +109,19 @@ const ADVICE = new Map([
   ["crash", "The backend's process died or left."],
   ["timeout", "The backend gave no answer in time."],
   ["error", "The backend raised an exception or returned something that is no answer."],
-  ["fail", "The answer is wrong, and no rule accounts for it."],
+  ["fail", "The answer is wrong, and no rule was shown to explain it."],
   ["xfail", "Listed as expected to fail, and no rule accounts for it."],
   ["xpass", "Listed as expected to fail, but it passes. Remove the entry."],
 ]);
 
-function causeText(cause) {
+function causeText(cause, causes = cause.causes) {
   const source = cause.url && h("a.source", { href: cause.url, target: "_blank" }, `${cause.url.split("/").pop()} ↗`);
   const title = cause.rule ? link(".name", { rule: cause.rule }, cause.rule) : badge(cause.status);
   return [
     h("p.title", title, cause.level && h("span.level", cause.level), source),
+    causes.map((words) => h("p.fix", h("b", "Cause "), `${words}.`)),
     h("p", cause.rule ? cause.says : ADVICE.get(cause.status)),
     cause.fix && h("p.fix", h("b", "Fix "), cause.fix),
-    cause.doubt && h("p", cause.doubt),
   ];
 }
 

@@ -12,6 +12,7 @@ from conformance.layer_modules import layer_module
 from conformance.layers.mistake import Mistake
 from conformance.schema import LayerParameter, Message
 from conformance_numpy import NumpyBackend
+from conformance_numpy.mistakes._general import general_mistakes
 
 Compute = Callable[..., Outputs]
 Fit = Callable[[Call, Outputs], Iterable[float]]
@@ -40,7 +41,7 @@ class Mistakes:
 def mistakes_of(layer_type: str) -> list[Mistake]:
     """The mistakes that are known for a layer type, the commonest first."""
     module = layer_module(__name__, layer_type)
-    return module.mistake.known if module else []
+    return [*(module.mistake.known if module else []), *general_mistakes(layer_type, golden)]
 
 
 def golden_with(call: Call, edit: Callable[[Message], object] | None = None, **changes: Any) -> Outputs:

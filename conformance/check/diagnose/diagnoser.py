@@ -1,0 +1,187 @@
+"""Gathers the evidence about a backend's layers, and writes what it shows into the failing results."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from conformance.backends.registry import known_mistakes
+from conformance.cases.case import Case
+from conformance.cases.load import bundled_cases, is_bundled
+from conformance.check.diagnose.asking import Host, ask
+from conformance.check.diagnose.causes import confirmed_causes, is_explained, reproducing, simplicity
+from conformance.check.diagnose.experiments import repeat, where_it_starts
+from conformance.check.diagnose.observed import Observed, Suspect
+from conformance.check.diagnose.showcases import shown_rules
+from conformance.check.judge import CaseResults, Terms
+from conformance.layers.tolerance import PRECISIONS
+from conformance.results import CheckName, Result
+
+_SMALL = 2000  # Input values. Mistakes are confirmed on cases up to this size, on which they take no time.
+_MOST_LARGE = 12  # Of a layer's larger failures, so many are searched for a cause.
+_MOST_EXPERIMENTS = 4  # Layers with unexplained failures that are asked about further. A rerun does it for any.
+
+
+@dataclass(frozen=True)
+class _Findings:
+    """What the bundled cases of one layer show."""
+
+    causes: list[Suspect]
+    rules: dict[CheckName, dict[str, bool]]  # As `shown_rules` gives them.
+
+
+class Diagnoser:
+    """Explains the failures of one backend. It keeps what it has found out about each layer."""
+
+    def __init__(self, host: Host, terms: Terms) -> None:
+        self._host, self._terms = host, terms
+        self._findings: dict[str, _Findings] = {}
+        self._examined: set[str] = set()
+
+    def explain(self, cases: Mapping[str, Case], outcomes: Sequence[CaseResults]) -> list[CaseResults]:
+        """The outcomes, with a rule, a cause or observations on their failures as far as these can be shown."""
+        failing_layers = {cases[outcome.case].type for outcome in outcomes if outcome.info}
+        by_layer: dict[str, list[Observed]] = defaultdict(list)
+        for outcome in sorted(outcomes, key=lambda outcome: outcome.case):
+            if cases[outcome.case].type in failing_layers:
+                by_layer[cases[outcome.case].type].append(self._observed(cases[outcome.case], outcome))
+        explained: dict[str, tuple[Result, ...]] = {}
+        unexplained = []
+        for layer, own in by_layer.items():
+            failing = [observed for observed in own if any(result.failure for result in observed.results.values())]
+            explained |= self._explain_layer(layer, own, failing)
+            left = [each for each in failing if _is_open(explained[each.case.id])]
+            if left and layer not in self._examined and len(self._examined) < _MOST_EXPERIMENTS:
+                self._examined.add(layer)
+                unexplained.append(min(left, key=lambda each: (each.size, each.case.id)).case)
+        explained |= self._experiment(unexplained, explained)
+        return [replace(o, results=explained[o.case]) if o.case in explained else o for o in outcomes]
+
+    def _observed(self, case: Case, outcome: CaseResults) -> Observed:
+        return Observed(case, outcome.results, self._terms.revision, PRECISIONS[self._host.info.precision])
+
+    def _explain_layer(self, layer: str, own: list[Observed], failing: list[Observed]) -> dict[str, tuple[Result, ...]]:
+        explained = {each.case.id: tuple(map(_blame_refusal, each.results.values())) for each in failing}
+        wrong = [each for each in failing if each.first_failure and each.first_failure.check != "reject"]
+        if not wrong:
+            return explained
+        if layer not in self._findings:
+            self._findings[layer] = self._investigate(layer, own)
+        findings = self._findings[layer]
+        large = sorted((each for each in wrong if each.size > _SMALL), key=lambda each: (each.size, each.case.id))
+        small = [each for each in wrong if each.size <= _SMALL]
+        self._fetch_answers([each for each in small if each.answer is None])
+        searches = _MOST_LARGE
+        for position, observed in enumerate([*sorted(small, key=simplicity), *large]):
+            if len(small) <= position < len(small) + _MOST_LARGE:
+                self._fetch_answers([observed])
+            results = _blame(observed, findings)
+            if _is_open(results) and observed.answer and searches:
+                searches -= 1
+                results = _blame_by_values_alone(observed, results)
+            explained[observed.case.id] = results
+            if observed.size > _SMALL:
+                observed.forget_values()
+        return explained
+
+    def _investigate(self, layer: str, known: list[Observed]) -> _Findings:
+        """Run those of the layer's bundled cases that have not been run, and see what they show together."""
+        cases = {case.id: case for case in bundled_cases(layer, self._terms.revision) if not case.expects_rejection}
+        evidence = {each.case.id: each for each in known if each.case.id in cases and is_bundled(each.case)}
+        missing = [case for case in cases.values() if case.id not in evidence]
+        for outcome in ask(self._host, missing, self._terms):
+            evidence[outcome.case] = self._observed(cases[outcome.case], outcome)
+        everything = [evidence[case] for case in cases if case in evidence]
+        small = [each for each in everything if each.size <= _SMALL]
+        self._fetch_answers(small)
+        causes = confirmed_causes(small, known_mistakes(layer))
+        rules: dict[CheckName, dict[str, bool]] = {}
+        if len(everything) == len(cases):
+            rules["forward"] = shown_rules(_open_checks(everything, causes, "forward"))
+            rules["backward"] = shown_rules(_open_checks(everything, causes, "backward"))
+        return _Findings(causes, rules)
+
+    def _fetch_answers(self, observations: list[Observed]) -> None:
+        """Ask for the wrong answers themselves, which a run does not keep."""
+        wrong = {each.case.id: each for each in observations if getattr(each.first_failure, "status", None) == "fail"}
+        for outcome in ask(self._host, [each.case for each in wrong.values()], replace(self._terms, keep_answers=True)):
+            wrong[outcome.case].answer = outcome.answer
+
+    def _experiment(
+        self, cases: list[Case], explained: Mapping[str, tuple[Result, ...]]
+    ) -> dict[str, tuple[Result, ...]]:
+        """The results of some cases, each of another layer, with what asking about them again shows."""
+        is_fresh = bool(cases) and self._host.restart()
+        failures = [next(result for result in explained[case.id] if result.failure) for case in cases]
+        repeats = [repeat(self._host, case, failure, self._terms, is_fresh) for case, failure in zip(cases, failures)]
+        observed = {}
+        for case, failure, repeated in zip(cases, failures, repeats):
+            seen = (repeated,) if repeated else tuple(where_it_starts(self._host, case, failure, self._terms))
+            observed[case.id] = tuple(replace(r, observations=seen) if r is failure else r for r in explained[case.id])
+        return observed
+
+
+def _is_open(results: Sequence[Result]) -> bool:
+    """Whether the first failure of a case is a wrong answer or an exception that no rule explains."""
+    first = next((result for result in results if result.failure), None)
+    return first is not None and first.check != "reject" and bool(first.rules) and not first.rule
+
+
+def _blame_refusal(result: Result) -> Result:
+    """A port that answers what Caffe rejects breaks the very rule by which Caffe rejects it."""
+    if result.check == "reject" and result.status == "fail" and len(result.rules) == 1:
+        return replace(result, rule=result.rules[0])
+    return result
+
+
+def _open_checks(evidence: Sequence[Observed], causes: Sequence[Suspect], check: CheckName) -> list[Result]:
+    """The checks of one kind that pass, or that are the first of their case to fail and have no known cause."""
+    found = []
+    for observed in evidence:
+        result = observed.results.get(check)
+        if result is None or not result.rules:
+            continue
+        if result is observed.first_failure:
+            if observed.size <= _SMALL:
+                has_cause = is_explained(observed, causes)
+            else:
+                has_cause = any(cause.mistake.rule in result.rules for cause in causes)
+            if not has_cause:
+                found.append(result)
+        elif result.status == "pass":
+            found.append(result)
+    return found
+
+
+def _blame(observed: Observed, findings: _Findings) -> tuple[Result, ...]:
+    """The results of a failing case, by what the bundled cases have shown."""
+    failure = observed.first_failure
+    assert failure
+    for cause in findings.causes:
+        if observed.is_reproduced_by(cause):
+            return _with_blame(observed, cause.mistake.rule, cause)
+    for rule, always_fails in findings.rules.get(failure.check, {}).items():
+        if rule in failure.rules and (always_fails or rule == failure.cited):
+            return _with_blame(observed, rule, None)
+    for cause in findings.causes if observed.answer else ():
+        if observed.shows(cause, failure.check):  # It is made here too, along with something else.
+            return _with_blame(observed, cause.mistake.rule, None)
+    return tuple(observed.results.values())
+
+
+def _blame_by_values_alone(observed: Observed, results: tuple[Result, ...]) -> tuple[Result, ...]:
+    """A mistake that a backend makes only on some path is its cause there, if no other fits so many values."""
+    proven = [each for each in reproducing(observed, known_mistakes(observed.case.type)) if observed.proves(each)]
+    if len({suspect.mistake.rule for suspect in proven}) != 1:
+        return results
+    return _with_blame(observed, proven[0].mistake.rule, proven[0])
+
+
+def _with_blame(observed: Observed, rule: str, cause: Suspect | None) -> tuple[Result, ...]:
+    """A backward check that fails after the forward check takes its rule, and its cause if that fits it too."""
+    results = []
+    for result in observed.results.values():
+        if result.failure and result.rules:
+            fits = cause and observed.is_reproduced_by(cause, result.check)
+            result = replace(result, rule=rule, cause=cause.words if cause and fits else None)
+        results.append(result)
+    return tuple(results)

@@ -1,0 +1,153 @@
+"""One case with what a backend made of it, and how a mistake's answer compares with that."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from conformance.cases.case import Case
+from conformance.check.compare import tolerance_shares
+from conformance.check.expect import Expectation, Key, expectation_for
+from conformance.check.prepare import PreparedCase, prepare
+from conformance.errors import Rejected, Undefined, Unsupported
+from conformance.layers.definition import Outputs
+from conformance.layers.mistake import Mistake
+from conformance.layers.tolerance import Precision, Tolerance, largest
+from conformance.results import CheckName, Result
+from conformance.schema.blobs import Array
+
+_CLEARLY = 4  # In tolerances: a mistake that is off by less may well pass in another port's arithmetic.
+_TELLING_VALUES = 6  # So many distinct wrong values do not agree by chance.
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A mistake, with a value for its number if it has one."""
+
+    mistake: Mistake
+    number: float | None = None
+
+    @property
+    def words(self) -> str:
+        return self.mistake.words if self.number is None else self.mistake.words.format(number=self.number)
+
+
+class Observed:
+    """`answer` is the backend's, once it has been asked for it. Values are made only when they are needed."""
+
+    def __init__(self, case: Case, results: tuple[Result, ...], revision: str, precision: Precision) -> None:
+        self.case, self._revision, self._precision = case, revision, precision
+        self.results = {result.check: result for result in results}
+        self.answer: Outputs | None = None
+        self._computed: dict[Suspect, Outputs | None] = {}
+        self._tolerances: dict[Key, Tolerance] = {}
+
+    @cached_property
+    def first_failure(self) -> Result | None:
+        """The forward check if that fails, since a gradient cannot be right where the forward pass is wrong."""
+        return next((result for result in self.results.values() if result.failure and result.rules), None)
+
+    @property
+    def size(self) -> int:
+        return max((result.size for result in self.results.values()), default=0)
+
+    def has_in_play(self, rule: str) -> bool:
+        return any(rule in result.rules for result in self.results.values())
+
+    @cached_property
+    def _prepared(self) -> PreparedCase:
+        return prepare(self.case, self._revision)
+
+    @cached_property
+    def _expected(self) -> Expectation:
+        return expectation_for(self._prepared, self._precision, backward="backward" in self.results)
+
+    def forget_values(self) -> None:
+        """Free the memory of a large case."""
+        self.answer, self._computed, self._tolerances = None, {}, {}
+        vars(self).pop("_prepared", None)
+        vars(self).pop("_expected", None)
+
+    def suspects(self, mistake: Mistake) -> list[Suspect]:
+        """The mistake itself, or the values of its number that give the backend's answer, without idle digits."""
+        if mistake.fit is None:
+            return [Suspect(mistake)]
+        assert self.answer is not None
+        try:
+            with np.errstate(all="ignore"):
+                numbers = [float(number) for number in mistake.fit(self._expected.call, self.answer)]
+        except (Unsupported, ValueError, IndexError, TypeError):  # A wrong answer need not even have Caffe's shapes.
+            return []
+        found = []
+        for number in dict.fromkeys(numbers):
+            if np.isfinite(number) and self.is_reproduced_by(Suspect(mistake, number)):
+                rounded = (Suspect(mistake, float(f"{number:.{digits}g}")) for digits in (1, 2, 3, 4, 6))
+                found.append(next(filter(self.is_reproduced_by, rounded), Suspect(mistake, number)))
+        return found
+
+    def is_reproduced_by(self, suspect: Suspect, check: CheckName | None = None) -> bool:
+        """Whether a suspect gives the backend's values in a check, by default the first that fails."""
+        failure = self.results[check] if check else self.first_failure
+        if self.answer is None or failure is None or not (computed := self._compute(suspect)):
+            return False
+        if len(self.answer.tops) != len(computed.tops):
+            return False
+        compared = False
+        for key in self._prepared.compared(failure.check):
+            theirs, ours = _tensor(self.answer, key), _tensor(computed, key)
+            if key[0] == "blobs" and (theirs is None or ours is None):
+                continue
+            if theirs is None or ours is None or self._shares(key, ours, theirs).max(initial=0) > 2:
+                return False
+            compared = True
+        return compared and self.shows(suspect, failure.check, by=1 / 2)
+
+    def shows(self, suspect: Suspect, check: CheckName, by: float = _CLEARLY) -> bool:
+        """Whether a port with this mistake would fail a check."""
+        return any(shares.max(initial=0) > by for _, shares in self._differences(suspect, check))
+
+    def proves(self, suspect: Suspect) -> bool:
+        """Whether a suspect that is reproduced here has so many clearly wrong values that it is no coincidence."""
+        assert self.first_failure
+        wrong = [values[shares > _CLEARLY] for values, shares in self._differences(suspect, self.first_failure.check)]
+        distinct = np.unique(np.concatenate([[], *(values.ravel()[:1000] for values in wrong)]))
+        return int(np.count_nonzero(np.isfinite(distinct) & (distinct % 1 != 0))) >= _TELLING_VALUES
+
+    def _differences(self, suspect: Suspect, check: CheckName) -> list[tuple[Array, Array]]:
+        """The suspect's tensors of one check, each with its errors in tolerances against Caffe's."""
+        computed = self._compute(suspect)
+        found = []
+        for key in self._prepared.compared(check) if computed else ():
+            values = _tensor(computed, key)
+            if values is not None and not np.array_equal(values, self._expected.tensor(key)):
+                shares = self._shares(key, self._expected.tensor(key), values)
+                found.append((values, np.broadcast_to(shares, values.shape)))
+        return found
+
+    def _compute(self, suspect: Suspect) -> Outputs | None:
+        if suspect not in self._computed:
+            self._computed[suspect] = None
+            if self.has_in_play(suspect.mistake.rule):
+                number = () if suspect.number is None else (suspect.number,)
+                with suppress(Unsupported, Rejected, Undefined), np.errstate(all="ignore"):
+                    self._computed[suspect] = suspect.mistake.compute(self._expected.call, *number)
+        return self._computed[suspect]
+
+    def _shares(self, key: Key, wanted: Array, actual: Array) -> Array:
+        """The errors in tolerances. Those of Caffe's answer serve for a tensor of the same shape."""
+        if wanted.shape != actual.shape:
+            return np.asarray(np.inf)
+        if wanted.shape != self._expected.tensor(key).shape:
+            relative = self._precision.relative(64)
+            return tolerance_shares(wanted, actual, Tolerance(relative, relative * largest(wanted)))
+        if key not in self._tolerances:
+            self._tolerances[key] = self._expected.tolerance(key, self._precision)
+        return tolerance_shares(wanted, actual, self._tolerances[key])
+
+
+def _tensor(outputs: Outputs | None, key: Key) -> Array | None:
+    group = getattr(outputs, key[0], None) or ()
+    if key[1] >= len(group) or group[key[1]] is None:
+        return None
+    return np.asarray(group[key[1]], np.float32)

@@ -1,0 +1,66 @@
+"""The mistakes that can be made in any layer: a constant factor on the tops or on the gradients."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from conformance import Call, Outputs
+from conformance.layers.lookup import definition_class
+from conformance.layers.mistake import Mistake
+from conformance.schema.blobs import Array
+
+
+def _times(tensors: Sequence[Array | None] | None, factor: float) -> list[Array | None]:
+    return [None if tensor is None else tensor * np.float32(factor) for tensor in tensors or ()]
+
+
+def _gradients(outputs: Outputs) -> list[Array]:
+    return [tensor for tensor in (*(outputs.bottom_diffs or ()), *(outputs.blob_diffs or ())) if tensor is not None]
+
+
+def _factor(right: Sequence[Array], wrong: Sequence[Array]) -> list[float]:
+    """The factor between the first tensors of two lists, by least squares. Zero is a mistake of another kind."""
+    ours, theirs = right[0].astype(np.float64).ravel(), wrong[0].astype(np.float64).ravel()
+    factor = float(ours @ theirs / (ours @ ours))
+    return [factor] if factor else []
+
+
+def general_mistakes(layer_type: str, golden: Callable[[Call], Outputs]) -> list[Mistake]:
+    def scaled_tops(call: Call, factor: float) -> Outputs:
+        right = golden(call)
+        return replace(scaled_gradients(call, factor), tops=[top * np.float32(factor) for top in right.tops])
+
+    def scaled_gradients(call: Call, factor: float) -> Outputs:
+        right = golden(call)
+        return replace(
+            right, bottom_diffs=_times(right.bottom_diffs, factor), blob_diffs=_times(right.blob_diffs, factor)
+        )
+
+    def zero_gradients(call: Call) -> Outputs:
+        right = golden(call)
+        bottom_diffs = [None if x is None else np.zeros_like(x) for x in right.bottom_diffs or ()]
+        blob_diffs = [None if x is None else np.zeros_like(x) for x in right.blob_diffs or ()]
+        return replace(right, bottom_diffs=bottom_diffs, blob_diffs=blob_diffs)
+
+    def top_factor(call: Call, theirs: Outputs) -> list[float]:
+        return _factor(golden(call).tops, theirs.tops)
+
+    def gradient_factor(call: Call, theirs: Outputs) -> list[float]:
+        return _factor(_gradients(golden(call)), _gradients(theirs))
+
+    prefix = definition_class(layer_type).prefix()
+    forward, backward = f"{prefix}.forward", f"{prefix}.backward"
+    detached = "all of its gradients are 0, as they are when the top is detached from the inputs"
+    return [
+        Mistake(layer_type, "scaled_tops", forward, "its values are {number:g} times Caffe's", scaled_tops, top_factor),
+        Mistake(layer_type, "zero_gradients", backward, detached, zero_gradients),
+        Mistake(
+            layer_type,
+            "scaled_gradients",
+            backward,
+            "its gradients are {number:g} times Caffe's",
+            scaled_gradients,
+            gradient_factor,
+        ),
+    ]
