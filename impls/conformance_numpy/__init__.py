@@ -13,9 +13,6 @@ class NumpyBackend(Backend):
 
     def __init__(self) -> None:
         self.versions = {"numpy": np.__version__}
-        # Once glibc has seen a block this large freed, it keeps smaller ones for reuse. Otherwise it returns each
-        # temporary to the system, and faulting its pages in again costs as much as most layers do.
-        np.empty(31 << 20, np.uint8)
 
     def run(self, call: Call) -> Outputs:
         module = layer_module("conformance_numpy.layers", call.layer.type)
@@ -24,6 +21,7 @@ class NumpyBackend(Backend):
         layer = call.definition
         with np.errstate(all="ignore"):
             tops, backward = module.run(layer, *call.bottoms, *call.blobs)
-            wanted = call.top_diffs is not None and backward is not None
-            diffs = backward(*call.top_diffs or ()) if wanted else None
-        return layer.outputs([np.asarray(top) for top in tops], diffs and [np.asarray(d) for d in diffs])
+            gradients = None
+            if call.top_diffs is not None and backward is not None:
+                gradients = [np.asarray(gradient) for gradient in backward(*call.top_diffs)]
+        return layer.outputs([np.asarray(top) for top in tops], gradients)

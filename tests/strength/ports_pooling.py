@@ -199,8 +199,11 @@ def multiplies_by_reciprocals(call, x):
     layer = call.definition
     if layer.method == "MAX":
         return golden_with(call)
+    rows, columns = layer.windows
+    strips = np.stack([x[..., span].sum(-1) for span in columns.spans], -1)
+    sums = np.stack([strips[..., span, :].sum(-2) for span in rows.spans], -2)
     with np.errstate(all="ignore"):
-        return layer.windows.rows.fold(layer.windows.columns.fold(x)) * (1 / layer.windows.divisors)
+        return sums * (1 / np.outer(rows.extents, columns.extents).astype(np.float32))
 
 
 port(

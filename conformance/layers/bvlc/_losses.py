@@ -48,7 +48,8 @@ class NormalizedLoss(Loss):
 
     def divisor(self, counted: int) -> int:
         """What the summed loss is divided by, when `counted` positions are not ignored."""
-        return max({"VALID": counted, "FULL": self.positions, "BATCH_SIZE": self.outer}.get(self.normalization, 1), 1)
+        divisors = {"VALID": counted, "FULL": self.positions, "BATCH_SIZE": self.outer, "NONE": 1}
+        return max(divisors[self.normalization], 1)
 
 
 class BatchLoss(Loss):

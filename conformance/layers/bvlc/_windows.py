@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -42,34 +41,18 @@ class Side:
         """The length of each window, with padding but without overhang. Zero or negative for an empty one."""
         return np.minimum(self.kernel, self.size + self.pad - self.starts)
 
-    def taps(self) -> Iterator[tuple[int, Any, Any]]:
-        """Each offset within the kernel, an index of the windows that have a cell there, and one of those cells."""
-        rest = (slice(None),) * (-1 - self.axis)
-        for offset in range(min(self.kernel, self.size + self.pad)):
-            shift = offset - self.pad
-            first, stop = max(-(shift // self.stride), 0), min((self.size - 1 - shift) // self.stride + 1, self.count)
-            if first < stop:
-                cells = slice(first * self.stride + shift, (stop - 1) * self.stride + shift + 1, self.stride)
-                yield offset, (..., slice(first, stop), *rest), (..., cells, *rest)
+    @property
+    def spans(self) -> list[slice]:
+        """For each window, the cells of the input that it holds."""
+        return [slice(max(start, 0), start + self.kernel) for start in self.starts.tolist()]
 
-    def fold(self, values: Array, combine: np.ufunc = np.add, initial: float = 0) -> Array:
-        """The cells of each window, combined into one value."""
-        result = np.full(self._resized(values, self.count), initial, values.dtype)
-        for _, windows, cells in self.taps():
-            combine(result[windows], values[cells], out=result[windows])
-        return result
-
-    def spread(self, values: Array) -> Array:
-        """For each cell, the sum of the values of the windows that hold it."""
-        result = np.zeros(self._resized(values, self.size), values.dtype)
-        for _, windows, cells in self.taps():
-            result[cells] += values[windows]
-        return result
-
-    def _resized(self, values: Array, length: int) -> list[int]:
-        shape = list(values.shape)
-        shape[self.axis] = length
-        return shape
+    @property
+    def holders(self) -> list[slice]:
+        """For each cell of the input, the windows that hold it."""
+        cells = np.arange(self.size)
+        firsts = np.searchsorted(self.starts + self.kernel, cells, "right")
+        stops = np.searchsorted(self.starts, cells, "right")
+        return [slice(first, stop) for first, stop in zip(firsts.tolist(), stops.tolist())]
 
 
 @dataclass(frozen=True)
@@ -94,16 +77,27 @@ class Windows:
     def has_empty(self) -> bool:
         return any(side.ends_empty for side in self)
 
-    @property
-    def divisors(self) -> Array:
-        """What AVE divides each window's sum by."""
-        return np.outer(self.rows.extents, self.columns.extents).astype(np.float32)
 
-    def fold(self, values: Array, combine: np.ufunc = np.add, initial: float = 0) -> Array:
-        return self.columns.fold(self.rows.fold(values, combine, initial), combine, initial)
+def total_magnitudes(values: Array, spans: dict[int, list[slice]]) -> Array:
+    """The absolute values, added up over each of the spans that are given for some axes.
 
-    def spread(self, values: Array) -> Array:
-        return self.rows.spread(self.columns.spread(values))
+    Bounds on rounding are made of these: with `{1: [slice(0, 2), slice(1, 3)]}`, [[1, -2, 4]] gives [[3, 6]].
+    """
+    totals = np.abs(values)
+    for axis, along_axis in spans.items():
+        rows = np.ascontiguousarray(totals.swapaxes(0, axis))
+        totals = np.stack([rows[span].sum(0) for span in along_axis]).swapaxes(0, axis)
+    return totals
+
+
+def _in_each_window(windows: Windows, values: Array) -> Array:
+    """The total magnitude of the bottom's values in each window."""
+    return total_magnitudes(values, {side.axis: side.spans for side in windows})
+
+
+def _on_each_cell(windows: Windows, values: Array) -> Array:
+    """For each cell of the bottom, the total magnitude of the top's values whose windows hold it."""
+    return total_magnitudes(values, {side.axis: side.holders for side in windows})
 
 
 class Pooler(Definition):
@@ -139,7 +133,7 @@ class Pooler(Definition):
         eligible = call.bottoms[0] > -FLT_MAX
         if eligible.all():
             return not any(windows.has_empty for windows in self.levels)
-        return all(windows.fold(eligible, np.logical_or).all() for windows in self.levels)
+        return all(_in_each_window(windows, eligible).all() for windows in self.levels)
 
     def has_ties(self, call: Call) -> bool:
         """Whether some plane holds a value twice."""
@@ -151,21 +145,24 @@ class Pooler(Definition):
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
         """A maximum and its index are exact. A sum may cancel, so its error follows the magnitudes of its terms."""
-        batch = len(call.bottoms[0])
-        size: Array | float
-        if call.top_diffs is None or output == "tops":
-            if self.method == "MAX":
-                return Rounding(0) if index else Rounding()
-            terms = max(math.prod(min(side.kernel, side.size) for side in windows) for windows in self.levels)
-            means = [windows.fold(np.abs(call.bottoms[0])) / np.abs(windows.divisors) for windows in self.levels]
-            size = np.hstack([mean.reshape(batch, -1) for mean in means]).reshape(self.top_shapes[0])
-        else:
+        if call.top_diffs is not None and output != "tops":
             terms = sum(math.prod(math.ceil(side.kernel / side.stride) for side in each) for each in self.levels)
-            size = sum(
-                windows.spread(diff if self.method == "MAX" else diff / np.abs(windows.divisors))
-                for windows, diff in zip(self.levels, self.by_level(np.abs(call.top_diffs[0])))
-            )
-        return Rounding(16 + terms / 4, size, 16 + math.sqrt(terms))
+            diffs = zip(self.levels, self.by_level(call.top_diffs[0]))
+            size = sum(_on_each_cell(windows, diff / self._shrinkage(windows)) for windows, diff in diffs)
+            return Rounding(16 + terms / 4, size, 16 + math.sqrt(terms))
+        if self.method == "MAX":
+            return Rounding(0) if index else Rounding()
+        bottom = call.bottoms[0]
+        terms = max(math.prod(min(side.kernel, side.size) for side in windows) for windows in self.levels)
+        sizes = [_in_each_window(windows, bottom) / self._shrinkage(windows) for windows in self.levels]
+        joined = np.hstack([level.reshape(len(bottom), -1) for level in sizes])
+        return Rounding(16 + terms / 4, joined.reshape(self.top_shapes[0]), 16 + math.sqrt(terms))
+
+    def _shrinkage(self, windows: Windows) -> Array | float:
+        """How many times smaller an error in a window's terms is in the result. AVE shrinks it by the area."""
+        if self.method == "MAX":
+            return 1.0
+        return np.abs(np.outer(windows.rows.extents, windows.columns.extents)).astype(np.float32)
 
     def by_level(self, top: Array) -> list[Array]:
         """A top or its diff as one (num, channels, rows, columns) array per level."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from conformance.errors import Undefined
-from conformance.layers.bvlc._windows import Side
+from conformance.layers.bvlc._windows import total_magnitudes
 from conformance.layers.definition import Call, Definition, Outputs
 from conformance.layers.tolerance import Rounding, largest
 from conformance.schema import enum_name
@@ -26,7 +26,9 @@ class LRN(Definition):
         self.within_channel = enum_name(param, "norm_region") == "WITHIN_CHANNEL"
         self.alpha, self.beta, self.k = param.alpha, param.beta, param.k
         if self.within_channel:
-            self.k, self.beta = 1.0, self.beta if self.alpha else 0.0  # Without alpha the window is never read.
+            self.k = 1.0
+            if self.alpha == 0:  # The window is then never read.
+                self.beta = 0.0
 
         # Both regions are windows over the last two axes of `folded`, each centred on its value.
         self.folded = shape if self.within_channel else (shape[0], 1, shape[1], shape[2] * shape[3])
@@ -34,12 +36,14 @@ class LRN(Definition):
         self.weight = self.alpha / math.prod(kernel)  # Of each square in the scale.
         self.reach = [min(length // 2, size - 1) for length, size in zip(kernel, self.folded[2:])]
 
-    def window_sums(self, values: Array) -> Array:
-        """The sum over the window around each of the folded values."""
-        for axis, size, reach in zip((-2, -1), self.folded[2:], self.reach):
-            if reach:
-                values = Side(axis, size, 2 * reach + 1, 1, reach, size).fold(values)
-        return values
+    def _magnitudes_around(self, values: Array) -> Array:
+        """The total magnitude in the window around each of the folded values, which bounds the rounding there."""
+        spans = {
+            axis: [slice(max(cell - reach, 0), cell + reach + 1) for cell in range(self.folded[axis])]
+            for axis, reach in zip((2, 3), self.reach)
+            if reach
+        }
+        return total_magnitudes(values, spans)
 
     def _carried(self, sums: Array) -> Array:
         """The largest sum that each has passed through: across channels Caffe adds one term and removes another."""
@@ -47,7 +51,7 @@ class LRN(Definition):
 
     def _scales(self, call: Call) -> tuple[Array, Array]:
         """The magnitude of each scale, and how many times larger the terms are that have cancelled in it."""
-        squares = self.window_sums(np.square(call.bottoms[0].reshape(self.folded), dtype=np.float64))
+        squares = self._magnitudes_around(np.square(call.bottoms[0].reshape(self.folded), dtype=np.float64))
         scales = np.abs(self.k + self.weight * squares)
         return scales, np.fmax((abs(self.k) + abs(self.weight) * self._carried(squares)) / scales, 1)
 
@@ -59,8 +63,10 @@ class LRN(Definition):
         if peak < 1e19 and 0 <= self.alpha * peak**2 < self.k * (_MAX_CANCELLATION - 1):
             return
         with np.errstate(all="ignore"):
-            poisoned = ~np.isfinite(self.weight * np.square(bottom))
-            if poisoned[:, : None if self.alpha == 0 else -1 - self.reach[0]].any():
+            non_finite = ~np.isfinite(self.weight * np.square(bottom))
+            if self.alpha != 0:  # The last channels never leave the window.
+                non_finite = non_finite[:, : -1 - self.reach[0]]
+            if non_finite.any():
                 raise Undefined("a square that is not finite stays in Caffe's running sum after its window has passed")
             if self._scales(call)[1].max() > _MAX_CANCELLATION:
                 raise Undefined("large values cancel in Caffe's running sum and leave only rounding errors")
@@ -75,7 +81,7 @@ class LRN(Definition):
             return False
         if self.within_channel or (self.k > 0 and self.alpha >= 0):
             return True
-        squares = self.window_sums(np.square(call.bottoms[0].reshape(self.folded)))
+        squares = self._magnitudes_around(np.square(call.bottoms[0].reshape(self.folded)))
         scales = self.k + self.weight * squares
         return not (scales == 0 if self.beta.is_integer() else scales <= 0).any()
 
@@ -106,7 +112,7 @@ class LRN(Definition):
             size = bottom * factors * abs(self.beta) * cancellation
         else:
             direct = np.abs(call.top_diffs[0]).reshape(self.folded) * factors * (1 + abs(self.beta)) * cancellation
-            ratios = self._carried(self.window_sums(direct * bottom / scales))
+            ratios = self._carried(self._magnitudes_around(direct * bottom / scales))
             size = direct + abs(2 * self.weight * self.beta) * bottom * ratios
         # The running sum rounds twice a channel, at up to twice its size, and the errors add up at random.
         terms = math.prod(2 * reach + 1 for reach in self.reach) if self.within_channel else 4 * self.folded[2]

@@ -10,16 +10,16 @@ from conformance.layers.bvlc._classes import (
     softmax_steps,
     through_maximum,
 )
+from conformance.layers.bvlc._losses import NormalizedLoss
 from conformance.layers.definition import Call, Outputs
 from conformance.layers.tolerance import FLT_EPSILON, FLT_MIN, Rounding
 from conformance.schema import LayerParameter, Message, optional
 
 
-class SoftmaxWithLoss(Classifier):
+class SoftmaxWithLoss(NormalizedLoss, Classifier):
     """The negative log probability of each label, summed and divided as `loss_param` says."""
 
     top_range = (1, 2)
-    is_loss = True
     saturates = True
 
     def set_up(self) -> None:
@@ -30,16 +30,6 @@ class SoftmaxWithLoss(Classifier):
         self.require(scores[:1] == labels[:1], "label-batch", "scores and labels differ in their first axis")
         self.normalization = normalization(self.layer.loss_param)
         self.top_shapes = [()]
-
-    def divisor(self, counted: int) -> int:
-        """What the summed loss is divided by, when `counted` labels are not ignored."""
-        modes = {"VALID": counted, "FULL": self.positions, "BATCH_SIZE": self.outer, "NONE": 1}
-        return max(modes[self.normalization], 1)
-
-    def gradient_is_defined(self, call: Call) -> bool:
-        """Whether NaN scaled by 0 is 0 or NaN depends on the BLAS."""
-        weight = call.top_diffs[0] if call.top_diffs else self.loss_weight(0)
-        return bool(weight or np.isfinite(call.bottoms[0]).all())
 
     def is_derivative(self, call: Call) -> bool:
         return self._worst_gap(call) < 80

@@ -1,7 +1,15 @@
-"""One file per layer, each with `run(layer, *bottoms, *blobs)`, which changes none of its arguments.
+"""One file per layer, which opens with the layer's formulas and Caffe's quirks, and then computes them.
 
-It returns the tops (followed by the blobs, if the layer updates them) and a function from the top diffs
-to the gradients: those of `layer.gradient_bottoms`, then those of `layer.gradient_blobs`.
+In the formulas, x is the bottom, y is the top, and dx and dy are their diffs. N is the size of the first axis. The diff
+of a loss is its loss weight. Which parameters and shapes Caffe accepts is said by the layer's definition, which `run`
+is given as `layer`.
+
+`run(layer, *bottoms, *blobs)` returns the tops, followed by the blobs if the layer updates them, and a function
+`backward`. That takes the top diffs, and returns the gradients of `layer.gradient_bottoms` and then those of
+`layer.gradient_blobs`. Caffe adds a blob's gradient to the diff that the blob already has; here that diff is zero.
+
+Neither function writes to an array that it is given or has returned, and `backward` can be called again. A result may
+share memory with an argument, so the caller must not write to it either.
 """
 
 from collections.abc import Callable

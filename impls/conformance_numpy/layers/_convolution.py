@@ -1,13 +1,20 @@
-"""Convolution and its transpose as matrix products with the windows of an image.
+"""The windows of an image, and the three matrix products that Convolution and Deconvolution are made of.
 
-A few windows at a time are copied into the columns of a matrix, so memory does not grow with the image.
+An image is (item, channel, *cells). Along each axis, tap t of the window at position p lies on the cell
+`p * stride + t * dilation - pad`. A response, (item, filter, *positions), is the dot product of a filter and a window.
+
+With the windows as the columns of a matrix, and the filters as the rows of another, for each group:
+
+    correlate         responses = filters @ windows
+    spread            windows   = filters.T @ responses, added up where they overlap
+    weight_gradient   filters   = responses @ windows.T
+
+The windows are copied into a matrix a few at a time, so that its size does not grow with the image.
 """
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import reduce
 from itertools import product
-from operator import iadd
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
@@ -16,109 +23,101 @@ from conformance.layers.bvlc._convolution import Filtering, Sliding
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.inner_product import matmul
 
-_COLUMNS = 1024  # Windows in one matrix product: enough to hide the cost of reading the weights.
-_VALUES = 1 << 19  # Small windows are taken until the matrix has this size, which still fits in the cache.
+_MIN_COLUMNS = 1024  # So many windows in one product hide the cost of reading the weights.
+_CACHED_VALUES = 1 << 19  # Small windows are taken until the matrix has this size, which still fits in the cache.
 
 
-def canvas(layer: Sliding, dtype: np.dtype) -> tuple[Array, Array]:
-    """A padded image of zeros, and the view of it that leaves the padding out."""
-    sizes = map(sum, zip(layer.pad, layer.image, layer.pad_end))
-    padded = np.zeros((*layer.image_shape[:2], *sizes), dtype)
-    return padded, padded[:, :, *(slice(pad, pad + size) for pad, size in zip(layer.pad, layer.image))]
+def zero_image(layer: Sliding, dtype: np.dtype) -> Array:
+    """An image of zeros, with its padding."""
+    sizes = [before + size + after for before, size, after in zip(layer.pad, layer.image, layer.pad_end)]
+    return np.zeros((*layer.image_shape[:2], *sizes), dtype)
 
 
-def with_padding(layer: Sliding, image: Array) -> Array:
+def unpad_image(layer: Sliding, padded: Array) -> Array:
+    """A view of a padded image that leaves the padding out."""
+    return padded[:, :, *(slice(pad, pad + size) for pad, size in zip(layer.pad, layer.image))]
+
+
+def pad_image(layer: Sliding, image: Array) -> Array:
     image = image.reshape(layer.image_shape)
     if not any(layer.pad_end):
         return image
-    padded, inside = canvas(layer, image.dtype)
-    inside[...] = image
+    padded = zero_image(layer, image.dtype)
+    unpad_image(layer, padded)[...] = image
     return padded
 
 
 def windows(layer: Sliding, padded: Array) -> Array:
-    """A view of a padded image as (channel, *kernel, item, *positions)."""
-    item, channel, *cell = padded.strides
+    """A view of a padded image as (channel, *taps, item, *positions), in which a cell may appear many times."""
+    next_item, next_channel, *next_cell = padded.strides
+    next_tap, next_position = np.multiply(next_cell, layer.dilation), np.multiply(next_cell, layer.stride)
     shape = (padded.shape[1], *layer.kernel, layer.batch, *layer.positions)
-    return as_strided(
-        padded, shape, (channel, *np.multiply(cell, layer.dilation), item, *np.multiply(cell, layer.stride))
-    )
+    return as_strided(padded, shape, (next_channel, *next_tap, next_item, *next_position))
 
 
 def add_to_windows(layer: Sliding, view: Array, values: Array) -> None:
-    """Windows overlap, so they are added in blocks of taps that never meet on a cell."""
-    blocks = (
-        [slice(tap, tap + apart) for tap in range(0, size, apart)] for size, apart in zip(layer.kernel, layer.apart)
-    )
-    for block in product(*blocks):
-        view[:, *block] += values[:, *block]
+    """Add values to a view from `windows`. Windows overlap, but one tap meets no cell twice."""
+    for tap in np.ndindex(layer.kernel):
+        view[:, *tap] += values[:, *tap]
 
 
 def _pieces(layer: Filtering, padded: Array, responses: Array) -> Iterator[tuple[Array, Array]]:
-    """Matching parts of the windows and of the responses: a few items, or a few rows of one item."""
-    view, taps = windows(layer, padded), (slice(None),) * len(layer.kernel)
-    columns = max(_COLUMNS, _VALUES // (layer.image_channels * layer.taps))
-    items = max(columns // math.prod(layer.positions), 1)
-    rows = math.ceil(layer.positions[0] / math.ceil(math.prod(layer.positions) / columns))
-    for item, row in product(range(0, layer.batch, items), range(0, layer.positions[0], rows)):
+    """Views of some windows and of their responses as (filter, item, *positions): a few items, or a few rows of one."""
+    columns = max(_MIN_COLUMNS, _CACHED_VALUES // (layer.image_channels * layer.taps))
+    positions, height = math.prod(layer.positions), layer.positions[0]
+    items = max(columns // positions, 1)
+    rows = math.ceil(height / math.ceil(positions / columns))
+
+    all_windows, all_taps = windows(layer, padded), [slice(None) for _ in layer.kernel]
+    all_responses = responses.reshape(layer.response_shape).swapaxes(0, 1)
+    for item, row in product(range(0, layer.batch, items), range(0, height, rows)):
         piece = slice(item, item + items), slice(row, row + rows)
-        yield view[:, *taps, *piece], responses.swapaxes(0, 1)[:, *piece]
+        yield all_windows[:, *all_taps, *piece], all_responses[:, *piece]
 
 
 def _by_filter(layer: Filtering, values: Array) -> Array:
-    """Weights or a piece of the responses as one matrix per group, with a row for each filter."""
+    """Weights or some responses as one matrix per group, with a row for each filter."""
     return values.reshape(layer.group, layer.filters // layer.group, -1)
 
 
-def _by_tap(layer: Filtering, piece: Array) -> Array:
+def _by_tap(layer: Filtering, some_windows: Array) -> Array:
     """Windows as one matrix per group, with a row for each channel and tap."""
-    return piece.reshape(layer.group, layer.image_channels // layer.group * layer.taps, -1)
-
-
-def _mix(layer: Filtering, matrices: Array, values: Array) -> Array:
-    """A pointwise kernel only mixes the channels of each group, so the values are its columns as they stand."""
-    return matmul(matrices, values.reshape(layer.batch, layer.group, matrices.shape[2], -1))
+    return some_windows.reshape(layer.group, layer.image_channels // layer.group * layer.taps, -1)
 
 
 def correlate(layer: Filtering, image: Array, weights: Array) -> Array:
-    """The filters' responses: the dot product of each filter with each window."""
+    """The responses: the dot product of each filter with each window."""
     filters = _by_filter(layer, weights)
-    if layer.is_pointwise:
-        return _mix(layer, filters, image).reshape(layer.response_shape)
-    # Stored filter by filter, each piece is a matrix that the product can be written into.
-    responses = np.empty((layer.filters, layer.batch, *layer.positions), image.dtype).swapaxes(0, 1)
-    for seen, target in _pieces(layer, with_padding(layer, image), responses):
-        np.matmul(filters, _by_tap(layer, seen), out=_by_filter(layer, target))
-    return np.ascontiguousarray(responses)
+    responses = np.empty(layer.response_shape, image.dtype)
+    for some_windows, some_responses in _pieces(layer, pad_image(layer, image), responses):
+        some_responses[...] = (filters @ _by_tap(layer, some_windows)).reshape(some_responses.shape)
+    return responses
 
 
 def spread(layer: Filtering, responses: Array, weights: Array) -> Array:
-    """The transpose of `correlate`: each response adds its filter, scaled, to its window of an image."""
-    filters = _by_filter(layer, weights).swapaxes(1, 2)
-    if layer.is_pointwise:
-        return _mix(layer, filters, responses).reshape(layer.image_shape)
-    padded, image = canvas(layer, responses.dtype)
-    for target, factors in _pieces(layer, padded, responses.reshape(layer.response_shape)):
-        add_to_windows(layer, target, matmul(filters, _by_filter(layer, factors)).reshape(target.shape))
-    return np.ascontiguousarray(image)
+    """The transpose of `correlate`: an image in which each response has added its multiple of a filter to a window."""
+    filters = _by_filter(layer, weights)
+    padded = zero_image(layer, responses.dtype)
+    for some_windows, some_responses in _pieces(layer, padded, responses):
+        values = matmul(filters.swapaxes(1, 2), _by_filter(layer, some_responses))
+        add_to_windows(layer, some_windows, values.reshape(some_windows.shape))
+    return np.ascontiguousarray(unpad_image(layer, padded))
 
 
-def as_top(layer: Filtering, values: Array, bias: Array | None = None) -> Array:
-    """The result of `correlate` or `spread` as a top. The bias is added in place."""
-    top = values.reshape(layer.top_shapes[0])
-    if bias is not None:
-        top += bias.reshape((-1,) + (1,) * layer.rank)
-    return top
+def weight_gradient(layer: Filtering, images: Sequence[Array], responses: Sequence[Array]) -> Array:
+    """Each window times each of its responses, summed over all positions, items and images."""
+    gradient = _by_filter(layer, np.zeros(layer.weight_shape, images[0].dtype))
+    for image, its_responses in zip(images, responses):
+        for some_windows, some_responses in _pieces(layer, pad_image(layer, image), its_responses):
+            gradient += _by_filter(layer, some_responses) @ _by_tap(layer, some_windows).swapaxes(1, 2)
+    return gradient.reshape(layer.blob_shapes[0])
 
 
-def blob_diffs(layer: Filtering, bottoms: Sequence[Array], diffs: Sequence[Array]) -> list[Array]:
-    """The gradients of the weights and the bias, summed over all positions, items and bottoms."""
-    shares = (
-        _by_filter(layer, factors) @ _by_tap(layer, seen).swapaxes(1, 2)
-        for image, responses in (zip(diffs, bottoms) if layer.transposed else zip(bottoms, diffs))
-        for seen, factors in _pieces(layer, with_padding(layer, image), responses.reshape(layer.response_shape))
-    )
-    gradients = [reduce(iadd, shares).reshape(layer.blob_shapes[0])]
-    if layer.bias_term:
-        gradients.append(np.sum([np.einsum("nop->o", d.reshape(layer.batch, layer.num_output, -1)) for d in diffs], 0))
-    return gradients
+def add_bias(layer: Filtering, top: Array, bias: Array) -> None:
+    top += bias.reshape((-1,) + (1,) * layer.rank)
+
+
+def bias_gradient(layer: Filtering, diffs: Sequence[Array]) -> Array:
+    """The top diffs, summed over everything but the channel."""
+    sums = [np.einsum("ncp->c", diff.reshape(layer.batch, layer.num_output, -1)) for diff in diffs]
+    return np.sum(sums, axis=0)

@@ -1,4 +1,9 @@
-"""The walk through time that RNN and LSTM share."""
+"""The loop over time steps that RNN and LSTM share.
+
+    gates[t] = Wx @ x[t] + b + Ws @ static + Wh @ (cont[t] * h[t - 1])
+
+A layer's own `step` turns the gates into the new states, of which the first is h.
+"""
 
 from collections.abc import Callable
 
@@ -7,41 +12,48 @@ import numpy as np
 from conformance.layers.bvlc._recurrent import Inputs, Recurrent
 from conformance.schema.blobs import Array
 
-Step = tuple[list[Array], Callable[..., list[Array]]]
+Step = tuple[list[Array], Callable[..., list[Array]]]  # Some results, and the function from their diffs to gradients.
 
 
 def unroll(layer: Recurrent, given: Inputs, step: Callable[..., Step]) -> Step:
-    """Every step's h and then the exposed states, and a function from the diff of those h to the gradients.
+    """The h of all steps followed by any exposed states, and a function from the diff of those h to the gradients.
 
-    `step(gates, cont, *states other than h)` gives the new states, and a function from their diffs to
-    those of the gates and of its own states.
+    `step(gates, cont, *other_states)` takes the states other than h, and returns all the new states. Its function takes
+    their diffs, and returns the diffs of the gates and of `other_states`.
     """
-    x, cont = given.x.reshape(layer.steps * layer.streams, -1), given.cont[..., None]
-    driven = (x @ given.x_weight.T).reshape(layer.steps, layer.streams, -1)
-    driven += given.bias
+    x = given.x.reshape(layer.steps * layer.streams, -1)
+    cont = given.cont[..., None]
+    from_inputs = (x @ given.x_weight.T + given.bias).reshape(layer.steps, layer.streams, -1)
     if layer.has_static:
         static = given.static.reshape(layer.streams, -1)
-        driven += static @ given.static_weight.T
+        from_inputs += static @ given.static_weight.T
 
-    zeros = [np.zeros(layer.state_shape[1:], x.dtype)] * layer.state_count
-    states, hidden, carried, steps_back = [state[0] for state in given.states] or zeros, [], [], []
+    zeros = [np.zeros((layer.streams, layer.hidden), x.dtype) for _ in range(layer.state_count)]
+    h, *other_states = [state[0] for state in given.states] if layer.exposed else zeros
+    all_h, carried_h, step_backwards = [], [], []
     for t in range(layer.steps):
-        carried.append(cont[t] * states[0])
-        states, step_back = step(driven[t] + carried[t] @ given.hidden_weight.T, cont[t], *states[1:])
-        hidden.append(states[0])
-        steps_back.append(step_back)
+        carried_h.append(cont[t] * h)
+        gates = from_inputs[t] + carried_h[t] @ given.hidden_weight.T
+        (h, *other_states), step_backward = step(gates, cont[t], *other_states)
+        all_h.append(h)
+        step_backwards.append(step_backward)
 
     def backward(diff: Array) -> list[Array]:
-        (h_diff, *others), gates_diff = zeros, np.empty_like(driven)
+        h_diff, *other_diffs = zeros
+        gates_diff = np.empty_like(from_inputs)
         for t in reversed(range(layer.steps)):
-            gates_diff[t], *others = steps_back[t](diff[t] + h_diff, *others)
+            gates_diff[t], *other_diffs = step_backwards[t](diff[t] + h_diff, *other_diffs)
             h_diff = cont[t] * (gates_diff[t] @ given.hidden_weight)
-        flat = gates_diff.reshape(len(x), -1)
-        bottom_diffs, blob_diffs = [(flat @ given.x_weight).reshape(given.x.shape)], [flat.T @ x, flat.sum(0)]
-        if layer.has_static:
-            total = gates_diff.sum(0)
-            bottom_diffs.append((total @ given.static_weight).reshape(given.static.shape))
-            blob_diffs.append(total.T @ static)
-        return [*bottom_diffs, *blob_diffs, flat.T @ np.concatenate(carried)]
 
-    return [np.stack(hidden), *(state[None] for state in states[: layer.exposed])], backward
+        rows = gates_diff.reshape(len(x), -1)  # One for each step and stream, as in x.
+        bottom_diffs = [(rows @ given.x_weight).reshape(given.x.shape)]
+        blob_diffs = [rows.T @ x, rows.sum(axis=0)]
+        if layer.has_static:
+            over_time = gates_diff.sum(axis=0)
+            bottom_diffs.append((over_time @ given.static_weight).reshape(given.static.shape))
+            blob_diffs.append(over_time.T @ static)
+        blob_diffs.append(rows.T @ np.concatenate(carried_h))
+        return bottom_diffs + blob_diffs
+
+    final_states = [state[None] for state in (h, *other_states)] if layer.exposed else []
+    return [np.stack(all_h), *final_states], backward

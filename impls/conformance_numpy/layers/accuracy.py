@@ -1,29 +1,49 @@
+"""Accuracy is the share of positions whose label is among the `top_k` best classes. It has no backward pass.
+
+    rank = the number of classes that are ahead of the label's class
+    y    = count(rank < top_k) / count(positions)
+
+Labels are truncated toward zero, and a position whose label is `ignore_label` is not counted. The optional second top
+holds the same share for the positions of each class, or 0 for a class that has none.
+
+A class with a higher score is always ahead. Of the classes that tie with the label's, Caffe 1.0 puts those with a
+higher index ahead, and master puts all of them ahead. On master, a label whose score is NaN is always a hit. If every
+position is ignored, the accuracy is NaN in 1.0 and 0 on master.
+"""
+
 import numpy as np
 
 from conformance.layers.bvlc.accuracy import Accuracy
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
+from conformance_numpy.layers._scores import blocks
+
+
+def ranks(layer: Accuracy, scores: Array, labels: Array) -> Array:
+    """How many classes are ahead of each label. The scores are (outer, classes, inner)."""
+    own = np.take_along_axis(scores, labels, axis=1)
+    small = np.min_scalar_type(layer.classes)  # NumPy compares and adds small integers several times faster.
+    if layer.revision == "master":
+        at_least_as_good = (scores >= own).sum(axis=1, dtype=small, keepdims=True)
+        return at_least_as_good.astype(np.intp) - 1  # The label's own class is one of them, unless it is NaN.
+    has_higher_index = np.arange(layer.classes, dtype=small)[:, None] > labels.astype(small)
+    is_ahead = (scores > own) | ((scores == own) & has_higher_index)
+    return is_ahead.sum(axis=1, dtype=small, keepdims=True)
 
 
 def run(layer: Accuracy, scores: Array, label_values: Array) -> Pass:
     labels, counted = layer.labels(label_values)
     scores = scores.reshape(layer.folded)
-    own = np.take_along_axis(scores, labels, 1)
+    hits = np.empty(labels.shape, bool)
+    for block in blocks(layer.folded):
+        hits[block] = ranks(layer, scores[block], labels[block]) < layer.top_k
+    hits &= counted
 
-    # A label's rank is the number of rivals ahead of it.
-    index = np.min_scalar_type(layer.classes)  # Narrow integers compare and add fastest.
-    if layer.revision == "master":  # Every tied rival is ahead; the label does not count against itself.
-        rank = (scores >= own).sum(1, index, keepdims=True).astype(np.intp) - 1
-    else:  # Of the tied rivals, those with a higher index are ahead.
-        ahead = np.arange(layer.classes, dtype=index)[:, None] > labels.astype(index)
-        ahead &= scores == own
-        ahead |= scores > own
-        rank = ahead.view(np.uint8).sum(1, index, keepdims=True)
-    hits = (rank < layer.top_k) & counted
-
-    total = np.count_nonzero(counted)
-    nothing_counted = 0.0 if layer.revision == "master" else np.nan
-    tops = [np.array(np.count_nonzero(hits) / total if total else nothing_counted)]
+    if counted.any():
+        accuracy = np.count_nonzero(hits) / np.count_nonzero(counted)
+    else:
+        accuracy = 0.0 if layer.revision == "master" else np.nan
+    tops = [np.array(accuracy)]
     if layer.top_count == 2:
         seen = np.bincount(labels[counted], minlength=layer.classes)
         tops.append(np.bincount(labels[hits], minlength=layer.classes) / np.maximum(seen, 1))

@@ -1,18 +1,19 @@
+"""BatchReindex picks the items of the first bottom that the second bottom lists.
+
+    y[i]  = x[index[i]]
+    dx[n] = the sum of dy[i] over every i with index[i] = n
+
+Indices are truncated toward zero, and get no gradient.
+"""
+
 import numpy as np
 
 from conformance.layers.bvlc.batch_reindex import BatchReindex
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
+from conformance_numpy.layers._rows import sum_into_rows
 
 
 def run(layer: BatchReindex, bottom: Array, indices: Array) -> Pass:
     rows = indices.astype(np.intp)
-
-    def backward(diff: Array) -> list[Array]:
-        gradient = np.zeros(bottom.shape, diff.dtype)
-        width = bottom[0].size
-        # Flat positions, because add.at is fast only along one axis.
-        np.add.at(gradient.ravel(), (rows[:, None] * width + np.arange(width)).ravel(), diff.ravel())
-        return [gradient]
-
-    return [bottom[rows]], backward
+    return [bottom[rows]], lambda diff: [sum_into_rows(bottom.shape, rows, diff)]

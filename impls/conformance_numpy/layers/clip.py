@@ -1,3 +1,12 @@
+"""Clip limits each value to a range. It exists only on master.
+
+    y  = max(min, min(x, max))
+    dx = dy * (min <= x <= max)
+
+The gradient passes at both bounds. Caffe multiplies by the condition, so a diff that is not finite gives NaN outside
+them. NaN becomes `min`, and so does everything if `min` exceeds `max`.
+"""
+
 import numpy as np
 
 from conformance.layers.bvlc.clip import Clip
@@ -6,6 +15,5 @@ from conformance_numpy.layers import Pass
 
 
 def run(layer: Clip, x: Array) -> Pass:
-    top = np.asarray(np.clip(x, layer.min, layer.ceiling))
-    top[np.isnan(x)] = layer.min
-    return [top], lambda diff: [diff * ((x >= layer.min) & (x <= layer.max))]
+    top = np.where(np.isnan(x), layer.min, np.clip(x, layer.min, layer.ceiling)).astype(x.dtype, copy=False)
+    return [top], lambda diff: [diff * ((layer.min <= x) & (x <= layer.max))]

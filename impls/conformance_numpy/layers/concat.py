@@ -1,3 +1,8 @@
+"""Concat joins its bottoms along `axis`, which the older field `concat_dim` may name instead.
+
+Backward cuts the diff at the same places, and gives each bottom its piece.
+"""
+
 import numpy as np
 
 from conformance.layers.bvlc.concat import Concat
@@ -6,5 +11,5 @@ from conformance_numpy.layers import Pass
 
 
 def run(layer: Concat, *bottoms: Array) -> Pass:
-    top = np.concatenate(bottoms, layer.axis)
-    return [top], lambda diff: np.split(diff, np.cumsum(layer.sizes[:-1], dtype=int), layer.axis)
+    joints = np.cumsum(layer.sizes)[:-1]
+    return [np.concatenate(bottoms, layer.axis)], lambda diff: np.split(diff, joints, layer.axis)

@@ -1,3 +1,12 @@
+"""Crop cuts a window out of the first bottom. From `axis` on, the window has the sizes of the second bottom.
+
+    y          = x[window]
+    dx[window] = dy, and dx is 0 elsewhere
+
+The window starts at `offset`, which is 0 by default: in the corner, and not in the centre. One offset applies to every
+cropped axis. The second bottom's values are not read, and it gets no gradient.
+"""
+
 import numpy as np
 
 from conformance.layers.bvlc.crop import Crop

@@ -1,23 +1,26 @@
+"""EuclideanLoss is half the squared distance between two bottoms a and b, averaged over the items.
+
+    y  = sum((a - b)^2) / 2N
+    da = dy * (a - b) / N
+    db = -da
+
+The sum is divided by the number of items, and not by the number of values. The bottoms may differ in shape if their
+items have the same size; nothing broadcasts.
+"""
+
 import numpy as np
 
 from conformance.layers.bvlc.euclidean_loss import EuclideanLoss
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
-_BLOCK = 1024
-
-
-def sum_of_squares(values: Array) -> Array:
-    """Short dot products, added pairwise: as fast as one long one, which would drift."""
-    blocks, rest = np.split(values.ravel(), [values.size - values.size % _BLOCK])
-    return np.asarray((blocks.reshape(-1, 1, _BLOCK) @ blocks.reshape(-1, _BLOCK, 1)).sum() + rest @ rest)
-
 
 def run(layer: EuclideanLoss, first: Array, second: Array) -> Pass:
     difference = first - second.reshape(first.shape)
+    loss = np.square(difference).sum() / (2 * layer.batch)
 
     def backward(weight: Array) -> list[Array]:
-        gradient = np.multiply(difference, weight / layer.batch, out=difference)
+        gradient = difference * (weight / layer.batch)
         return [gradient, -gradient.reshape(second.shape)]
 
-    return [(sum_of_squares(difference) / (2 * layer.batch)).astype(first.dtype)], backward
+    return [loss.astype(first.dtype)], backward

@@ -1,3 +1,11 @@
+"""Filter keeps the items of each bottom for which the last bottom, the selector, is not zero.
+
+    y        = x[kept]
+    dx[kept] = dy, and dx is 0 elsewhere
+
+Negative numbers and NaN keep an item too. The selector has no top and gets no gradient.
+"""
+
 import numpy as np
 
 from conformance.layers.bvlc.filter import Filter

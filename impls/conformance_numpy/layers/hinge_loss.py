@@ -1,22 +1,32 @@
+"""HingeLoss asks the label's score to be at least 1, and every other score of the flattened item to be at most -1.
+
+With s = 1 for the label's class and -1 for the others, and h = max(1 - s * x, 0):
+
+    L1   y = sum(h) / N     dx = -s * dy / N * (h > 0)
+    L2   y = sum(h^2) / N   dx = -s * dy / N * 2h
+
+Each class is held to the margin on its own, and not against the label's score. A score on the margin or a NaN costs
+nothing and has the gradient 0. Labels are truncated toward zero, and only the first N are read.
+"""
+
 import numpy as np
 
 from conformance.layers.bvlc.hinge_loss import HingeLoss
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
-from conformance_numpy.layers.euclidean_loss import sum_of_squares
 
 
 def run(layer: HingeLoss, scores: Array, label_values: Array) -> Pass:
-    rows, own = scores.reshape(layer.rows), (np.arange(layer.batch), layer.labels(label_values)[:, 0])
-    hinges = 1 + rows
-    hinges[own] = 1 - rows[own]
-    np.fmax(hinges, np.zeros(layer.item_size, scores.dtype), out=hinges)  # NaN becomes 0.
-    total = sum_of_squares(hinges) if layer.squared else hinges.sum()
+    x = scores.reshape(layer.rows)
+    own = np.arange(layer.batch), layer.labels(label_values).ravel()
+    hinges = np.fmax(1 + x, 0)  # fmax passes over NaN.
+    hinges[own] = np.fmax(1 - x[own], 0)
+    total = np.einsum("nc,nc->n", hinges, hinges).sum() if layer.squared else hinges.sum()
 
     def backward(weight: Array) -> list[Array]:
-        slopes, factor = (hinges, 2) if layer.squared else (hinges > 0, 1)
-        gradient = np.multiply(slopes, weight * factor / layer.batch, out=hinges)
-        gradient[own] *= -1
+        scale = scores.dtype.type(weight / layer.batch)
+        gradient = hinges * (2 * scale) if layer.squared else (hinges > 0) * scale
+        gradient[own] = -gradient[own]
         return [gradient.reshape(scores.shape)]
 
     return [(total / layer.batch).astype(scores.dtype)], backward

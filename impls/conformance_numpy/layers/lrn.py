@@ -1,25 +1,46 @@
+"""LRN, local response normalisation, divides each value by a power of the mean square of the n values around it.
+
+    scale = k + alpha / n * window_sum(x^2)
+    y     = x * scale^-beta
+    dx    = dy * scale^-beta - 2 * alpha / n * beta * x * window_sum(dy * y / scale)
+
+ACROSS_CHANNELS centres a window of n = `local_size` channels on each value. WITHIN_CHANNEL centres a square of
+n = `local_size`^2 cells of the plane on it, and ignores `k`, for which it takes 1. A window that is cut off by an edge
+is still divided by the whole n.
+"""
+
 import numpy as np
 
 from conformance.layers.bvlc.lrn import LRN
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
+from conformance_numpy.layers._neuron import raised
 
 
-def run(layer: LRN, bottom: Array) -> Pass:
-    values = bottom.reshape(layer.folded)
-    scale = layer.window_sums(np.square(values))
-    scale *= layer.weight
-    scale += layer.k
-    # For a number, NumPy may take a square root, which differs from C's pow at -inf.
-    factor = scale ** (np.full_like(scale, -layer.beta) if layer.alpha < 0 else -layer.beta)
-    top = values * factor
+def sums_along(values: Array, axis: int, reach: int) -> Array:
+    """Each value plus its neighbours along an axis, up to `reach` on either side."""
+    values = values.swapaxes(0, axis)
+    sums = np.copy(values)
+    for distance in range(1, min(reach + 1, len(values))):
+        sums[distance:] += values[:-distance]
+        sums[:-distance] += values[distance:]
+    return sums.swapaxes(0, axis)
+
+
+def window_sums(layer: LRN, values: Array) -> Array:
+    reach = layer.size // 2
+    if layer.within_channel:
+        return sums_along(sums_along(values, 2, reach), 3, reach)
+    return sums_along(values, 1, reach)
+
+
+def run(layer: LRN, x: Array) -> Pass:
+    scale = window_sums(layer, x * x) * layer.weight + layer.k  # The weight is alpha / n.
+    factor = raised(scale, -layer.beta)
+    top = x * factor
 
     def backward(diff: Array) -> list[Array]:
-        diff = diff.reshape(layer.folded)
-        gradient = layer.window_sums(diff * top / scale)
-        gradient *= values
-        gradient *= -2 * layer.weight * layer.beta
-        gradient += diff * factor
-        return [gradient.reshape(bottom.shape)]
+        through_scale = window_sums(layer, diff * top / scale) * x * (-2 * layer.weight * layer.beta)
+        return [diff * factor + through_scale]
 
-    return [top.reshape(bottom.shape)], backward
+    return [top], backward

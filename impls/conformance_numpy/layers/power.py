@@ -1,19 +1,18 @@
+"""Power raises base = scale * x + shift to a power.
+
+    y  = base^power
+    dx = dy * power * scale * y / base
+
+The gradient divides by the base, so it is NaN where that is 0, even for a cube. Only the powers 1 and 2 have formulas
+without the division. If power * scale is 0, the top is the constant shift^power and the gradient is 0, even for NaN.
+"""
+
 import numpy as np
 
 from conformance.layers.bvlc.power import Power
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
-from conformance_numpy.layers._neuron import affine
-
-
-def raised(base: Array, power: float) -> Array:
-    """C's pow. NumPy's is very slow on negative bases, and gives NaN for -inf to the power 0.5."""
-    if power in (1, 2):
-        return base if power == 1 else base * base
-    size = np.asarray(np.abs(base) ** power)
-    if power != np.floor(power):
-        size[(base < 0) & (base > -np.inf)] = np.nan
-    return np.copysign(size, base) if power % 2 == 1 else size
+from conformance_numpy.layers._neuron import affine, raised
 
 
 def run(layer: Power, x: Array) -> Pass:
@@ -24,9 +23,11 @@ def run(layer: Power, x: Array) -> Pass:
 
     def backward(diff: Array) -> list[Array]:
         if layer.power == 1:
-            return [diff * layer.diff_scale]
+            return [layer.diff_scale * diff]  # diff_scale is power * scale.
         if layer.power == 2:
             return [base * layer.diff_scale * diff]
-        return [(top / base * layer.diff_scale if layer.shift else top / x * layer.power) * diff]
+        if layer.shift == 0:  # The scale cancels.
+            return [top / x * layer.power * diff]
+        return [top / base * layer.diff_scale * diff]
 
     return [top], backward

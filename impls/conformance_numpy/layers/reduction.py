@@ -1,25 +1,39 @@
+"""Reduction sums over `axis` and all the axes after it, which hold n values, and drops those axes.
+
+    SUM     y = coeff * sum(x)       dx = dy * coeff
+    MEAN    y = coeff * sum(x) / n   dx = dy * coeff / n
+    ASUM    y = coeff * sum(|x|)     dx = dy * coeff * sign(x)
+    SUMSQ   y = coeff * sum(x^2)     dx = dy * coeff * 2x
+
+The default axis, 0, gives a top without axes. The sign of 0 and of NaN is 0.
+"""
+
 import numpy as np
 
 from conformance.layers.bvlc.reduction import Reduction
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
+from conformance_numpy.layers._neuron import sign
 
 
 def run(layer: Reduction, bottom: Array) -> Pass:
-    rows = bottom.reshape(-1, layer.count)
+    x = bottom.reshape(-1, layer.count)
     if layer.operation == "SUMSQ":
-        sums = (rows[:, None] @ rows[:, :, None]).ravel()
+        sums = (x[:, None, :] @ x[:, :, None]).ravel()  # The dot product of each row with itself.
+    elif layer.operation == "ASUM":
+        sums = np.abs(x).sum(axis=1)
     else:
-        sums = (np.abs(rows) if layer.operation == "ASUM" else rows).sum(1)
+        sums = x.sum(axis=1)
+    top = layer.factor * sums  # The factor is coeff, or coeff / n for MEAN.
 
     def backward(diff: Array) -> list[Array]:
-        scaled = diff.reshape(-1, 1) * layer.factor
+        sums_diff = layer.factor * diff.reshape(-1, 1)
         if layer.operation == "SUMSQ":
-            gradient = 2 * scaled * rows
+            gradient = 2 * sums_diff * x
         elif layer.operation == "ASUM":
-            gradient = scaled * np.subtract(rows > 0, rows < 0, dtype=np.int8)  # The sign of NaN is 0.
+            gradient = sums_diff * sign(x)
         else:
-            gradient = np.broadcast_to(scaled, rows.shape).copy()
+            gradient = sums_diff.repeat(layer.count, axis=1)
         return [gradient.reshape(bottom.shape)]
 
-    return [(sums * layer.factor).reshape(layer.top_shapes[0])], backward
+    return [top.reshape(layer.top_shapes[0])], backward

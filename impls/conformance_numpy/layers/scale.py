@@ -1,3 +1,14 @@
+"""Scale multiplies by a factor, which is the second bottom or else a learned blob, and may add a learned bias.
+
+    y       = x * factor + bias
+    dx      = dy * factor
+    dfactor = dy * x, summed over the axes that the factor lacks
+    dbias   = dy, summed over the same axes
+
+The factor lines up with the axes of x from `axis` on, and not with the last axes as in NumPy. Its sizes must match
+exactly: an axis of size 1 does not broadcast. The bias has the factor's shape.
+"""
+
 import numpy as np
 
 from conformance.layers.bvlc.scale import Scale
@@ -13,8 +24,10 @@ def run(layer: Scale, bottom: Array, factor: Array, bias: Array | None = None) -
         top += bias.reshape(layer.aligned)
 
     def backward(diff: Array) -> list[Array]:
-        factor_diff = np.einsum("bfa,bfa->f", diff.reshape(layer.folded), bottom.reshape(layer.folded))
+        factor_diff = np.einsum("ofi,ofi->f", diff.reshape(layer.folded), bottom.reshape(layer.folded))
         gradients = [diff * factor, factor_diff.reshape(layer.operand)]
-        return gradients if bias is None else [*gradients, bias_diff(layer, diff)]
+        if bias is not None:
+            gradients.append(bias_diff(layer, diff))
+        return gradients
 
     return [top], backward

@@ -1,3 +1,5 @@
+"""Silence has no top, and keeps its bottoms from being outputs of the net. Their gradients are 0."""
+
 import numpy as np
 
 from conformance.layers.bvlc.silence import Silence

@@ -1,3 +1,9 @@
+"""Slice cuts its bottom along `axis`, which the older field `slice_dim` may name instead, into one piece for each top.
+
+Each `slice_point` is the position of a cut, and not the size of a piece. Without any, the pieces are equal. Backward
+joins the diffs.
+"""
+
 import numpy as np
 
 from conformance.layers.bvlc.slice import Slice

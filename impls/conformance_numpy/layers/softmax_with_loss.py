@@ -1,27 +1,42 @@
+"""SoftmaxWithLoss is the negative logarithm of each label's probability, summed over the positions.
+
+    p  = softmax(x)
+    y  = -sum(log(max(p[label], FLT_MIN))) / divisor
+    dx = dy * (p - one_hot(label)) / divisor
+
+Because of the floor, a position costs at most 87.3365. The floor does not enter the gradient. Labels are truncated
+toward zero. A position whose label is `ignore_label` adds nothing and has the gradient 0, even if its scores are NaN.
+
+The divisor is at least 1, and `normalization` chooses it:
+
+    VALID        the number of positions that are not ignored (the default, and `normalize: true`)
+    FULL         the number of all positions
+    BATCH_SIZE   the product of the axes before the class axis (also `normalize: false`)
+    NONE         1
+"""
+
 import numpy as np
 
 from conformance.layers.bvlc.softmax_with_loss import SoftmaxWithLoss
 from conformance.layers.tolerance import FLT_MIN
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
-from conformance_numpy.layers.softmax import exponentials
+from conformance_numpy.layers._scores import exponentials
 
 
 def run(layer: SoftmaxWithLoss, scores: Array, label_values: Array) -> Pass:
     labels, counted = layer.labels(label_values)
     divisor = layer.divisor(int(np.count_nonzero(counted)))
-    powers, total = exponentials(scores.reshape(layer.folded), 1)
-    own = np.take_along_axis(powers, labels, 1) / total
-    losses = np.where(counted, -np.log(np.maximum(own, FLT_MIN)), 0)
-    loss = losses.sum(dtype=np.float64) / divisor
+    powers, sums = exponentials(scores.reshape(layer.folded))  # p is powers / sums.
+    own = np.take_along_axis(powers, labels, axis=1) / sums
+    loss = -np.log(np.maximum(own[counted], FLT_MIN)).sum(dtype=np.float64) / divisor
 
     def backward(weight: Array) -> list[Array]:
-        # (probability - one_hot(label)) * weight / divisor, whether or not the floor was reached.
         scale = weight / scores.dtype.type(divisor)
-        gradient = np.multiply(powers, counted * scale / total, out=powers)
-        np.put_along_axis(gradient, labels, (own - 1) * counted * scale, 1)
-        if np.isnan(total).any():  # NaN survives the mask, but not in an ignored position's gradient.
-            np.copyto(gradient, 0 * scale, where=~counted)
+        gradient = powers * (scale / sums)
+        np.put_along_axis(gradient, labels, (own - 1) * scale, axis=1)
+        outer, _, inner = np.nonzero(~counted)
+        gradient[outer, :, inner] = 0 * scale
         return [gradient.reshape(scores.shape)]
 
     return [loss.astype(scores.dtype)], backward

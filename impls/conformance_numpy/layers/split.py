@@ -1,13 +1,13 @@
+"""Split gives its whole bottom to every top. The bottom's gradient is the sum of the tops' diffs."""
+
+from functools import reduce
+
+import numpy as np
+
 from conformance.layers.bvlc.split import Split
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
 
 
 def run(layer: Split, bottom: Array) -> Pass:
-    def backward(*diffs: Array) -> list[Array]:
-        total = diffs[0] + diffs[1] if len(diffs) > 1 else diffs[0]
-        for diff in diffs[2:]:
-            total += diff
-        return [total]
-
-    return [bottom] * layer.top_count, backward
+    return [bottom] * layer.top_count, lambda *diffs: [reduce(np.add, diffs)]

@@ -1,3 +1,11 @@
+"""TanH is the hyperbolic tangent.
+
+    y  = tanh(x)
+    dx = dy * (1 - y^2)
+
+The gradient uses the rounded top, so it is exactly 0 from about |x| = 10 on.
+"""
+
 import numpy as np
 
 from conformance.layers.bvlc.tanh import TanH

@@ -1,3 +1,10 @@
+"""Tile repeats its bottom `tiles` times along `axis`. It repeats the whole axis, so [1, 2] becomes [1, 2, 1, 2].
+
+The bottom's gradient is the sum of the diffs of all the copies.
+"""
+
+import numpy as np
+
 from conformance.layers.bvlc.tile import Tile
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
@@ -5,5 +12,9 @@ from conformance_numpy.layers import Pass
 
 def run(layer: Tile, bottom: Array) -> Pass:
     outer, tiles, inner = layer.folded
-    top = bottom.reshape(outer, 1, inner).repeat(tiles, 1).reshape(layer.top_shapes[0])
-    return [top], lambda diff: [diff.reshape(layer.folded).sum(1).reshape(bottom.shape)]
+    top = bottom.reshape(outer, 1, inner).repeat(tiles, axis=1)
+
+    def backward(diff: Array) -> list[Array]:
+        return [np.einsum("oti->oi", diff.reshape(top.shape)).reshape(bottom.shape)]
+
+    return [top.reshape(layer.top_shapes[0])], backward

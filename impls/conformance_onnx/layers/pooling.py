@@ -10,6 +10,11 @@ from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 
 
+def _divisors(windows: Windows) -> Array:
+    """What AVE divides each window's sum by: its area, with the padding but without the overhang."""
+    return np.outer(windows.rows.extents, windows.columns.extents).astype(np.float32)
+
+
 def _operator(g: Graph, method: str, windows: Windows, bottom: Value) -> Value:
     """The ordinary operators. Runtimes disagree about `ceil_mode`, so the overhang is padding at the end."""
     if windows.is_global:
@@ -24,7 +29,7 @@ def _operator(g: Graph, method: str, windows: Windows, bottom: Value) -> Value:
     is_padded = any(side.pad for side in windows)
     top = g.AveragePool(bottom, count_include_pad=int(is_padded), **options)
     if is_padded and any(side.overhang for side in windows):  # The overhang has been counted too.
-        return top * (windows.rows.kernel * windows.columns.kernel / windows.divisors)
+        return top * (windows.rows.kernel * windows.columns.kernel / _divisors(windows))
     return top
 
 
@@ -55,7 +60,7 @@ def pool(
         return g.Slice(sums, [0], [outside], [2]).reshape(shape)
 
     if method == "AVE":
-        cells, divisors = g.Gather(planes, indices, axis=2), windows.divisors
+        cells, divisors = g.Gather(planes, indices, axis=2), _divisors(windows)
 
         def backward(diff: Value) -> Value:
             every = g.Shape(cells)

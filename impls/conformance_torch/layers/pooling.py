@@ -91,7 +91,8 @@ def _average_pool(windows: Windows, bottom: Tensor) -> list[Tensor]:
     padded, options = _arguments(windows, bottom, 0)
     top = _fitted(windows, F.avg_pool2d(padded, **options, count_include_pad=True), 0)
     if windows.has_empty:  # Its sum of 0 may be divided by 0.
-        top = top.masked_fill(torch.as_tensor(windows.divisors == 0, device=top.device), math.nan)
+        areas = windows.rows.extents[:, None] * windows.columns.extents
+        top = top.masked_fill(torch.as_tensor(areas == 0, device=top.device), math.nan)
     return [top]
 
 
