@@ -13,7 +13,7 @@ from conformance.schema.blobs import Array, Shape
 
 
 def around(shape: Shape, axis: int) -> tuple[int, int, int]:
-    """A shape folded into three axes: all before `axis`, `axis` itself, all after it."""
+    """Fold a shape to (outer, the axis itself, inner): (2, 3, 4, 5) around axis 1 is (2, 3, 20)."""
     return math.prod(shape[:axis]), shape[axis], math.prod(shape[axis + 1 :])
 
 
@@ -43,7 +43,7 @@ def softmax_steps(scores: Array, classes: int) -> float:
 
 def through_maximum(scores: Array, axis: int) -> Array:
     """A rounding size for gradients: autograd through the subtracted maximum leaves a few steps on the best score."""
-    return np.asarray((scores == scores.max(axis, keepdims=True)) * np.float32(1 / 8))
+    return np.where(scores == scores.max(axis, keepdims=True), np.float32(1 / 8), np.float32(0))
 
 
 def softmax_rules(scores: Array, axis: int) -> Iterator[str]:
@@ -77,6 +77,7 @@ class Classifier(Definition):
     label_bottoms = (1,)
 
     def set_up_classes(self, axis: int, ignore_label: int | None) -> None:
+        """Fold the scores to (outer, classes, inner), and require one label for each position."""
         self.stated_axis, self.axis = axis, self.canonical_axis(axis, self.shapes[0])
         self.ignore_label = ignore_label
         self.folded = self.outer, self.classes, self.inner = around(self.shapes[0], self.axis)
@@ -93,7 +94,7 @@ class Classifier(Definition):
         if self.ignore_label is None:
             return whole, np.ones(whole.shape, bool)
         counted = whole != self.ignore_label
-        return whole * counted, counted
+        return np.where(counted, whole, 0), counted
 
     def label_rules(self, call: Call) -> Iterator[str]:
         """The rules about the axis and the labels that are in play."""

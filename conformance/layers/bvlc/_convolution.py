@@ -8,13 +8,13 @@ import numpy as np
 
 from conformance.errors import Undefined
 from conformance.layers.bvlc._products import (
-    BIAS_RECIPE,
     bias_rules,
     dot_rounding,
     magnitudes,
     non_finite_rules,
     plane_sum_rounding,
     set_up_blobs,
+    with_bias_recipe,
 )
 from conformance.layers.definition import MANY, Call, Definition, Outputs, Unrunnable
 from conformance.layers.tolerance import Rounding
@@ -34,6 +34,7 @@ class Sliding(Definition):
     image_shape: Shape  # (batch, channels, *image)
 
     def set_up_kernel(self) -> None:
+        """Resolve the axis, and the kernel, stride, pad and dilation of each spatial axis."""
         shape = self.shapes[0]
         self.axis = self.canonical_axis(self.layer.convolution_param.axis, shape)
         self.batch, self.channels = math.prod(shape[: self.axis]), shape[self.axis]
@@ -48,6 +49,7 @@ class Sliding(Definition):
         self.taps = math.prod(self.kernel)
 
     def _per_axis(self, name: str, field: str, default: int) -> Shape:
+        """One size for each spatial axis, from a repeated field or from its `_h` and `_w` fields."""
         param = self.layer.convolution_param
         values, pair = tuple(getattr(param, field)), (f"{name}_h", f"{name}_w")
         if name != "dilation" and any(map(param.HasField, pair)):
@@ -58,39 +60,42 @@ class Sliding(Definition):
         self.require(fits, "size-counts", f"give {field} once, or once for each of {self.rank} spatial axes")
         if not self.rank:
             return (default,)
-        return values if len(values) == self.rank else (values or (default,)) * self.rank
+        if len(values) == self.rank:
+            return values
+        return (values[0] if values else default,) * self.rank
 
     def set_up_top(self, channels: int) -> None:
+        """Place the windows on the image, and give every top this many channels."""
         given = self.shapes[0][self.axis + 1 :] or (1,)
         if 0 in self.stride:
             raise Unrunnable("Caffe divides by stride_h and stride_w, and one of them is 0 or absent")
-        made, ends, spares = [], [], []
+        top_sizes, end_pads, spares = [], [], []
         for size, kernel, stride, pad, dilation in zip(given, self.kernel, self.stride, self.pad, self.dilation):
             extent = dilation * (kernel - 1) + 1
             if max(size + 2 * pad, extent, stride, dilation) >= INT_LIMIT:
                 raise Undefined("a stride, pad or dilation overflows Caffe's 32-bit integers")
-            room = stride * (size - 1) if self.transposed else size + 2 * pad - extent
-            made.append(room + extent - 2 * pad if self.transposed else math.trunc(room / stride) + 1)
-            ends.append(pad + max(-room, 0))
+            # `room` is how far the kernel can slide. It is negative if the kernel overhangs the padded image.
+            if self.transposed:
+                room = stride * (size - 1)
+                top_sizes.append(room + extent - 2 * pad)
+            else:
+                room = size + 2 * pad - extent
+                top_sizes.append(math.trunc(room / stride) + 1)
+            end_pads.append(pad + max(-room, 0))
             spares.append(max(room, 0) % stride)
-        self.require(min(made) > 0, "empty-top", f"the top would have the spatial shape {tuple(made)}")
-        self.image, self.positions = (tuple(made), given) if self.transposed else (given, tuple(made))
-        self.pad_end = tuple(ends)  # More than `pad` where the kernel overhangs the padded image.
+        self.require(min(top_sizes) > 0, "empty-top", f"the top would have the spatial shape {tuple(top_sizes)}")
+        self.image, self.positions = (tuple(top_sizes), given) if self.transposed else (given, tuple(top_sizes))
+        self.pad_end = tuple(end_pads)  # More than `pad` where the kernel overhangs the padded image.
         self.spare = tuple(spares)  # The cells at the end of the padded image that follow the last window.
         # So many neighbouring taps never meet on a cell, whatever their positions; `overlap` taps can.
         self.apart = tuple(stride // math.gcd(stride, gap) for stride, gap in zip(self.stride, self.dilation))
         self.overlap = math.prod(math.ceil(size / apart) for size, apart in zip(self.kernel, self.apart))
-        self.top_shapes = [(*self.shapes[0][: self.axis], channels, *made[: self.rank])] * self.top_count
+        self.top_shapes = [(*self.shapes[0][: self.axis], channels, *top_sizes[: self.rank])] * self.top_count
 
     @property
     def is_ordinary(self) -> bool:
         """Whether the convolution operators of frameworks take this kernel."""
         return self.rank <= 3 and 0 not in self.dilation
-
-    @property
-    def is_pointwise(self) -> bool:
-        """Whether each window is one cell and each cell one window."""
-        return self.taps == max(self.stride) == 1 and not any(self.pad)
 
     def cells(self) -> Array:
         """For each tap and then each position, an index into the flattened image: its size for the padding."""
@@ -106,6 +111,7 @@ class Sliding(Definition):
         return self.spare
 
     def kernel_rules(self) -> Iterator[str]:
+        """The rules about the kernel's geometry that are in play."""
         param = self.layer.convolution_param
         pairs = [param.HasField(f"{name}_{side}") for name in ("kernel", "stride", "pad") for side in "hw"]
         lists = (param.kernel_size, param.stride, param.pad, param.dilation)
@@ -161,7 +167,7 @@ class Filtering(Sliding):
         return self.filters // self.group * self.overlap if of_image else self.weight_shape[1] * self.taps
 
     def blob_recipes(self) -> list[dict[str, Any]]:
-        return [{"normal": {"std": self._terms(self.transposed) ** -0.5}}] + [BIAS_RECIPE] * self.bias_term
+        return with_bias_recipe({"normal": {"std": self._terms(self.transposed) ** -0.5}}, self.bias_term)
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
         yield from self.kernel_rules()
@@ -175,12 +181,14 @@ class Filtering(Sliding):
         if self.batch > 1:
             yield "batch-gradients"
         for rule in non_finite_rules(call):
-            yield from (rule, "padding-multiplies") if any(self.pad_end) else (rule,)
+            yield rule
+            if any(self.pad_end):
+                yield "padding-multiplies"
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
         diffs = call.top_diffs or ()
         if output == "blob_diffs":
-            if index:
+            if index == 1:  # The bias.
                 return plane_sum_rounding(self._planes(*diffs), (self.num_output,))
             responses, images = (call.bottoms, diffs) if self.transposed else (diffs, call.bottoms)
             return self._weight_diff_rounding(self._planes(*responses), self._planes(*images))

@@ -6,6 +6,7 @@ from conformance.schema.blobs import Shape
 
 
 def check_filler(layer: Definition, filler: Message, shape: Shape) -> None:
+    """Reject the layer if Caffe has no such filler, or if the filler aborts on a blob of this shape."""
     rank = len(shape)
     has_fan = rank >= 1 if layer.revision == "master" else rank <= 4
     fits = {

@@ -26,13 +26,16 @@ class Loss(Definition):
 
     def weight(self, call: Call) -> float:
         """The diff of the loss."""
-        return float(call.top_diffs[0]) if call.top_diffs else self.loss_weight(0) or 0.0
+        if call.top_diffs:
+            return float(call.top_diffs[0])
+        return self.loss_weight(0) or 0.0
 
     def gradient_is_defined(self, call: Call) -> bool:
         # Whether a weight of 0 hides NaN and infinity depends on the BLAS.
         return self.weight(call) != 0 or all(np.isfinite(bottom).all() for bottom in call.bottoms)
 
     def loss_rules(self, call: Call) -> Iterator[str]:
+        """The rules in play that this kind of loss shares."""
         if self.weight(call) != 1 or self.loss_weight(0) != 1:
             yield "loss-weight"
         if not all(np.isfinite(bottom).all() for bottom in call.bottoms):

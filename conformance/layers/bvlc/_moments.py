@@ -28,6 +28,7 @@ class Moments:
         self.magnitude *= np.where(alike, max(math.sqrt(self.count) / 8, 1), 1)
 
     def rules(self) -> Iterator[str]:
+        """The rules about the groups' values that are in play."""
         if not np.isfinite(self.magnitude).all():
             yield "non-finite"
         if self.count == 1:
@@ -41,16 +42,17 @@ class Moments:
         """Without eps, a constant group gives 0 / 0 if its mean comes out exact, and 1 or -1 if not."""
         constants = self.mean[self.variance == 0].astype(np.float32)
         sums = constants * np.float32(self.count)
-        if (
-            (sums != constants.astype(np.float64) * self.count) | (sums * np.float32(1 / self.count) != constants)
-        ).any():
+        sum_is_rounded = sums != constants.astype(np.float64) * self.count
+        mean_is_rounded = sums * np.float32(1 / self.count) != constants
+        if (sum_is_rounded | mean_is_rounded).any():
             raise Undefined("with eps 0, a group of equal values is normalised to the sign of a rounding error")
 
     def of_sums(self, size: Array) -> Rounding:
+        """The rounding in a result that is made of sums over a group, whose terms have this size."""
         return Rounding(16 + self.count / 4, size, 16 + 2 * math.sqrt(self.count))
 
     def rounding(self, divisor: Array | float, diff: Array | None) -> Rounding:
-        """Of the top (values - mean) / divisor, or with a top diff of the gradient.
+        """The rounding in the top, (values - mean) / divisor, or in the gradient if a top diff is given.
 
         The mean is off in proportion to the values' magnitude, and that shifts every value of the top.
         """
@@ -59,5 +61,6 @@ class Moments:
         if diff is not None:
             top, diff = np.abs(self.centred) / divisor, np.abs(diff).reshape(self.values.shape)
             terms = diff + _mean(diff) + top * _mean(diff * top)
-            size = terms * (1 + size * (self.count > 1)) / divisor
+            top_size = size if self.count > 1 else 0  # A single value is exactly its own mean.
+            size = terms * (1 + top_size) / divisor
         return self.of_sums(np.broadcast_to(size, self.values.shape).reshape(self.shape))

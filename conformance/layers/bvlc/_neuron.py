@@ -27,6 +27,7 @@ class Neuron(Definition):
         yield from (rule for rule, in_play in self.own_rules(x).items() if in_play)
 
     def non_finite_rules(self, x: Array) -> list[str]:
+        """The rules in play when the bottom or a blob holds NaN or an infinity."""
         return ["non-finite"]
 
     def own_rules(self, x: Array) -> dict[str, object]:

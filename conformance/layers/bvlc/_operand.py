@@ -12,7 +12,10 @@ from conformance.schema.blobs import Array
 
 
 class Aligned(Definition):
-    """`folded` is the first bottom as (before, operand, after); the operand broadcasts as `aligned`."""
+    """A layer with such an operand.
+
+    `folded` is the first bottom's shape as (before, operand, after). In the shape `aligned`, the operand broadcasts.
+    """
 
     bottom_range = (1, 2)
 
@@ -52,4 +55,5 @@ class Aligned(Definition):
             yield "summed-gradient"
 
     def operand_diff_rounding(self, terms: Array) -> Rounding:
+        """The rounding in the operand's gradient, which sums these terms over the other axes."""
         return plane_sum_rounding(terms.reshape(self.folded), self.operand)

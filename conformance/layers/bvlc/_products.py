@@ -17,9 +17,16 @@ BIAS_RECIPE = {"normal": {"std": 0.25}}
 
 def set_up_blobs(layer: Definition, param: Message, weights: Shape) -> None:
     """Give a layer its weights and, unless `bias_term` is false, a bias for each output."""
-    layer.blob_shapes = [weights] + [(param.num_output,)] * param.bias_term
+    layer.blob_shapes = [weights]
+    if param.bias_term:
+        layer.blob_shapes.append((param.num_output,))
     for filler, shape in zip((param.weight_filler, param.bias_filler), layer.blob_shapes):
         check_filler(layer, filler, shape)
+
+
+def with_bias_recipe(weights: dict[str, Any], bias_term: bool) -> list[dict[str, Any]]:
+    """The recipe of the weights, followed by that of the bias if there is one."""
+    return [weights, BIAS_RECIPE] if bias_term else [weights]
 
 
 def magnitudes(values: Array) -> Array:
@@ -50,6 +57,7 @@ def plane_sum_rounding(planes: Array, shape: Shape) -> Rounding:
 
 
 def has_non_finite(*tensors: Array) -> bool:
+    """Whether any of the tensors holds NaN or an infinity."""
     return not all(np.isfinite(tensor).all() for tensor in tensors)
 
 
@@ -62,5 +70,6 @@ def bias_rules(call: Call, bias_term: bool) -> Iterator[str]:
 
 
 def non_finite_rules(call: Call) -> Iterator[str]:
+    """The rule `non-finite`, if any input of the call holds NaN or an infinity."""
     if has_non_finite(*call.bottoms, *call.blobs, *call.top_diffs or ()):
         yield "non-finite"

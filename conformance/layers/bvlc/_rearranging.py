@@ -1,4 +1,4 @@
-"""Shared by the layers that only move values."""
+"""What the layers that only move values share."""
 
 from collections.abc import Iterator
 
@@ -14,6 +14,7 @@ def as_int32(number: int) -> int:
 
 
 def resized(shape: Shape, axis: int, size: int) -> Shape:
+    """The shape with another size on one axis: `resized((2, 3), 1, 5)` is (2, 5)."""
     return (*shape[:axis], size, *shape[axis + 1 :])
 
 
@@ -26,6 +27,7 @@ def axis_or_dim(layer: Definition, param: Message, dim_field: str) -> int:
 
 
 def axis_rules(axis: int, default: int = 1) -> Iterator[str]:
+    """The rules that are in play for the axis as the layer states it."""
     if axis != default:
         yield "axis"
     if axis < 0:

@@ -28,6 +28,7 @@ class Inputs(NamedTuple):
 
 
 def is_binary(cont: Array) -> bool:
+    """Whether every value is 0 or 1."""
     return bool(((cont == 0) | (cont == 1)).all())
 
 
@@ -37,7 +38,7 @@ def _gain(weight: Array) -> float:
 
 
 class Recurrent(Definition):
-    """A layer that walks along the first axis of x, (time steps, streams, ...), and carries a state."""
+    """A layer that steps along the first axis of x, (time steps, streams, ...), and carries a state."""
 
     bottom_range = (2, 5)
     top_range = (1, 3)
@@ -49,7 +50,7 @@ class Recurrent(Definition):
 
     def set_up(self) -> None:
         param, (x, cont, *rest) = self.layer.recurrent_param, self.shapes
-        self.exposed = self.state_count * param.expose_hidden
+        self.exposed = self.state_count if param.expose_hidden else 0  # How many states are bottoms and tops.
         self.has_static = len(rest) > self.exposed
         fits = len(rest) - self.exposed in (0, 1) and self.top_count == 1 + self.exposed
         self.require(fits, "layer.blob-counts", f"it takes {self.exposed} states, as last bottoms and as last tops")
@@ -71,7 +72,7 @@ class Recurrent(Definition):
             check_filler(self, param.weight_filler if len(shape) == 2 else param.bias_filler, shape)
         fits = all(shape == self.state_shape for shape in rest)
         self.require(fits, "input-shapes", f"a state must have the shape {self.state_shape}")
-        self.constant_bottoms = tuple(range(2 + self.has_static, len(self.shapes)))
+        self.constant_bottoms = tuple(range(len(self.shapes) - self.exposed, len(self.shapes)))
         self.top_shapes = [(*cont, self.hidden)] + [self.state_shape] * self.exposed
 
     @property
@@ -84,17 +85,17 @@ class Recurrent(Definition):
         static, static_weight = (states.pop(0), blobs.pop(0)) if self.has_static else (None, None)
         return Inputs(x, cont, static, states, x_weight, bias, static_weight, blobs[0], blobs[1:])
 
-    def _reached(self, given: Inputs, found: Any) -> Array:
-        """For each step and stream, whether `found` holds of any value that has entered it by then."""
-        marks = found(given.x).reshape(self.steps, self.streams, -1).any(2) | found(given.cont)
+    def _has_entered(self, given: Inputs, test: Any) -> Array:
+        """For each step and stream, whether `test` holds of any value that has entered it by then."""
+        marks = test(given.x).reshape(self.steps, self.streams, -1).any(2) | test(given.cont)
         if self.has_static:
-            marks |= found(given.static).reshape(self.streams, -1).any(1)
+            marks |= test(given.static).reshape(self.streams, -1).any(1)
         return np.logical_or.accumulate(marks)
 
-    def _tainted(self, call: Call) -> Array:
+    def _may_be_nan(self, call: Call) -> Array:
         """For each step and stream, whether its state may be NaN."""
         given = self.named(*call.bottoms, *call.blobs)
-        marks = self._reached(given, lambda values: ~np.isfinite(values))
+        marks = self._has_entered(given, lambda values: ~np.isfinite(values))
         for state in given.states:
             marks |= ~np.isfinite(state).all(2)
         return marks | (not all(np.isfinite(blob).all() for blob in call.blobs))
@@ -102,10 +103,14 @@ class Recurrent(Definition):
     def check_values(self, call: Call) -> None:
         given = self.named(*call.bottoms, *call.blobs)
         resets = given.cont == 0
-        doubtful = resets[1:] & self._tainted(call)[:-1] if resets[1:].any() else resets[1:]
+        doubtful = resets[1:]  # The resets that meet an h which may be NaN.
+        if doubtful.any():
+            doubtful = doubtful & self._may_be_nan(call)[:-1]
         if self.state_count > 1 and doubtful.any():  # Once all cells are NaN they stay so, whatever h is.
-            lost = self._reached(given, np.isnan) | (np.isnan(given.states[1]).all(2) if self.exposed else False)
-            doubtful &= ~lost[:-1]
+            all_nan = self._has_entered(given, np.isnan)
+            if self.exposed:
+                all_nan |= np.isnan(given.states[1]).all(2)
+            doubtful &= ~all_nan[:-1]
         if doubtful.any() or (self.exposed and not np.isfinite(given.states[0][0, resets[0]]).all()):
             raise Undefined("whether a cont of 0 clears an h that is not finite depends on the BLAS")
 
@@ -113,13 +118,13 @@ class Recurrent(Definition):
         resets = call.bottoms[1][1:] == 0  # The same doubt, about the diff of h.
         if call.top_diffs and not np.isfinite(call.top_diffs[0]).all():
             return not resets.any()
-        return not (resets.any() and (resets & self._tainted(call)[-1]).any())
+        return not (resets.any() and (resets & self._may_be_nan(call)[-1]).any())
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
         cont = call.bottoms[1]
         if self.steps > 1:
             yield "recurrence"
-        if (cont[0 if self.exposed else 1 :] == 0).any():
+        if (cont[1:] == 0).any() or (self.exposed and (cont[0] == 0).any()):
             yield "reset"
         if not self.exposed and cont[0].any():
             yield "zero-start"
@@ -131,7 +136,7 @@ class Recurrent(Definition):
             yield "static-input"
         if self.exposed:
             yield from ("exposed-state", "state-gradient")
-        if self._tainted(call).any():
+        if self._may_be_nan(call).any():
             yield "non-finite"
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
@@ -143,13 +148,17 @@ class Recurrent(Definition):
         """
         given = self.named(*call.bottoms, *call.blobs)
         state = max(1, largest(given.cont)) * max([1, *map(largest, given.states)])
-        products = [(given.x, given.x_weight), (given.static, given.static_weight)][: 1 + self.has_static]
+        products = [(given.x, given.x_weight)]
+        if self.has_static:
+            products.append((given.static, given.static_weight))
         sums = sum(sum_rounding(weight.shape[1], x, weight).size for x, weight in products) + largest(given.bias)
         sums += state * _gain(given.hidden_weight)
         factor = largest(given.cont[1:]) * max(_gain(given.hidden_weight) * self.slope, 0.5 * (self.state_count - 1))
         growth = math.sqrt(np.minimum(np.float64(factor) ** (2 * np.arange(self.steps)), 1e6).sum())
         output_gain = max([1, *map(_gain, given.output_blobs[:1])])
-        terms = max(shape[-1] for shape in self.blob_shapes) + self.steps * self.streams * (output != "tops")
+        terms = max(shape[-1] for shape in self.blob_shapes)
+        if output != "tops":
+            terms += self.steps * self.streams
         steps = (16 + 2 * math.sqrt(terms)) * max(1, sums / 3) * growth * output_gain
         steps = min(steps, CEILING / FLT_EPSILON)
 
@@ -157,8 +166,12 @@ class Recurrent(Definition):
         if call.top_diffs and output != "tops":
             reach = largest(call.top_diffs[0]) * state * output_gain
             if output == "bottom_diffs":
-                reach *= _gain(products[index // 2][1].T) * math.sqrt(self.steps if index else 1)
+                if index == 0:
+                    reach *= _gain(given.x_weight.T)
+                else:  # The static input's gradient is a sum over the steps.
+                    reach *= _gain(given.static_weight.T) * math.sqrt(self.steps)
             else:
+                # The size of what each blob multiplies, in the order Wx, b, Ws, Wh, Wo and bo.
                 inputs = [largest(given.x), 1, *[largest(x) for x, _ in products[1:]], state, 1, 1]
                 reach *= inputs[index] * math.sqrt(self.steps * self.streams)
         return Rounding(16, largest(getattr(answer, output)[index]) + reach * min(1 / 8, 16 / steps), steps)

@@ -34,6 +34,7 @@ class Side:
 
     @property
     def starts(self) -> Array:
+        """The first cell of each window, which is negative in the padding."""
         return np.arange(self.count) * self.stride - self.pad
 
     @property
@@ -71,10 +72,12 @@ class Windows:
 
     @property
     def is_global(self) -> bool:
+        """Whether one window covers exactly the whole plane."""
         return all(side.kernel == side.size and not side.pad for side in self)
 
     @property
     def has_empty(self) -> bool:
+        """Whether some window holds no cell of the input."""
         return any(side.ends_empty for side in self)
 
 
@@ -107,10 +110,15 @@ class Pooler(Definition):
     levels: list[Windows]
 
     def plane(self) -> tuple[int, ...]:
+        """The height and the width of the bottom, which is rejected unless it has four axes."""
         self.require(len(self.shapes[0]) == 4, "four-axes", f"the bottom must have four axes, not {self.shapes[0]}")
         return self.shapes[0][2:]
 
     def place_windows(self, kernels: list[int], strides: list[int], pads: list[int], floor: bool = False) -> Windows:
+        """Count the windows as Caffe does, rounding up unless `floor` is set.
+
+        If either side is padded, both drop a last window that starts beyond the input.
+        """
         sides = []
         for axis, size, kernel, stride, pad in zip((-2, -1), self.plane(), kernels, strides, pads):
             self.require(pad < kernel, "pad-limit", f"a pad of {pad} is not smaller than the kernel, {kernel}")
@@ -141,6 +149,7 @@ class Pooler(Definition):
         return bool((cells[:, 1:] == cells[:, :-1]).any())
 
     def has_extremes(self, call: Call) -> bool:
+        """Whether the bottom holds NaN, an infinity or the largest float."""
         return not (np.abs(call.bottoms[0]) < FLT_MAX).all()
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
@@ -151,7 +160,7 @@ class Pooler(Definition):
             size = sum(_on_each_cell(windows, diff / self._shrinkage(windows)) for windows, diff in diffs)
             return Rounding(16 + terms / 4, size, 16 + math.sqrt(terms))
         if self.method == "MAX":
-            return Rounding(0) if index else Rounding()
+            return Rounding() if index == 0 else Rounding(steps=0)
         bottom = call.bottoms[0]
         terms = max(math.prod(min(side.kernel, side.size) for side in windows) for windows in self.levels)
         sizes = [_in_each_window(windows, bottom) / self._shrinkage(windows) for windows in self.levels]

@@ -26,7 +26,7 @@ class Accuracy(Classifier):
         if self.top_k >= 1 << 31:
             raise Undefined(f"top_k {self.top_k} overflows Caffe's signed counter")
         self.require(self.top_k <= self.classes, "top-k-limit", f"top_k exceeds the {self.classes} classes")
-        self.top_shapes = [(), (self.classes,)][: self.top_count]
+        self.top_shapes = [(), (self.classes,)] if self.top_count == 2 else [()]
 
     def check_values(self, call: Call) -> None:
         super().check_values(call)
@@ -59,14 +59,18 @@ class Accuracy(Classifier):
         if (counted & (own <= 0)).any():
             yield "negative-scores"
         equal = (scores == own).sum(1, np.int32, keepdims=True)
-        tied = (equal > 1) | (self.top_k > 1) & ((scores == peak).sum(1, np.int32, keepdims=True) > 1)
+        tied = equal > 1
+        if self.top_k > 1:
+            tied |= (scores == peak).sum(1, np.int32, keepdims=True) > 1
         if (tied & counted).any():
             yield "ties"
         # Rounded, clipped or squashed scores merge if they are close, large or far below the best.
         margin = 0.01 * np.maximum(np.abs(own), 1)
         best, worst = above(own + margin), above(own - margin)
         close = (best < self.top_k) & (self.top_k < worst) & (worst - best > equal)
-        extreme = (np.abs(own) > 6) | (self.top_k > 1) & (peak - own > 15)
+        extreme = np.abs(own) > 6
+        if self.top_k > 1:
+            extreme |= peak - own > 15
         if ((close | extreme) & np.isfinite(own) & counted).any():
             yield "raw-scores"
 
@@ -74,4 +78,5 @@ class Accuracy(Classifier):
         # A port may add up shares of 1 / count, but one wrong position must show. It may also take an error
         # rate from 1, which costs a step of 1. Caffe's float32 count of hits sticks at 2^24.
         steps = 4 + min(self.positions / 4, 60, 2**21 / self.positions)
-        return Rounding(steps, np.minimum(1000 * answer.tops[index], 1), 1, drift=float(self.positions > 1 << 24))
+        drift = 1.0 if self.positions > 1 << 24 else 0.0
+        return Rounding(steps, np.minimum(1000 * answer.tops[index], 1), 1, drift)

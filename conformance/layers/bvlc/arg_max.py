@@ -25,7 +25,8 @@ class ArgMax(Definition):
         if self.axis is None:
             batch = shape[self.canonical_axis(0, shape)]
             self.folded = (batch, math.prod(shape[1:]), 1)
-            self.top_shapes = [(batch, 1 + self.gives_values, self.top_k) + (1,) * (len(shape) - 3)]
+            rows = 2 if self.gives_values else 1
+            self.top_shapes = [(batch, rows, self.top_k) + (1,) * (len(shape) - 3)]
         else:
             self.axis = self.canonical_axis(self.axis, shape)
             self.folded = around(shape, self.axis)

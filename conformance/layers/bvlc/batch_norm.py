@@ -78,11 +78,13 @@ class BatchNorm(Definition):
             diff = call.top_diffs[0] if call.top_diffs and output == "bottom_diffs" else None
             return moments.rounding(np.sqrt(moments.variance + self.eps), diff)
         kept = np.abs(self.fraction * call.blobs[index])
-        if index == 2:
+        if index == 0:  # The sum of means.
+            return moments.of_sums(kept + moments.magnitude.ravel())
+        if index == 2:  # The sum of weights.
             return Rounding(size=kept)
         # An error in the mean reaches the variance squared, or times the deviation in Welford's method.
         spread = np.sqrt(moments.variance) + 16 * FLT_EPSILON * moments.magnitude
-        return moments.of_sums(kept + (moments.magnitude * (spread if index else 1)).ravel())
+        return moments.of_sums(kept + (moments.magnitude * spread).ravel())
 
     def _stored_rounding(self, call: Call, output: str) -> Rounding:
         """Both x - mean and the usual x * scale + shift cancel where x is near the mean."""

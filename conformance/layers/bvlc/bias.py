@@ -14,7 +14,8 @@ class Bias(Aligned):
 
     def set_up(self) -> None:
         param = self.layer.bias_param
-        self.set_up_operand(param, [param.filler] * (len(self.shapes) == 1))
+        is_learned = len(self.shapes) == 1
+        self.set_up_operand(param, [param.filler] if is_learned else [])
 
     def blob_recipes(self) -> list[dict[str, Any]]:
         return [BIAS_RECIPE] * len(self.blob_shapes)

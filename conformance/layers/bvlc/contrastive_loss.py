@@ -35,11 +35,11 @@ class ContrastiveLoss(BatchLoss):
         return ~(np.abs(labels.reshape(-1, 1)[: self.batch]) < 1)
 
     def _pairs(self, call: Call) -> tuple[Array, Array]:
-        """The differences, and what the margin is compared with: NaN for a similar pair."""
+        """The differences, and the distances that the margin is compared with, which are NaN for a similar pair."""
         difference = call.bottoms[0].reshape(self.rows) - call.bottoms[1].reshape(self.rows)
         squared = np.einsum("nc,nc->n", difference, difference, dtype=np.float64)[:, None]
-        spans = squared if self.legacy_version else np.sqrt(squared)
-        return difference, np.where(self.similar(call.bottoms[2]), np.nan, spans)
+        distances = squared if self.legacy_version else np.sqrt(squared)
+        return difference, np.where(self.similar(call.bottoms[2]), np.nan, distances)
 
     def gradient_is_defined(self, call: Call) -> bool:
         if self.legacy_version:  # Its gradient jumps at the margin, so just beside that the order of a sum decides.
@@ -52,17 +52,17 @@ class ContrastiveLoss(BatchLoss):
         return not (self._pairs(call)[1] < self.margin).any()
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
-        labels, spans = call.bottoms[2], self._pairs(call)[1]
+        labels, distances = call.bottoms[2], self._pairs(call)[1]
         yield from self.loss_rules(call)
         if not self.similar(labels).all():
             yield "legacy-version" if self.legacy_version else "dissimilar"
             if self.margin != 1:
                 yield "margin"
-        if not self.legacy_version and (spans < min(self.margin, 100)).any():
+        if not self.legacy_version and (distances < min(self.margin, 100)).any():
             yield "gradient-guard"
-        if (spans == 0).any():
+        if (distances == 0).any():
             yield "zero-distance"
-        if self.legacy_version and (spans == self.margin).any():
+        if self.legacy_version and (distances == self.margin).any():
             yield "on-the-margin"
         if ((labels != 0) & (labels != 1)).any():
             yield "label-truncation"
@@ -71,14 +71,14 @@ class ContrastiveLoss(BatchLoss):
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
         # margin - distance cancels, in the pairs that are inside the margin or within rounding of it.
-        (difference, spans), margin = self._pairs(call), abs(self.margin)
+        (difference, distances), margin = self._pairs(call), abs(self.margin)
         slack = self._distance_steps * FLT_EPSILON * margin
-        near = spans < self.margin + slack
+        near = distances < self.margin + slack
         if output == "tops":
-            sizes = near if self.legacy_version else 2 * (np.abs(self.margin - spans) + slack)
+            sizes = near if self.legacy_version else 2 * (np.abs(self.margin - distances) + slack)
             size = margin * float(np.sum(sizes, where=near)) / (2 * self.batch)
             return Rounding(16 + (self.batch + self.item_size) / 4, size, self._distance_steps)
         if self.legacy_version:
             return Rounding()
-        size = np.abs(difference) * np.where(near, margin / (spans + DISTANCE_GUARD), 0) / self.batch
+        size = np.abs(difference) * np.where(near, margin / (distances + DISTANCE_GUARD), 0) / self.batch
         return Rounding(size=size.reshape(self.shapes[index]) * abs(self.weight(call)), size_steps=self._distance_steps)

@@ -54,7 +54,9 @@ class Eltwise(Definition):
         if not all(np.isfinite(bottom).all() for bottom in call.bottoms):
             yield "max-nan" if self.operation == "MAX" else "non-finite"
         if self.operation == "MAX":
-            yield from ("max", "max-ignores-coeff") if weighted else ("max",)
+            yield "max"
+            if weighted:
+                yield "max-ignores-coeff"
             if any((a == b).any() for a, b in combinations(call.bottoms[:16], 2)):
                 yield "max-ties"
         elif self.operation == "PROD":

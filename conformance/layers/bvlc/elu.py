@@ -1,3 +1,5 @@
+import numpy as np
+
 from conformance.layers.bvlc._neuron import Neuron, cancellation, diff_size
 from conformance.layers.definition import Call, Outputs
 from conformance.layers.tolerance import Rounding
@@ -17,4 +19,4 @@ class ELU(Neuron):
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
         # exp(x) - 1 cancels near zero, and the gradient's alpha + y far below it.
-        return cancellation((call.bottoms[0] < 0) * abs(self.alpha) * diff_size(call, output))
+        return cancellation(np.where(call.bottoms[0] < 0, abs(self.alpha), 0) * diff_size(call, output))

@@ -5,12 +5,12 @@ import numpy as np
 
 from conformance.errors import Undefined
 from conformance.layers.bvlc._products import (
-    BIAS_RECIPE,
     bias_rules,
     dot_rounding,
     magnitudes,
     non_finite_rules,
     set_up_blobs,
+    with_bias_recipe,
 )
 from conformance.layers.definition import Call, Definition, Outputs
 from conformance.layers.tolerance import Rounding
@@ -39,7 +39,7 @@ class Embed(Definition):
             raise Undefined(f"an index is outside 0 to {self.input_dim - 1}, where Caffe reads out of bounds")
 
     def blob_recipes(self) -> list[dict[str, Any]]:
-        return [{"normal": {"std": 1.0}}] + [BIAS_RECIPE] * self.bias_term
+        return with_bias_recipe({"normal": {"std": 1.0}}, self.bias_term)
 
     def label_limit(self) -> int:
         return int(self.input_dim)
@@ -59,7 +59,7 @@ class Embed(Definition):
         if call.top_diffs is None or output == "tops":
             return Rounding()
         diff = magnitudes(call.top_diffs[0]).reshape(-1, self.num_output)
-        if index:
+        if index == 1:  # The bias.
             return dot_rounding(len(diff), diff.sum(0, np.float64))
         rows = self.rows(call.bottoms[0])
         total = np.bincount(rows, diff.max(1), self.input_dim)

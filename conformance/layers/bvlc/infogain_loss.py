@@ -15,9 +15,16 @@ from conformance.schema import optional
 from conformance.schema.blobs import Array, read_blob
 
 MAX_SOURCE_BYTES = 256 << 20
+# Of the rules about labels and softmaxes, this layer has only these.
 _SHARED_RULES = (
-    *("axis", "spatial", "label-shape", "label-truncation", "large-scores"),
-    *("ignore-label", "all-ignored", "nothing-ignored"),
+    "axis",
+    "spatial",
+    "label-shape",
+    "label-truncation",
+    "large-scores",
+    "ignore-label",
+    "all-ignored",
+    "nothing-ignored",
 )
 
 
@@ -49,7 +56,7 @@ class InfogainLoss(NormalizedLoss, Classifier):
         super().set_up()
         self.set_up_classes(param.axis, optional(self.layer.loss_param, "ignore_label"))
         self.normalization = normalization(self.layer.loss_param)
-        self.top_shapes = [(), self.shapes[0]][: self.top_count]
+        self.top_shapes = [(), self.shapes[0]] if self.top_count == 2 else [()]
 
         self.source_matrix: Array | None = None
         if len(self.shapes) == 2:
@@ -114,5 +121,5 @@ class InfogainLoss(NormalizedLoss, Classifier):
             size = np.sum(rows * (1 + logs * spread / (spread + steps)), where=counted)
             return Rounding(16 + terms / 4, size, spread + steps)
         # p * sum(row) - row cancels, and p is at most exp(-gap).
-        size = (np.exp(-gaps) * rows.sum(1, keepdims=True) + rows) * counted * abs(self.weight(call))
-        return Rounding(steps, size.reshape(self.shapes[0]), steps)
+        sizes = np.where(counted, np.exp(-gaps) * rows.sum(1, keepdims=True) + rows, 0) * abs(self.weight(call))
+        return Rounding(steps, sizes.reshape(self.shapes[0]), steps)

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from conformance.layers.bvlc._products import (
-    BIAS_RECIPE,
     bias_rules,
     dot_rounding,
     magnitudes,
     non_finite_rules,
     set_up_blobs,
+    with_bias_recipe,
 )
 from conformance.layers.definition import Call, Definition, Outputs
 from conformance.layers.tolerance import Rounding
@@ -33,7 +33,7 @@ class InnerProduct(Definition):
         set_up_blobs(self, param, weights)
 
     def blob_recipes(self) -> list[dict[str, Any]]:
-        return [{"normal": {"std": self.inputs**-0.5}}] + [BIAS_RECIPE] * self.bias_term
+        return with_bias_recipe({"normal": {"std": self.inputs**-0.5}}, self.bias_term)
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
         yield from bias_rules(call, self.bias_term)
@@ -62,7 +62,7 @@ class InnerProduct(Definition):
         diff = rows(call.top_diffs[0])
         if output == "bottom_diffs":
             return dot_rounding(self.num_output, (diff @ weights().T).reshape(self.shapes[0]))
-        if index:
+        if index == 1:  # The bias.
             return dot_rounding(self.rows, diff.sum(0, np.float64))
         bottom = rows(call.bottoms[0])
         return dot_rounding(self.rows, bottom.T @ diff if self.transpose else diff.T @ bottom)

@@ -42,8 +42,8 @@ class LSTMUnit(Definition):
         size = 1 + cont * cell
         if call.top_diffs is None or output == "tops":
             return Rounding(size=size, size_steps=8)
-        through = np.abs(call.top_diffs[0]) + np.abs(call.top_diffs[1]) * size
+        cell_diff = np.abs(call.top_diffs[0]) + np.abs(call.top_diffs[1]) * size
         if index == 0:
-            return Rounding(size=through * cont, size_steps=8)
-        forget = through * cell * cont * (1 + cont)
-        return Rounding(size=np.concatenate([through, forget, through, through], 2), size_steps=8)
+            return Rounding(size=cell_diff * cont, size_steps=8)
+        forget = cell_diff * cell * cont * (1 + cont)
+        return Rounding(size=np.concatenate([cell_diff, forget, cell_diff, cell_diff], 2), size_steps=8)

@@ -75,14 +75,15 @@ class Pooling(Pooler):
         if self.has_mask:
             yield "mask"
         if is_max and self.has_ties(call):
-            yield from ("ties", "mask-ties") if self.has_mask else ("ties",)
+            yield "ties"
+            if self.has_mask:
+                yield "mask-ties"
         if self.has_extremes(call):
             yield "max-non-finite" if is_max else "average-non-finite"
 
     def _field_rules(self) -> Iterator[str]:
         param = self.layer.pooling_param
-        sided = param.HasField("kernel_h") or param.HasField("kernel_w")
-        if sided:
+        if param.HasField("kernel_h") or param.HasField("kernel_w"):
             yield "lone-kernel-side" if param.HasField("kernel_size") else "per-axis"
         if param.HasField("stride_h") or param.HasField("pad_h"):
             yield "per-axis"
@@ -97,7 +98,9 @@ class Pooling(Pooler):
             elif not side.overhang:
                 yield "drop-last-window" if side.pad else "drop-on-both-axes"
             else:
-                yield from ("ceil", "empty-window") if side.ends_empty else ("ceil",)
+                yield "ceil"
+                if side.ends_empty:
+                    yield "empty-window"
         if side.overhang and self.method == "AVE":
             yield "average-overhang"
         if side.pad:

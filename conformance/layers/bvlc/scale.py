@@ -20,14 +20,23 @@ class Scale(Aligned):
     def set_up(self) -> None:
         param = self.layer.scale_param
         self.bias_term = param.bias_term
-        self.set_up_operand(param, [param.filler] * (len(self.shapes) == 1) + [param.bias_filler] * self.bias_term)
+        self._learns_factor = len(self.shapes) == 1
+        fillers = [param.filler] if self._learns_factor else []
+        if self.bias_term:
+            fillers.append(param.bias_filler)
+        self.set_up_operand(param, fillers)
 
     def blob_recipes(self) -> list[dict[str, Any]]:
-        factor: dict[str, Any] = {"uniform": {"min": 0.5, "max": 1.25}}
-        return [factor] * (len(self.shapes) == 1) + [BIAS_RECIPE] * self.bias_term
+        recipes: list[dict[str, Any]] = []
+        if self._learns_factor:
+            recipes.append({"uniform": {"min": 0.5, "max": 1.25}})
+        if self.bias_term:
+            recipes.append(BIAS_RECIPE)
+        return recipes
 
     def _zero_meets_non_finite(self, call: Call, values: Array) -> bool:
-        zeros = np.ravel([*call.bottoms, *call.blobs][1] == 0)
+        factor = call.blobs[0] if self._learns_factor else call.bottoms[1]
+        zeros = np.ravel(factor == 0)
         return bool(zeros.any()) and has_non_finite(values.reshape(self.folded)[:, zeros])
 
     def check_values(self, call: Call) -> None:
@@ -40,12 +49,14 @@ class Scale(Aligned):
     def rules_in_play(self, call: Call) -> Iterator[str]:
         yield from super().rules_in_play(call)
         if self.bias_term:
-            yield from ("bias", "bias-is-only-blob")[: len(self.shapes)]
+            yield "bias"
+            if not self._learns_factor:
+                yield "bias-is-only-blob"
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
         if call.top_diffs is None or output == "tops":  # The product may cancel the bias.
             return Rounding(size=magnitudes(call.blobs[-1]).reshape(self.aligned) if self.bias_term else 0)
-        position = index + len(self.shapes) * (output == "blob_diffs")  # Among bottom, factor and bias.
-        if position == 0:
+        if (output, index) == ("bottom_diffs", 0):
             return Rounding()
-        return self.operand_diff_rounding(call.top_diffs[0] * call.bottoms[0] if position == 1 else call.top_diffs[0])
+        is_bias = self.bias_term and (output, index) == ("blob_diffs", len(self.blob_shapes) - 1)
+        return self.operand_diff_rounding(call.top_diffs[0] if is_bias else call.top_diffs[0] * call.bottoms[0])

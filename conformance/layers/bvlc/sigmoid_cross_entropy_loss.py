@@ -64,8 +64,9 @@ class SigmoidCrossEntropyLoss(NormalizedLoss):
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
         logits, counted = call.bottoms[0], self.counted(call.bottoms[1])
         count = int(counted.sum())
-        reach = (1 + np.abs(call.bottoms[1].reshape(logits.shape))) / self.divisor(count)
+        sizes = (1 + np.abs(call.bottoms[1].reshape(logits.shape))) / self.divisor(count)
         if output == "tops":
             # Each term is softplus(x) - x * target, which cancels, as log(1 + small) does.
-            return Rounding(16 + count / 4, np.sum(reach * (1 + np.abs(logits)), where=counted, dtype=np.float64), 8)
-        return Rounding(size=reach * counted * abs(self.weight(call)), size_steps=8)  # sigmoid(x) - target
+            return Rounding(16 + count / 4, np.sum(sizes * (1 + np.abs(logits)), where=counted, dtype=np.float64), 8)
+        # sigmoid(x) - target cancels.
+        return Rounding(size=np.where(counted, sizes, 0) * abs(self.weight(call)), size_steps=8)

@@ -54,7 +54,8 @@ class SoftmaxWithLoss(NormalizedLoss, Classifier):
         yield from softmax_rules(scores, 1)
         if param.HasField("normalize"):
             yield "normalization-wins" if param.HasField("normalization") else "normalize"
-        if self.normalization != "VALID" or not counted.all() or {self.positions} != {self.outer, self.shapes[0][0]}:
+        divisors_agree = counted.all() and self.positions == self.outer == self.shapes[0][0]
+        if self.normalization != "VALID" or not divisors_agree:
             yield self.normalization.lower().replace("_", "-")
         if self.normalization == "BATCH_SIZE" and self.axis != 1:
             yield "batch-is-outer"
@@ -74,9 +75,8 @@ class SoftmaxWithLoss(NormalizedLoss, Classifier):
             # A probability's relative error is an absolute error in its logarithm.
             return Rounding(16 + count / 4, count / self.divisor(count), min(steps, 1024))
         # p - 1 cancels at the label. Elsewhere a p below FLT_MIN may be flushed.
-        size = through_maximum(call.bottoms[0].reshape(self.folded), 1)
-        size *= counted
+        size = np.where(counted, through_maximum(call.bottoms[0].reshape(self.folded), 1), 0)
         size += np.float32(FLT_MIN / FLT_EPSILON)
-        np.put_along_axis(size, labels, counted, 1)
+        np.put_along_axis(size, labels, np.where(counted, 1, 0), 1)
         size *= abs(float(call.top_diffs[0])) / self.divisor(count)
         return Rounding(steps, size.reshape(self.shapes[0]), min(steps, 1024))

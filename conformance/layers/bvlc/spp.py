@@ -37,7 +37,9 @@ class SPP(Pooler):
         elif self.shapes[0][1] > 1:
             yield "order"
         if any(side.pad for windows in self.levels for side in windows):
-            yield from ("bins",) if is_max else ("bins", "average-padding")
+            yield "bins"
+            if not is_max:
+                yield "average-padding"
         if is_max and self.has_ties(call):
             yield "ties"
         if self.has_extremes(call):

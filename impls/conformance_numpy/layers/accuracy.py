@@ -11,12 +11,24 @@ higher index ahead, and master puts all of them ahead. On master, a label whose 
 position is ignored, the accuracy is NaN in 1.0 and 0 on master.
 """
 
+from collections.abc import Iterator
+from itertools import product
+
 import numpy as np
 
 from conformance.layers.bvlc.accuracy import Accuracy
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
-from conformance_numpy.layers._scores import blocks
+
+_BLOCK_SIZE = 1 << 18  # So many scores stay in the processor's cache while they are compared.
+
+
+def blocks(layer: Accuracy) -> Iterator[tuple[slice, slice, slice]]:
+    """Indices that cut the scores into blocks, each with all the classes of some positions."""
+    positions = max(_BLOCK_SIZE // layer.classes, 1)
+    items = max(positions // layer.inner, 1)
+    for item, position in product(range(0, layer.outer, items), range(0, layer.inner, positions)):
+        yield np.s_[item : item + items, :, position : position + positions]
 
 
 def ranks(layer: Accuracy, scores: Array, labels: Array) -> Array:
@@ -35,12 +47,12 @@ def run(layer: Accuracy, scores: Array, label_values: Array) -> Pass:
     labels, counted = layer.labels(label_values)
     scores = scores.reshape(layer.folded)
     hits = np.empty(labels.shape, bool)
-    for block in blocks(layer.folded):
+    for block in blocks(layer):
         hits[block] = ranks(layer, scores[block], labels[block]) < layer.top_k
     hits &= counted
 
     if counted.any():
-        accuracy = np.count_nonzero(hits) / np.count_nonzero(counted)
+        accuracy = float(np.count_nonzero(hits) / np.count_nonzero(counted))
     else:
         accuracy = 0.0 if layer.revision == "master" else np.nan
     tops = [np.array(accuracy)]

@@ -15,7 +15,7 @@ from conformance_numpy.layers import Pass
 
 def best_indices(values: Array, k: int) -> Array:
     """The indices of the k largest values along the middle axis of three."""
-    if k == 1:
+    if k == 1:  # The highest index that holds the maximum, which needs no sort.
         is_best = values == values.max(axis=1, keepdims=True)
         indices = np.arange(values.shape[1], dtype=np.int32)[:, None]
         return np.where(is_best, indices, 0).max(axis=1, keepdims=True)

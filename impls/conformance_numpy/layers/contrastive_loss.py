@@ -21,7 +21,7 @@ from conformance_numpy.layers import Pass
 def run(layer: ContrastiveLoss, first: Array, second: Array, labels: Array) -> Pass:
     similar = layer.similar(labels).ravel()
     difference = first.reshape(layer.rows) - second.reshape(layer.rows)
-    squared = np.einsum("nc,nc->n", difference, difference)
+    squared = (difference[:, None, :] @ difference[:, :, None]).ravel()  # The dot product of each row with itself.
     distance = np.sqrt(squared)
     shortfall = np.maximum(layer.margin - (squared if layer.legacy_version else distance), 0)
     costs = np.where(similar, squared, shortfall if layer.legacy_version else shortfall**2)

@@ -15,7 +15,7 @@ from conformance_numpy.layers._rows import sum_into_rows
 
 def run(layer: Embed, indices: Array, weights: Array, bias: Array | None = None) -> Pass:
     rows = layer.rows(indices)
-    top = weights[rows]
+    top = weights.take(rows, axis=0)
     if bias is not None:
         top += bias
 

@@ -21,7 +21,7 @@ def run(layer: HingeLoss, scores: Array, label_values: Array) -> Pass:
     own = np.arange(layer.batch), layer.labels(label_values).ravel()
     hinges = np.fmax(1 + x, 0)  # fmax passes over NaN.
     hinges[own] = np.fmax(1 - x[own], 0)
-    total = np.einsum("nc,nc->n", hinges, hinges).sum() if layer.squared else hinges.sum()
+    total = np.square(hinges).sum() if layer.squared else hinges.sum()
 
     def backward(weight: Array) -> list[Array]:
         scale = scores.dtype.type(weight / layer.batch)

@@ -16,7 +16,7 @@ from conformance.layers.bvlc._losses import LOG_FLOOR
 from conformance.layers.bvlc.infogain_loss import InfogainLoss
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
-from conformance_numpy.layers._scores import softmax
+from conformance_numpy.layers.softmax import softmax
 
 
 def run(layer: InfogainLoss, scores: Array, label_values: Array, *rest: Array) -> Pass:

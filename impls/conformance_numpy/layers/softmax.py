@@ -12,7 +12,19 @@ import numpy as np
 from conformance.layers.bvlc.softmax import Softmax
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
-from conformance_numpy.layers._scores import softmax
+
+
+def exponentials(scores: Array) -> tuple[Array, Array]:
+    """exp(score - the best score of its position), and each position's sum of those. The classes are on axis 1."""
+    powers = scores - scores.max(axis=1, keepdims=True)
+    np.exp(powers, out=powers)  # In place, because the scores of a segmentation are large.
+    return powers, powers.sum(axis=1, keepdims=True)
+
+
+def softmax(scores: Array) -> Array:
+    prob, sums = exponentials(scores)
+    prob /= sums
+    return prob
 
 
 def run(layer: Softmax, scores: Array) -> Pass:

@@ -21,7 +21,7 @@ from conformance.layers.bvlc.softmax_with_loss import SoftmaxWithLoss
 from conformance.layers.tolerance import FLT_MIN
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
-from conformance_numpy.layers._scores import exponentials
+from conformance_numpy.layers.softmax import exponentials
 
 
 def run(layer: SoftmaxWithLoss, scores: Array, label_values: Array) -> Pass:
@@ -33,10 +33,11 @@ def run(layer: SoftmaxWithLoss, scores: Array, label_values: Array) -> Pass:
 
     def backward(weight: Array) -> list[Array]:
         scale = weight / scores.dtype.type(divisor)
-        gradient = powers * (scale / sums)
-        np.put_along_axis(gradient, labels, (own - 1) * scale, axis=1)
-        outer, _, inner = np.nonzero(~counted)
-        gradient[outer, :, inner] = 0 * scale
+        scales = np.where(counted, scale, 0 * scale)  # Caffe zeroes an ignored position before it scales.
+        gradient = powers * (scales / sums)
+        np.put_along_axis(gradient, labels, (own - 1) * scales, axis=1)
+        if np.isnan(sums).any():  # A factor of 0 does not clear NaN.
+            gradient = np.where(counted, gradient, scales)
         return [gradient.reshape(scores.shape)]
 
     return [loss.astype(scores.dtype)], backward

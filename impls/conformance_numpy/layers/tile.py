@@ -3,8 +3,6 @@
 The bottom's gradient is the sum of the diffs of all the copies.
 """
 
-import numpy as np
-
 from conformance.layers.bvlc.tile import Tile
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
@@ -13,8 +11,4 @@ from conformance_numpy.layers import Pass
 def run(layer: Tile, bottom: Array) -> Pass:
     outer, tiles, inner = layer.folded
     top = bottom.reshape(outer, 1, inner).repeat(tiles, axis=1)
-
-    def backward(diff: Array) -> list[Array]:
-        return [np.einsum("oti->oi", diff.reshape(top.shape)).reshape(bottom.shape)]
-
-    return [top.reshape(layer.top_shapes[0])], backward
+    return [top.reshape(layer.top_shapes[0])], lambda diff: [diff.reshape(top.shape).sum(axis=1).reshape(bottom.shape)]
