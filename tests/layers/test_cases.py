@@ -75,15 +75,34 @@ class Scaled(Backend):
         return replace(Outputs(*map(scaled, vars(self.answer).values())), blobs=self.answer.blobs)
 
 
+# The checks whose answer is itself what is left of a cancellation, so that rounding exceeds a thousandth of it.
+CANCELLED = {
+    "BatchNorm": {
+        ("batch_norm/half-is-kept", "backward"),
+        ("batch_norm/far-from-zero[mean=-1000]", "forward"),
+        ("batch_norm/far-from-zero[mean=-1000]", "backward"),
+    },
+    "MVN": {
+        ("mvn/zeros-without-eps", "backward"),
+        ("mvn/far-from-zero[mean=-1000]", "forward"),
+        ("mvn/far-from-zero[mean=-1000]", "backward"),
+    },
+    "SoftmaxWithLoss": {
+        ("softmax_with_loss/special-rows[row=0x8x0]", "forward"),
+        ("softmax_with_loss/confident[score=-10]", "forward"),
+        ("softmax_with_loss/confident[score=-15]", "forward"),
+    },
+}
+
+
 def test_one_part_in_a_thousand_fails(layer):
-    """Apart from the few answers that are themselves what is left of a cancellation."""
-    missed, tried = [], 0
+    statuses = {}
     for prepared in accepted(layer):
         expected = expectation(prepared)
         for result in judge(prepared, Scaled(expected.answer), "scaled").results:
             tensors = [expected.tensor(key) for key in prepared.compared(result.check) if key[0] != "blobs"]
             if any((np.isfinite(x) & (np.abs(x) > 1e-30)).any() for x in tensors):
-                tried += 1
-                missed += [(result.case, result.check)] * (result.status == "pass")
-    assert len(missed) <= tried * 0.08, missed
-    assert cases_of(layer)
+                statuses[result.case, result.check] = result.status
+    not_failed = {check: status for check, status in statuses.items() if status != "fail"}
+    assert not_failed == dict.fromkeys(CANCELLED.get(layer, ()), "pass")
+    assert statuses or layer == "Silence"  # It has no top, and its gradients are 0.

@@ -11,6 +11,24 @@ from conformance.layers.tolerance import largest
 
 STEP = 1e-6
 
+# How many of a layer's gradients have no derivative to be compared with, because their two one-sided slopes differ.
+# Such a case sits on a kink or a tie, or curves more sharply than the step can follow.
+WITHOUT_DERIVATIVE = {
+    "AbsVal": 3,
+    "BatchNorm": 1,
+    "Clip": 4,
+    "ContrastiveLoss": 2,
+    "ELU": 3,
+    "Eltwise": 12,
+    "EuclideanLoss": 2,
+    "HingeLoss": 2,
+    "PReLU": 1,
+    "Pooling": 22,
+    "ReLU": 6,
+    "Reduction": 1,
+    "SPP": 3,
+}
+
 
 def is_ordinary(tensors):
     return all(np.isfinite(x).all() and largest(x) < 1e4 for x in tensors)
@@ -31,7 +49,7 @@ def slopes(call, group, index, direction):
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_backward_is_the_derivative(layer):
-    random, candidates, checked = np.random.default_rng(0), 0, 0
+    random, checked, without_derivative = np.random.default_rng(0), 0, []
     for prepared in accepted(layer):
         call, definition = prepared.call, prepared.call.definition
         if not call.top_diffs or prepared.size > 5000 or not is_ordinary([*call.bottoms, *call.blobs, *call.top_diffs]):
@@ -52,10 +70,11 @@ def test_backward_is_the_derivative(layer):
             direction = random.standard_normal(gradient.shape)
             left, right, noise = slopes(call, group, index, direction)
             allowed = 1e-4 * float(np.abs(gradient * direction).sum()) + noise + 1e-6
-            candidates += 1
-            if abs(left - right) <= allowed:  # Otherwise the case sits on a kink or a tie.
+            if abs(left - right) <= allowed:
                 checked += 1
                 slope = float((gradient * direction).sum())
                 assert abs((left + right) / 2 - slope) <= allowed, f"{prepared.case.id}: {group}[{index}]"
-    assert checked >= candidates / 2
+            else:
+                without_derivative.append(f"{prepared.case.id}: {group}[{index}]")
+    assert len(without_derivative) == WITHOUT_DERIVATIVE.get(layer, 0), without_derivative
     assert checked or not any(prepared.call.top_diffs for prepared in accepted(layer))
