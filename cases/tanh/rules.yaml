@@ -17,7 +17,7 @@ rules:
     source: src/caffe/layers/tanh_layer.cpp
   - id: tanh.small-values
     level: edge
-    says: Near 0 the top keeps all its digits.
+    says: Where the whole bottom lies near 0, the top keeps all its digits.
     fix: Call tanh or expm1; 2 * sigmoid(2 * x) - 1 cancels there.
     source: src/caffe/layers/tanh_layer.cpp
   - id: tanh.non-finite

@@ -21,6 +21,7 @@ class Port:
     revision: str = "1.0"
     precision: str = "float32"
     rejects: bool = True
+    profile: str = "strict"
 
     @property
     def id(self):

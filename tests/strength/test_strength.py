@@ -18,7 +18,7 @@ def each(ports):
 
 
 def outcome(port):
-    return conformance.run(port.backend(), layers=[port.layer], revision=port.revision)
+    return conformance.run(port.backend(), layers=[port.layer], revision=port.revision, profile=port.profile)
 
 
 @each([port for port in PORTS if port.rule])

@@ -8,6 +8,7 @@ import numpy as np
 
 from conformance.errors import Undefined
 from conformance.layers.bvlc._products import (
+    DOT_STEPS,
     bias_rules,
     dot_rounding,
     magnitudes,
@@ -20,6 +21,7 @@ from conformance.layers.definition import MANY, Call, Definition, Outputs, Unrun
 from conformance.layers.tolerance import Rounding
 from conformance.schema.blobs import Array, Shape
 
+_WINOGRAD_STEPS: dict[Shape, int] = {(3, 3): 200, (5, 5): 150}
 INT_LIMIT = 1 << 31
 
 
@@ -203,7 +205,25 @@ class Filtering(Sliding):
         total = (peaks.swapaxes(0, 1) @ gains).swapaxes(0, 1).reshape(self.batch, -1)
         if forward and self.bias_term:
             total += magnitudes(call.blobs[1])
-        return dot_rounding(self._terms(of_image), total.reshape(shape[: self.axis + 1] + (1,) * self.rank))
+        steps = DOT_STEPS
+        if forward and self.kernel in _WINOGRAD_STEPS and self.stride == (1, 1):
+            steps = math.hypot(steps, self._winograd_steps(peaks, weights, total))
+        return dot_rounding(
+            self._terms(of_image), total.reshape(shape[: self.axis + 1] + (1,) * self.rank), steps=steps
+        )
+
+    def _winograd_steps(self, peaks: Array, weights: Array, total: Array) -> float:
+        """The error of Winograd's transforms on tiles of up to 8x8 cells, in steps of `total`.
+
+        Along each axis, F(6, 3) makes the terms that cancel in a value up to 6.8 times as large as the norm of the
+        filter times a cell, so 46 times in a plane. The roundings on the way leave 0.6 steps of that, and the worst
+        of a million values has seven times as much. F(4, 5) has the same points and errs a little less. The errors
+        of the channels are independent, so they add as squares and matter less the more channels there are.
+        """
+        squares = np.square(weights, dtype=np.float64).sum(-1)
+        squares = squares if self.transposed else squares.swapaxes(1, 2)
+        norms = np.sqrt(np.square(peaks).swapaxes(0, 1) @ squares).swapaxes(0, 1).reshape(total.shape)
+        return _WINOGRAD_STEPS[self.kernel] * float((norms[total > 0] / total[total > 0]).max(initial=0))
 
     def _planes(self, *tensors: Array) -> Array:
         """Bottoms or tops, joined into one batch, as (item, channel, cell)."""

@@ -13,6 +13,7 @@ from conformance.schema import Message
 from conformance.schema.blobs import Array, Shape
 
 BIAS_RECIPE = {"normal": {"std": 0.25}}
+DOT_STEPS: float = 16
 
 
 def set_up_blobs(layer: Definition, param: Message, weights: Shape) -> None:
@@ -37,16 +38,16 @@ def magnitudes(values: Array) -> Array:
     return result
 
 
-def dot_rounding(terms: int, total: Any, runs: Any = 0.0) -> Rounding:
+def dot_rounding(terms: int, total: Any, runs: Any = 0.0, steps: float = DOT_STEPS) -> Rounding:
     """The rounding in sums of `terms` values whose magnitudes add up to at most `total`.
 
     No partial sum exceeds `total`, and terms of mixed signs leave an error below one step of it however
-    many they are; 16 steps leave room for Winograd's transforms. They are counted in the typical size of
+    many they are; `steps` leave room for fast algorithms' transforms. They are counted in the typical size of
     such a sum, `total` over the root of `terms`, so that the limits on a number of steps apply to them.
     Equal terms all round the same way, so `runs`, the size of any long stretch of one sign, counts in full.
     """
     root = math.sqrt(terms)
-    return Rounding(16 + terms / 4, np.maximum(total / root, magnitudes(runs)), 16 * root)
+    return Rounding(16 + terms / 4, np.maximum(total / root, magnitudes(runs)), steps * root)
 
 
 def plane_sum_rounding(planes: Array, shape: Shape) -> Rounding:
