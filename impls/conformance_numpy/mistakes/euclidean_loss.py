@@ -1,0 +1,60 @@
+"""The known mistakes in EuclideanLoss."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from conformance import Call, Outputs
+from conformance_numpy.mistakes import Mistakes, golden
+from conformance_numpy.mistakes._losses import add_batch_mistakes, add_loss_mistakes, broadcast_pairs, on_rows
+from conformance_numpy.mistakes._losses_and_neurons import layer_of, scaled, with_gradients
+
+mistake = Mistakes("EuclideanLoss", "euclidean_loss")
+
+
+@mistake("forward", "it does not halve the squared difference; Caffe divides the sum by 2N")
+def not_halved(call: Call) -> Outputs:
+    return scaled(golden(call), 2)
+
+
+@mistake("sum-over-item", "it gives the mean squared error of all values; Caffe divides the sum by 2N")
+def mean_squared_error(call: Call) -> Outputs:
+    return scaled(golden(call), 2 / layer_of(call).item_size)
+
+
+@mistake("sum-over-item", "it gives half the mean squared error of all values; Caffe divides the sum by 2N")
+def half_the_mean_squared_error(call: Call) -> Outputs:
+    return scaled(golden(call), 1 / layer_of(call).item_size)
+
+
+@mistake("forward", "it gives the plain sum of the squared differences; Caffe divides that by 2N")
+def plain_sum(call: Call) -> Outputs:
+    return scaled(golden(call), 2 * layer_of(call).batch)
+
+
+add_batch_mistakes(mistake)
+
+
+@mistake("no-broadcast", "it broadcasts the bottoms against each other; Caffe compares them value by value")
+def broadcasts(call: Call) -> Outputs:
+    picks = broadcast_pairs(*layer_of(call).shapes)
+    answer = on_rows(call, [bottom.ravel() for bottom in call.bottoms], picks)
+    return scaled(answer, len(picks[0]) / layer_of(call).batch)
+
+
+@mistake("backward", "its gradient for the second bottom is 0; Caffe's is the negative of the first's")
+def second_bottom_is_a_label(call: Call) -> Outputs:
+    answer = golden(call)
+    return replace(
+        answer, bottom_diffs=answer.bottom_diffs and [answer.bottom_diffs[0], np.zeros_like(call.bottoms[1])]
+    )
+
+
+@mistake("backward", "it gives both bottoms the same gradient; Caffe negates the second")
+def same_sign_for_both(call: Call) -> Outputs:
+    answer = golden(call)
+    negated = with_gradients(answer, np.negative).bottom_diffs
+    return replace(answer, bottom_diffs=answer.bottom_diffs and negated and [answer.bottom_diffs[0], negated[1]])
+
+
+add_loss_mistakes(mistake)
