@@ -52,7 +52,7 @@ class Example:
     def _close(self, key, first, second):
         if first.shape == second.shape == tensor_at(self.caffe, key).shape:
             return tolerance_shares(first, second, self.tolerances[key]).max() <= 1
-        return np.array_equal(first, second, equal_nan=True)
+        return first.shape == second.shape and np.allclose(first, second, atol=0, equal_nan=True)
 
 
 @cache

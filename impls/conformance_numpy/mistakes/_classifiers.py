@@ -56,6 +56,14 @@ def ignoring(call: Call, ignored: Array) -> Outputs:
     return golden_with(call, lambda layer: setattr(getattr(layer, field), "ignore_label", -1), bottoms=bottoms)
 
 
+def _with_swapped_axis(call: Call) -> Outputs:
+    """The answer if the class axis is swapped with the last, and the labels are read in their own order."""
+    layer, shape = layer_of(call), call.bottoms[0].shape
+    positions = np.arange(layer.positions).reshape(*shape[: layer.axis], 1, *shape[layer.axis + 1 :])
+    order = positions.swapaxes(layer.axis, -1).ravel()
+    return golden_on(call, call.bottoms[1].ravel()[np.argsort(order)], index=1)
+
+
 def add_layout_mistakes(mistake: Mistakes) -> None:
     @mistake("spatial", "it cuts the scores into rows without moving the class axis; Caffe's classes lie along axis 1")
     def reshapes_without_moving(call: Call) -> Outputs:
@@ -71,14 +79,17 @@ def add_layout_mistakes(mistake: Mistakes) -> None:
     def ignores_the_axis(call: Call) -> Outputs:
         return with_axis(call, 1)
 
-    @mistake(
-        "spatial", "it swaps the class axis with the last, so labels meet other positions; Caffe keeps their order"
-    )
+    @mistake("axis", "it looks for the classes on the last axis; Caffe takes the layer's axis")
+    def always_the_last_axis(call: Call) -> Outputs:
+        return with_axis(call, -1)
+
+    @mistake("spatial", "it swaps axis 1 with the last, so labels meet other positions; Caffe keeps their order")
+    def swaps_axis_1(call: Call) -> Outputs:
+        return _with_swapped_axis(call)
+
+    @mistake("axis", "it swaps the class axis with the last, so labels meet other positions; Caffe keeps their order")
     def swaps_the_axis(call: Call) -> Outputs:
-        layer, shape = layer_of(call), call.bottoms[0].shape
-        positions = np.arange(layer.positions).reshape(*shape[: layer.axis], 1, *shape[layer.axis + 1 :])
-        order = positions.swapaxes(layer.axis, -1).ravel()
-        return golden_on(call, call.bottoms[1].ravel()[np.argsort(order)], index=1)
+        return _with_swapped_axis(call)
 
 
 def add_ignore_mistakes(mistake: Mistakes) -> None:
@@ -120,12 +131,6 @@ def add_label_value_mistakes(mistake: Mistakes) -> None:
     @mistake("negative-axis", "it drops the sign of a negative axis; Caffe counts that from the end")
     def absolute_axis(call: Call) -> Outputs:
         return with_axis(call, -layer_of(call).stated_axis)
-
-    @mistake("many-classes", "it keeps only 8 bits of a label; Caffe's labels have 32")
-    def labels_in_8_bits(call: Call) -> Outputs:
-        return golden_on(
-            call, np.where(counted_of(call).ravel(), labels_of(call).ravel() % 256, call.bottoms[1].ravel()), index=1
-        )
 
     @mistake("label-truncation", "it compares a label with ignore_label before truncating it; Caffe truncates first")
     def ignores_before_truncating(call: Call) -> Outputs:

@@ -103,25 +103,29 @@ def add_batch_mistakes(mistake: Mistakes) -> None:
     def undivided_gradient(call: Call) -> Outputs:
         return _with_weight(call, diff_of(call) * layer_of(call).batch)
 
-    @mistake(
-        "no-loss-param", "it does not divide under the normalization NONE; in Caffe this layer reads no loss_param"
-    )
-    def reads_the_normalization(call: Call) -> Outputs:
-        only_if(enum_name(call.layer.loss_param, "normalization") == "NONE")
-        return scaled(golden(call), layer_of(call).batch)
 
 
-def add_item_label_mistakes(mistake: Mistakes) -> None:
-    """The mistakes of a loss that has one label for each item."""
+
+def add_loss_param_mistake(mistake: Mistakes) -> None:
+    """The mistake of a loss whose last bottom has one label for each item."""
 
     @mistake("no-loss-param", "it leaves out the items with ignore_label; in Caffe this layer reads no loss_param")
     def reads_ignore_label(call: Call) -> Outputs:
-        layer, param = layer_of(call), call.layer.loss_param
-        labels = layer.labels(call.bottoms[1]).ravel()
-        (kept,) = np.nonzero(labels != param.ignore_label)
-        only_if(param.HasField("ignore_label") and kept.size)
-        answer = on_rows(call, [call.bottoms[0], call.bottoms[1].ravel()], [kept, kept])
-        return scaled(answer, kept.size) if enum_name(param, "normalization") == "NONE" else answer
+        batch, param = layer_of(call).batch, call.layer.loss_param
+        *values, labels = call.bottoms
+        (kept,) = np.nonzero(np.trunc(labels.ravel()[:batch]) != param.ignore_label)
+        only_if(param.HasField("ignore_label") and kept.size < batch)
+        if not kept.size:
+            return scaled(golden(call), 0)
+        divisor = {"VALID": kept.size, "NONE": 1}.get(enum_name(param, "normalization"), batch)
+        return scaled(on_rows(call, [*values, labels.ravel()], [kept] * len(call.bottoms)), kept.size / divisor)
+
+
+def add_item_label_mistakes(mistake: Mistakes) -> None:
+    """The mistakes of a loss whose label is an index into the flattened item."""
+    add_loss_param_mistake(mistake)
+
+
 
     @mistake(
         "flattened", "it flattens each item with the channels last; Caffe's label indexes it with the channels first"

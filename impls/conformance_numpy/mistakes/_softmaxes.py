@@ -50,21 +50,21 @@ def with_errors(call: Call, answer: Outputs, errors: Array) -> Outputs:
     return with_gradients(answer, lambda diff: (np.where(counted, errors, 0) * scale).reshape(diff.shape))
 
 
-def add_overflow_mistakes(mistake: Mistakes, answer_from: FromProbabilities) -> None:
+def add_overflow_mistake(mistake: Mistakes, answer_from: FromProbabilities) -> None:
     @mistake(
         "large-scores", "it takes exp of the raw scores, which overflows or underflows; Caffe subtracts the maximum"
     )
     def no_shift(call: Call) -> Outputs:
         return answer_from(call, shifted_softmax(call, 0))
 
-    @mistake("large-scores", "it takes exp of the raw scores in float64; Caffe subtracts the maximum first")
-    def no_shift_in_float64(call: Call) -> Outputs:
-        return answer_from(call, shifted_softmax(call, np.zeros(1, np.float64)))
-
 
 def add_softmax_mistakes(mistake: Mistakes, answer_from: FromProbabilities) -> None:
     """The mistakes of Softmax that SoftmaxWithLoss can have too."""
-    add_overflow_mistakes(mistake, answer_from)
+    add_overflow_mistake(mistake, answer_from)
+
+    @mistake("large-scores", "it takes exp of the raw scores in float64; Caffe subtracts the maximum first")
+    def no_shift_in_float64(call: Call) -> Outputs:
+        return answer_from(call, shifted_softmax(call, np.zeros(1, np.float64)))
 
     @mistake("max-per-position", "it subtracts one maximum for the whole blob; Caffe subtracts each position's own")
     def one_maximum(call: Call) -> Outputs:

@@ -125,6 +125,11 @@ def rounds_the_accuracy(call: Call, decimals: float) -> Outputs:
     return with_top(answer, np.round(answer.tops[0], int(decimals)))
 
 
+@mistake("forward", "it adds {number:g} to the number of positions; Caffe adds no epsilon", fit=usual(1e-4, 1e-5, 1e-3))
+def epsilon_in_the_divisor(call: Call, eps: float) -> Outputs:
+    return with_top(golden(call), _hits(call).sum() / (counted_of(call).sum() + eps))
+
+
 @mistake("forward", "its accuracy has the shape (1); Caffe's has no axes")
 def accuracy_is_a_vector(call: Call) -> Outputs:
     answer = golden(call)
@@ -148,6 +153,13 @@ def mean_of_images(call: Call) -> Outputs:
     hits, seen = _hits(call).sum(axis=2), counted_of(call).sum(axis=2)
     only_if(seen.any())
     return with_top(golden(call), np.mean(hits[seen > 0] / seen[seen > 0]))
+
+
+@mistake("ignore-label", "an ignored position is a hit for it if class 0 would be; Caffe leaves that position out")
+def ignored_hits_as_class_0(call: Call) -> Outputs:
+    layer = layer_of(call)
+    hits = ranks(layer, scores_of(call), labels_of(call)) < layer.top_k
+    return with_top(golden(call), hits.sum() / counted_of(call).sum())
 
 
 @mistake("all-ignored", "it gives 0 when every label is ignored, as master does; Caffe 1.0 gives NaN")
@@ -198,6 +210,11 @@ def top_1_per_class(call: Call) -> Outputs:
     return _with_second_top(call, golden_as(call, top_k=1).tops[1])
 
 
+@mistake("per-class", "it adds {number:g} to each class's divisor; Caffe adds no epsilon", fit=usual(1e-5, 1e-4, 1e-3))
+def epsilon_per_class(call: Call, eps: float) -> Outputs:
+    return _with_second_top(call, _by_class(call, _hits(call)) / (_by_class(call, counted_of(call)) + eps))
+
+
 @mistake("absent-class", "it gives {number:g} for a class without positions; Caffe gives 0", fit=usual(np.nan, 1, -1))
 def other_value_for_absent_classes(call: Call, value: float) -> Outputs:
     return _with_second_top(call, np.where(_by_class(call, counted_of(call)), golden(call).tops[1], value))
@@ -236,9 +253,9 @@ def ranks_by_magnitude(call: Call) -> Outputs:
     return golden_on(call, np.abs(call.bottoms[0]))
 
 
-@mistake("many-positions", "it keeps only 8 bits of the number of hits; Caffe counts them all")
-def hits_in_8_bits(call: Call) -> Outputs:
-    return with_top(golden(call), _hits(call).sum() % 256 / counted_of(call).sum())
+@mistake("many-positions", "it keeps only 8 bits of the number of positions; Caffe counts them all")
+def count_in_8_bits(call: Call) -> Outputs:
+    return with_top(golden(call), _hits(call).sum() / (counted_of(call).sum() % 256))
 
 
 @mistake("one-class", "it compares a single score with a threshold; in Caffe that is one class, which always wins")

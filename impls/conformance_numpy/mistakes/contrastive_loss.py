@@ -1,5 +1,6 @@
 """The known mistakes in ContrastiveLoss."""
 
+from conformance_numpy.mistakes._losses import add_loss_param_mistake
 from dataclasses import replace
 
 import numpy as np
@@ -9,13 +10,13 @@ from conformance.schema.blobs import Array
 from conformance_numpy.mistakes import Mistakes, golden, golden_with
 from conformance_numpy.mistakes._losses import add_batch_mistakes, add_loss_mistakes, broadcast_pairs, on_rows
 from conformance_numpy.mistakes._losses_and_neurons import (
-    EPSILONS,
     diff_of,
     golden_as,
     layer_of,
     only_if,
     scaled,
     usual,
+    with_gradients,
     with_top,
 )
 
@@ -77,14 +78,16 @@ def always_legacy_version(call: Call) -> Outputs:
 
 
 @mistake(
-    "dissimilar", "it adds {number:g} under the root of the distance; Caffe adds no epsilon", fit=usual(*EPSILONS[:8])
+    "dissimilar",
+    "it adds {number:g} under the root of the distance; Caffe adds no epsilon",
+    fit=usual(1e-6, 1e-7, 1e-8, 1e-9, 1e-5, 1e-4),
 )
 def epsilon_under_the_root(call: Call, eps: float) -> Outputs:
     layer, squared = layer_of(call), _squared_distances(call)
     distances = np.sqrt(squared + eps)
     shortfalls = np.maximum(layer.margin - distances, 0)
     answer = with_top(golden(call), np.where(_similar(call), squared, shortfalls**2).mean() / 2)
-    only_if(answer.tops[0] != golden(call).tops[0])
+    only_if(not np.isclose(answer.tops[0], golden(call).tops[0], rtol=1e-4, atol=0))  # The gradient cannot prove it.
     return _with_slopes(call, answer, -shortfalls / distances, shortfalls > 0)
 
 
@@ -135,4 +138,15 @@ def no_second_gradient(call: Call) -> Outputs:
 
 
 add_batch_mistakes(mistake)
+add_loss_param_mistake(mistake)
 add_loss_mistakes(mistake)
+
+
+@mistake(
+    "non-finite", "its gradient is NaN for a pair at an infinite or NaN distance; Caffe selects each pair's formula"
+)
+def autograd_through_the_distance(call: Call) -> Outputs:
+    is_finite = np.isfinite(_squared_distances(call))
+    return with_gradients(
+        golden(call), lambda right: np.where(is_finite, right.reshape(len(is_finite), -1), np.nan).reshape(right.shape)
+    )

@@ -58,3 +58,8 @@ def gradient_overflows(call: Call) -> Outputs:
 @mistake("non-finite", "its slope at +inf is 1; Caffe multiplies the infinite top by 0, which gives NaN")
 def selects_the_side(call: Call) -> Outputs:
     return with_slope(call, 1, where=call.bottoms[0] == np.inf)
+
+
+@mistake("non-finite", "its slope at +inf and at NaN is 1; Caffe's gradient there is NaN")
+def nan_is_positive(call: Call) -> Outputs:
+    return with_slope(call, 1, where=~(call.bottoms[0] <= 0))

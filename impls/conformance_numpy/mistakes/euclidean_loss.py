@@ -1,5 +1,7 @@
 """The known mistakes in EuclideanLoss."""
 
+from conformance_numpy.mistakes._losses_and_neurons import only_if
+from conformance.schema import enum_name
 from dataclasses import replace
 
 import numpy as np
@@ -33,6 +35,14 @@ def plain_sum(call: Call) -> Outputs:
 
 
 add_batch_mistakes(mistake)
+
+
+@mistake("no-loss-param", "it divides as the normalization says; in Caffe this layer reads no loss_param")
+def reads_the_normalization(call: Call) -> Outputs:
+    layer, param = layer_of(call), call.layer.loss_param
+    only_if(param.HasField("normalization"))
+    divisor = {"BATCH_SIZE": layer.batch, "NONE": 1}.get(enum_name(param, "normalization"), call.bottoms[0].size)
+    return scaled(golden(call), layer.batch / divisor)
 
 
 @mistake("no-broadcast", "it broadcasts the bottoms against each other; Caffe compares them value by value")

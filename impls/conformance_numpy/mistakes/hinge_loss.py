@@ -105,5 +105,9 @@ def broadcasts_the_labels(call: Call) -> Outputs:
 
 @mistake("non-finite", "a NaN score makes its loss NaN; in Caffe that score costs nothing")
 def keeps_nan(call: Call) -> Outputs:
-    only_if(np.isnan(call.bottoms[0]).any())
-    return with_nan_loss(call)
+    layer, is_nan = layer_of(call), np.isnan(call.bottoms[0])
+    only_if(is_nan.any())
+    slopes = np.nan if layer.squared else -_signs(call)
+    return with_gradients(
+        with_nan_loss(call), lambda right: np.where(is_nan, slopes * diff_of(call) / layer.batch, right)
+    )

@@ -10,7 +10,6 @@ from conformance_numpy.mistakes import Mistakes, golden
 from conformance_numpy.mistakes._classifiers import (
     add_ignore_mistakes,
     add_layout_mistakes,
-    add_rounding_mistakes,
     labels_of,
     scores_of,
 )
@@ -25,7 +24,7 @@ from conformance_numpy.mistakes._losses_and_neurons import (
     with_top,
 )
 from conformance_numpy.mistakes._softmaxes import (
-    add_overflow_mistakes,
+    add_overflow_mistake,
     log_probabilities,
     probabilities,
     with_costs,
@@ -158,7 +157,6 @@ def autograd_through_the_floor(call: Call) -> Outputs:
 
 add_layout_mistakes(mistake)
 add_ignore_mistakes(mistake)
-add_rounding_mistakes(mistake)
 add_all_ignored_mistakes(mistake)
-add_overflow_mistakes(mistake, _answer_from)
+add_overflow_mistake(mistake, _answer_from)
 add_loss_mistakes(mistake)

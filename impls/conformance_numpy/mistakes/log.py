@@ -91,3 +91,8 @@ def gradient_without_the_scale(call: Call) -> Outputs:
 @mistake("backward", "its gradient is not divided by log(base); Caffe's is diff * scale / (argument * log(base))")
 def gradient_without_the_base(call: Call) -> Outputs:
     return golden_as(call, diff_scale=layer_of(call).scale)
+
+
+@mistake("no-clamp", "its gradient at -0 is that at 0; Caffe adds no shift of 0, so the sign of -0 stays")
+def adds_a_shift_of_zero(call: Call) -> Outputs:
+    return _logarithm(call, _argument(call))

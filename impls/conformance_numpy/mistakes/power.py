@@ -107,3 +107,8 @@ def true_derivative_at_infinity(call: Call) -> Outputs:
 def square_root(call: Call) -> Outputs:
     only_if(layer_of(call).power == 0.5)
     return with_top(golden(call), np.sqrt(_base(call)))
+
+
+@mistake("zero-base", "it takes a base of -0 for 0; Caffe adds no shift of 0, so the sign of -0 stays")
+def adds_a_shift_of_zero(call: Call) -> Outputs:
+    return with_top(golden(call), raised(_base(call), layer_of(call).power))

@@ -7,7 +7,7 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.mistakes import Mistakes, golden, golden_with
-from conformance_numpy.mistakes._losses_and_neurons import golden_as, golden_on, layer_of, only_if, usual
+from conformance_numpy.mistakes._losses_and_neurons import diff_of, golden_as, golden_on, layer_of, only_if, usual
 from conformance_numpy.mistakes._neurons import curve, with_slope, with_slope_at_zero
 
 mistake = Mistakes("PReLU", "prelu")
@@ -92,3 +92,9 @@ def selects_the_side(call: Call) -> Outputs:
     (x,), slopes = call.bottoms, _slopes(call)
     answer = curve(call, np.where(x > 0, x, slopes * x), np.where(x > 0, 1, slopes))
     return replace(answer, blob_diffs=golden_on(call, np.minimum(x, 0)).blob_diffs)
+
+
+@mistake("layer.non-finite-diffs", "a positive value adds nothing to its slope's gradient; Caffe adds its diff times 0")
+def selects_the_diff(call: Call) -> Outputs:
+    selected = golden_with(call, top_diffs=[np.where(call.bottoms[0] > 0, 0, diff_of(call))])
+    return replace(golden(call), blob_diffs=selected.blob_diffs)

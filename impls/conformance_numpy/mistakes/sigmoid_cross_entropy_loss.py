@@ -201,5 +201,11 @@ def multiplies_by_the_mask(call: Call) -> Outputs:
     return with_gradients(with_nan_loss(call), lambda right: np.where(np.isnan(call.bottoms[0]), np.nan, right))
 
 
+@mistake("non-finite", "an infinite logit makes its loss infinite; Caffe's formula gives NaN")
+def infinite_loss(call: Call) -> Outputs:
+    only_if(np.isinf(call.bottoms[0][_counted(call)]).any())
+    return with_top(golden(call), np.inf)
+
+
 add_all_ignored_mistakes(mistake)
 add_loss_mistakes(mistake)

@@ -17,6 +17,7 @@ from conformance_numpy.mistakes._classifiers import (
     add_rounding_mistakes,
     at_labels,
     counted_of,
+    labels_of,
     one_hot,
     scores_of,
 )
@@ -97,7 +98,7 @@ def other_floor(call: Call, floor: float) -> Outputs:
 
 @mistake(
     "floor",
-    "it floors the label's probability at {number:g}, with no gradient below; Caffe's floor is FLT_MIN, in the loss alone",
+    "it floors the label's probability at {number:g}, with no gradient below; Caffe floors only the loss, at FLT_MIN",
     fit=usual(*FLOORS),
 )
 def autograd_through_another_floor(call: Call, floor: float) -> Outputs:
@@ -246,6 +247,16 @@ def mean_over_the_classes_too(call: Call) -> Outputs:
     return scaled(golden(call), 1 / layer_of(call).classes)
 
 
+@mistake("forward", "it adds {number:g} to the divisor; Caffe takes the larger of that and 1", fit=usual(1e-4, 1e-3))
+def epsilon_in_the_divisor(call: Call, eps: float) -> Outputs:
+    return divided_by(call, layer_of(call).divisor(counted_of(call).sum()) + eps)
+
+
+@mistake("many-positions", "it keeps only 8 bits of the number of labels that count; Caffe counts them all")
+def count_in_8_bits(call: Call) -> Outputs:
+    return _instead_of(call, "VALID", counted_of(call).sum() % 256)
+
+
 @mistake("backward", "it does not divide the gradient; Caffe divides it as it does the loss")
 def undivided_gradient(call: Call) -> Outputs:
     return replace(divided_by(call, 1), tops=golden(call).tops)
@@ -266,6 +277,12 @@ add_layout_mistakes(mistake)
 add_ignore_mistakes(mistake)
 add_label_value_mistakes(mistake)
 add_rounding_mistakes(mistake)
+
+
+@mistake("many-classes", "it keeps only 8 bits of a label; Caffe's labels have 32")
+def labels_in_8_bits(call: Call) -> Outputs:
+    labels = call.bottoms[1].ravel()
+    return golden_on(call, np.where(counted_of(call).ravel(), labels_of(call).ravel() % 256, labels), index=1)
 
 
 @mistake("ignore-label", "it gives ignored positions the gradient of label 0; Caffe gives them none")
