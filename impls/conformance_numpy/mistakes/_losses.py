@@ -104,8 +104,6 @@ def add_batch_mistakes(mistake: Mistakes) -> None:
         return _with_weight(call, diff_of(call) * layer_of(call).batch)
 
 
-
-
 def add_loss_param_mistake(mistake: Mistakes) -> None:
     """The mistake of a loss whose last bottom has one label for each item."""
 
@@ -124,8 +122,6 @@ def add_loss_param_mistake(mistake: Mistakes) -> None:
 def add_item_label_mistakes(mistake: Mistakes) -> None:
     """The mistakes of a loss whose label is an index into the flattened item."""
     add_loss_param_mistake(mistake)
-
-
 
     @mistake(
         "flattened", "it flattens each item with the channels last; Caffe's label indexes it with the channels first"

@@ -1,6 +1,5 @@
 """The known mistakes in ContrastiveLoss."""
 
-from conformance_numpy.mistakes._losses import add_loss_param_mistake
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +7,13 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.mistakes import Mistakes, golden, golden_with
-from conformance_numpy.mistakes._losses import add_batch_mistakes, add_loss_mistakes, broadcast_pairs, on_rows
+from conformance_numpy.mistakes._losses import (
+    add_batch_mistakes,
+    add_loss_mistakes,
+    add_loss_param_mistake,
+    broadcast_pairs,
+    on_rows,
+)
 from conformance_numpy.mistakes._losses_and_neurons import (
     diff_of,
     golden_as,

@@ -1,15 +1,14 @@
 """The known mistakes in EuclideanLoss."""
 
-from conformance_numpy.mistakes._losses_and_neurons import only_if
-from conformance.schema import enum_name
 from dataclasses import replace
 
 import numpy as np
 
 from conformance import Call, Outputs
+from conformance.schema import enum_name
 from conformance_numpy.mistakes import Mistakes, golden
 from conformance_numpy.mistakes._losses import add_batch_mistakes, add_loss_mistakes, broadcast_pairs, on_rows
-from conformance_numpy.mistakes._losses_and_neurons import layer_of, scaled, with_gradients
+from conformance_numpy.mistakes._losses_and_neurons import layer_of, only_if, scaled, with_gradients
 
 mistake = Mistakes("EuclideanLoss", "euclidean_loss")
 
