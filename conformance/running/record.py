@@ -17,7 +17,7 @@ from conformance.errors import Unavailable
 from conformance.layers.tolerance import Tolerance
 from conformance.schema.blobs import Array
 
-WHOLE = 2048  # A tensor with more values is stored as a sample, if the golden has the rest right.
+WHOLE = 1024  # A tensor with more values is stored as a sample, if the golden has the rest right.
 
 
 @dataclass
