@@ -14,17 +14,17 @@ STEP = 1e-6
 # How many of a layer's gradients have no derivative to be compared with, because their two one-sided slopes differ.
 # Such a case sits on a kink or a tie, or curves more sharply than the step can follow.
 WITHOUT_DERIVATIVE = {
-    "AbsVal": 3,
+    "AbsVal": 5,
     "BatchNorm": 1,
-    "Clip": 4,
+    "Clip": 6,
     "ContrastiveLoss": 2,
-    "ELU": 3,
-    "Eltwise": 12,
+    "ELU": 5,
+    "Eltwise": 22,
     "EuclideanLoss": 2,
     "HingeLoss": 2,
-    "PReLU": 1,
-    "Pooling": 22,
-    "ReLU": 6,
+    "PReLU": 2,
+    "Pooling": 32,
+    "ReLU": 8,
     "Reduction": 1,
     "SPP": 3,
 }

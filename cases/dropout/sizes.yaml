@@ -1,0 +1,36 @@
+cases:
+  - name: vector-remainders
+    why: Counts, channels and planes that fill vectors and unrolled loops, or leave a remainder.
+    rules: [dropout.forward]
+    matrix:
+      shape: [[31], [2, 4, 3, 3], [3, 8, 1, 5], [2, 16, 4, 2], [1, 19, 3, 5], [65, 33], [2, 263, 3, 3], [2, 16, 17, 19]]
+    layer: {type: Dropout, dropout_param: {dropout_ratio: 0.3}}
+    bottoms: [{shape: $shape, uniform: {min: -3, max: 3}}]
+    top_diffs: [{shape: $shape, uniform: {min: -1, max: 1}}]
+
+  - name: past-16-bits
+    why: Offsets and counts no longer fit in 16 bits.
+    rules: [dropout.forward]
+    matrix:
+      shape: [[3, 7, 57, 59]]
+    layer: {type: Dropout, dropout_param: {dropout_ratio: 0.3}}
+    bottoms: [{shape: $shape, uniform: {min: -3, max: 3}}]
+    top_diffs: [{shape: $shape, uniform: {min: -1, max: 1}}]
+
+  - name: called-again
+    why: The layer was just called with other values, in the same shape or another, and must keep nothing of that call.
+    rules: [dropout.forward]
+    matrix:
+      earlier: [[2, 4, 3, 5], [3, 5, 4, 7], [1, 3, 2, 2], [2, 5, 4, 3]]
+    layer: {type: Dropout, dropout_param: {dropout_ratio: 0.3}}
+    after: [{shape: $earlier, uniform: {min: -3, max: 3}}]
+    bottoms: [{shape: [2, 4, 3, 5], uniform: {min: -3, max: 3}}]
+
+  - name: training-keeps-all
+    why: With a ratio of 0 the mask keeps every value, in every word of it.
+    rules: [dropout.forward]
+    phase: TRAIN
+    matrix:
+      shape: [[2, 16, 3, 3], [3, 37, 5, 9]]
+    layer: {type: Dropout, dropout_param: {dropout_ratio: 0}}
+    bottoms: [{shape: $shape, uniform: {min: -1, max: 1}}]
