@@ -9,7 +9,8 @@ cases:
         {steps: 3, streams: 2, inputs: 5, out: 38}, {steps: 3, streams: 9, inputs: 70, out: 67},
         {steps: 3, streams: 2, inputs: 263, out: 5}, {steps: 3, streams: 1, inputs: 1031, out: 3},
         {steps: 3, streams: 37, inputs: 3, out: 5}, {steps: 3, streams: 263, inputs: 2, out: 2},
-        {steps: 3, streams: 2, inputs: 4, out: 134}, {steps: 3, streams: 1, inputs: 3, out: 128}]
+        {steps: 3, streams: 2, inputs: 4, out: 134}, {steps: 3, streams: 2, inputs: 3, out: 256},
+        {steps: 3, streams: 1, inputs: 2, out: 263}]
     layer: {type: LSTM, recurrent_param: {num_output: $s.out}}
     bottoms:
       - {shape: [$s.steps, $s.streams, $s.inputs], uniform: {min: -1, max: 1}}
