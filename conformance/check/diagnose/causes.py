@@ -2,22 +2,23 @@
 
 That a mistake reproduces one failure is little evidence: an Accuracy of 0 instead of 1 fits nearly any. So a mistake
 is confirmed only if the backend passes no case on which the mistake would show, and if it reproduces either a tensor
-of many wrong values or most of the cases on which it shows.
+of many wrong values or most of the cases on which it shows. A mistake that is made on one path only, such as for
+top-1, does not meet that. It is confirmed if it reproduces nearly all of the failures that are left.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from conformance.cases.rules import is_basic
 from conformance.check.diagnose.observed import Observed, Suspect
 from conformance.layers.mistake import Mistake
 
 _MOST_SEARCHES = 30  # Of failures on which every mistake is tried. A known one shows in the simplest cases.
+_FEWEST_ON_ONE_PATH = 5  # Failures that a mistake must reproduce if the backend does not always make it.
 
 
 def simplicity(observed: Observed) -> tuple[int, int, str]:
     """Sorts the cases with the fewest rules in play first, and then the smallest."""
-    rules = {rule for result in observed.results.values() for rule in result.rules if not is_basic(rule)}
-    return len(rules), observed.size, observed.case.id
+    return len(observed.special_rules), observed.size, observed.case.id
 
 
 def reproducing(observed: Observed, mistakes: Sequence[Mistake]) -> list[Suspect]:
@@ -29,7 +30,7 @@ def reproducing(observed: Observed, mistakes: Sequence[Mistake]) -> list[Suspect
 def confirmed_causes(evidence: Sequence[Observed], mistakes: Sequence[Mistake]) -> list[Suspect]:
     """The mistakes that the evidence confirms, in the order in which they were found."""
     confirmed: list[Suspect] = []
-    refuted: set[Suspect] = set()
+    refuted: list[Suspect] = []
     searches = 0
     for failure in sorted((each for each in evidence if each.answer), key=simplicity):
         if is_explained(failure, confirmed):
@@ -38,13 +39,15 @@ def confirmed_causes(evidence: Sequence[Observed], mistakes: Sequence[Mistake]) 
             break
         support = {}
         for suspect in reproducing(failure, mistakes):
-            if suspect in refuted or _is_refuted(suspect, evidence):
-                refuted.add(suspect)
+            if suspect in refuted:
+                continue
+            if any(_passes_in_spite_of(suspect, observed) for observed in evidence):
+                refuted.append(suspect)
             elif count := _support(suspect, evidence, confirmed):
                 support[suspect] = count
         if support:
             confirmed.append(max(support, key=support.__getitem__))
-    return _without_redundant(confirmed, evidence)
+    return _without_redundant(confirmed + _made_on_one_path(refuted, evidence, confirmed), evidence)
 
 
 def is_explained(observed: Observed, causes: Sequence[Suspect]) -> bool:
@@ -55,30 +58,41 @@ def is_explained(observed: Observed, causes: Sequence[Suspect]) -> bool:
     return any(observed.is_reproduced_by(cause) or observed.shows(cause, failure.check) for cause in causes)
 
 
-def _is_refuted(suspect: Suspect, evidence: Sequence[Observed]) -> bool:
-    for observed in evidence:
-        for result in observed.results.values():
-            could_refute = result.status == "pass" and suspect.mistake.rule in result.rules
-            if could_refute and observed.shows(suspect, result.check):
-                return True
-    return False
+def _passes_in_spite_of(suspect: Suspect, observed: Observed) -> bool:
+    passes = (result for result in observed.results.values() if result.status == "pass")
+    return any(suspect.mistake.rule in result.rules and observed.shows(suspect, result.check) for result in passes)
 
 
 def _support(suspect: Suspect, evidence: Sequence[Observed], others: Sequence[Suspect]) -> int:
-    """How many failures a suspect reproduces, or 0 if that may be by chance."""
-    reproduced, missed = [], 0
-    for observed in evidence:
-        failure = observed.first_failure
-        if failure is None or observed.answer is None:
-            continue
-        if observed.is_reproduced_by(suspect):
-            reproduced.append(observed)
-        elif not is_explained(observed, others):
-            is_plain = all(map(is_basic, failure.rules))
-            missed += 1 if is_plain or observed.shows(suspect, failure.check) else 0
-    if any(observed.proves(suspect) for observed in reproduced) or len(reproduced) > missed:
+    """How many failures a suspect reproduces, or 0 if that may be by chance.
+
+    Against it count the failures on which it shows with other values, and those of simpler cases: it may be a mere
+    special case of whatever is wrong there.
+    """
+    failures = [each for each in evidence if each.answer and not any(map(each.is_reproduced_by, others))]
+    reproduced = [observed for observed in failures if observed.is_reproduced_by(suspect)]
+    if any(observed.proves(suspect) for observed in reproduced):
         return len(reproduced)
-    return 0
+    simplest = min(reproduced, key=simplicity).special_rules
+    against = 0
+    for observed in failures:
+        assert observed.first_failure
+        if observed not in reproduced and not is_explained(observed, others):
+            against += observed.special_rules <= simplest or observed.shows(suspect, observed.first_failure.check)
+    return len(reproduced) if len(reproduced) > max(against, 1) else 0
+
+
+def _made_on_one_path(suspects: list[Suspect], evidence: Sequence[Observed], others: list[Suspect]) -> list[Suspect]:
+    """The suspect, if any, that reproduces nine in ten of the failures left and fails a quarter of its cases."""
+    left = [observed for observed in evidence if observed.answer and not is_explained(observed, others)]
+    shares = {}
+    for suspect in suspects if len(left) >= _FEWEST_ON_ONE_PATH else ():
+        reproduced = sum(observed.is_reproduced_by(suspect) for observed in left)
+        if reproduced >= 0.9 * len(left):
+            passed = sum(_passes_in_spite_of(suspect, observed) for observed in evidence)
+            shares[suspect] = reproduced / (reproduced + passed)
+    best = max(shares, key=shares.__getitem__, default=None)
+    return [replace(best, is_on_one_path=True)] if best and shares[best] >= 1 / 4 else []
 
 
 def _without_redundant(causes: list[Suspect], evidence: Sequence[Observed]) -> list[Suspect]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from conformance.backends.registry import known_mistakes
 from conformance.cases.case import Case
 from conformance.cases.load import bundled_cases, is_bundled
+from conformance.cases.rules import is_basic
 from conformance.check.diagnose.asking import Host, ask
 from conformance.check.diagnose.causes import confirmed_causes, is_explained, reproducing, simplicity
 from conformance.check.diagnose.experiments import repeat, where_it_starts
@@ -134,18 +135,18 @@ def _blame_refusal(result: Result) -> Result:
 
 
 def _open_checks(evidence: Sequence[Observed], causes: Sequence[Suspect], check: CheckName) -> list[Result]:
-    """The checks of one kind that pass, or that are the first of their case to fail and have no known cause."""
+    """The checks of one kind that pass, or that are the first of their case to fail and may not follow from a cause."""
     found = []
     for observed in evidence:
         result = observed.results.get(check)
         if result is None or not result.rules:
             continue
         if result is observed.first_failure:
-            if observed.size <= _SMALL:
-                has_cause = is_explained(observed, causes)
-            else:
-                has_cause = any(cause.mistake.rule in result.rules for cause in causes)
-            if not has_cause:
+            if observed.answer:
+                may_follow = is_explained(observed, causes)
+            else:  # It is large, or an exception.
+                may_follow = any(cause.mistake.rule in result.rules for cause in causes)
+            if not may_follow:
                 found.append(result)
         elif result.status == "pass":
             found.append(result)
@@ -169,11 +170,15 @@ def _blame(observed: Observed, findings: _Findings) -> tuple[Result, ...]:
 
 
 def _blame_by_values_alone(observed: Observed, results: tuple[Result, ...]) -> tuple[Result, ...]:
-    """A mistake that a backend makes only on some path is its cause there, if no other fits so many values."""
-    proven = [each for each in reproducing(observed, known_mistakes(observed.case.type)) if observed.proves(each)]
+    """A mistake that a backend makes only on some path is its cause there, if no other fits so many values.
+
+    A bare factor is left out, since a sum that has lost a few terms gives one too.
+    """
+    mistakes = [each for each in known_mistakes(observed.case.type) if not (each.fit and is_basic(each.rule))]
+    proven = [suspect for suspect in reproducing(observed, mistakes) if observed.proves(suspect)]
     if len({suspect.mistake.rule for suspect in proven}) != 1:
         return results
-    return _with_blame(observed, proven[0].mistake.rule, proven[0])
+    return _with_blame(observed, proven[0].mistake.rule, replace(proven[0], is_on_one_path=True))
 
 
 def _with_blame(observed: Observed, rule: str, cause: Suspect | None) -> tuple[Result, ...]:

@@ -1,12 +1,13 @@
 """One case with what a backend made of it, and how a mistake's answer compares with that."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from conformance.cases.case import Case
+from conformance.cases.rules import is_basic
 from conformance.check.compare import tolerance_shares
 from conformance.check.expect import Expectation, Key, expectation_for
 from conformance.check.prepare import PreparedCase, prepare
@@ -27,10 +28,12 @@ class Suspect:
 
     mistake: Mistake
     number: float | None = None
+    is_on_one_path: bool = field(default=False, compare=False)  # The backend does not make it wherever it could.
 
     @property
     def words(self) -> str:
-        return self.mistake.words if self.number is None else self.mistake.words.format(number=self.number)
+        words = self.mistake.words if self.number is None else self.mistake.words.format(number=self.number)
+        return f"in some cases only, {words}" if self.is_on_one_path else words
 
 
 class Observed:
@@ -51,6 +54,11 @@ class Observed:
     @property
     def size(self) -> int:
         return max((result.size for result in self.results.values()), default=0)
+
+    @cached_property
+    def special_rules(self) -> set[str]:
+        """The rules in play other than the plain formula and its gradient."""
+        return {rule for result in self.results.values() for rule in result.rules if not is_basic(rule)}
 
     def has_in_play(self, rule: str) -> bool:
         return any(rule in result.rules for result in self.results.values())
@@ -112,7 +120,7 @@ class Observed:
         assert self.first_failure
         wrong = [values[shares > _CLEARLY] for values, shares in self._differences(suspect, self.first_failure.check)]
         distinct = np.unique(np.concatenate([[], *(values.ravel()[:1000] for values in wrong)]))
-        return int(np.count_nonzero(np.isfinite(distinct) & (distinct % 1 != 0))) >= _TELLING_VALUES
+        return int(np.count_nonzero(distinct[np.isfinite(distinct)] % 1)) >= _TELLING_VALUES
 
     def _differences(self, suspect: Suspect, check: CheckName) -> list[tuple[Array, Array]]:
         """The suspect's tensors of one check, each with its errors in tolerances against Caffe's."""
