@@ -110,7 +110,7 @@ def moving(call: Call, *moves: Move) -> Outputs:
     if call.top_diffs is None or not takes_diffs(call, tops):
         return Outputs(tops)
     gradients = [_gradient(move, bottom.shape, diff) for move, diff in zip(moves, call.top_diffs)]
-    return call.definition.outputs(tops, [np.sum(gradients, axis=0)])
+    return call.definition.outputs(tops, [np.asarray(np.sum(gradients, axis=0))])
 
 
 def reshaped(call: Call, shape: Sequence[int]) -> Outputs:
@@ -142,7 +142,7 @@ def gradients_of(call: Call, answer: Outputs) -> list[Array]:
 def with_gradients(call: Call, gradients: Sequence[Array]) -> Outputs:
     """Caffe's forward pass with other gradients, in that flat order."""
     answer = golden(call.without_backward())
-    return call.definition.outputs([*answer.tops, *(answer.blobs or ())], gradients)
+    return call.definition.outputs([*answer.tops, *(answer.blobs or ())], list(map(np.asarray, gradients)))
 
 
 def only_backward(call: Call, wrong: Callable[[Call], Outputs]) -> Outputs:

@@ -61,3 +61,8 @@ def round_numbers(estimate: float) -> list[float]:
     if not 0 < estimate < 1e30:
         return []
     return list(dict.fromkeys(float(f"{estimate:.{digits}g}") for digits in (1, 2, 3)))
+
+
+def round_eps(estimate: float) -> list[float]:
+    """The same for an eps. Nobody writes one outside this range, so there the estimate stands for something else."""
+    return [eps for eps in round_numbers(estimate) if 1e-12 <= eps <= 1]

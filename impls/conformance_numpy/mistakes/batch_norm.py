@@ -19,7 +19,7 @@ from conformance_numpy.mistakes._moves import (
     with_attributes,
     with_gradients,
 )
-from conformance_numpy.mistakes._normalizing import centred, narrowest_group, normalized, round_numbers
+from conformance_numpy.mistakes._normalizing import centred, narrowest_group, normalized, round_eps, round_numbers
 
 mistake = Mistakes("BatchNorm", "batch_norm")
 
@@ -68,15 +68,15 @@ def fit_eps(call: Call, outputs: Outputs) -> list[float]:
     else:
         x, variance = centred(call, layer.folded)
     smallest, divisor = narrowest_group(x, variance, outputs)
-    return [0, *(eps for eps in round_numbers(divisor * divisor - smallest) if eps <= 1)]
+    return [0, *round_eps(divisor * divisor - smallest)]
 
 
 def fit_fraction(call: Call, outputs: Outputs) -> list[float]:
     """The third blob becomes fraction * itself + 1."""
-    weight = float(call.blobs[2][0])
+    weight, usual = float(call.blobs[2][0]), [0, 1, 0.9, 0.99, 0.9997]
     if not weight or not outputs.blobs or outputs.blobs[-1].size != 1:
-        return []
-    return [0, *round_numbers((outputs.blobs[-1].item() - 1) / weight), 0.9997, 0.9999]
+        return usual
+    return [*round_numbers((outputs.blobs[-1].item() - 1) / weight), *usual]
 
 
 @mistake("weight", "it uses the stored mean and variance as they are; Caffe divides both by the third blob")
@@ -106,11 +106,6 @@ def ignores_eps(call: Call) -> Outputs:
     return variation(call, setting("batch_norm_param", eps=None))
 
 
-@mistake("eps-inside-root", "it computes as if eps were {number:g}; Caffe uses the layer's, 1e-05 by default", fit_eps)
-def another_eps(call: Call, eps: float) -> Outputs:
-    return with_attributes(call, eps=eps)
-
-
 @mistake("eps-inside-root", "it adds eps to the root of the variance; Caffe adds it before taking the root")
 @np.errstate(all="ignore")
 def eps_outside_the_root(call: Call) -> Outputs:
@@ -124,6 +119,11 @@ def eps_outside_the_root(call: Call) -> Outputs:
 @mistake("weight", "it adds eps before it divides the variance by the third blob; Caffe adds it afterwards")
 def eps_before_the_weight(call: Call) -> Outputs:
     return with_attributes(call, eps=layer_of(call).eps / float(call.blobs[2][0]))
+
+
+@mistake("eps-inside-root", "it computes as if eps were {number:g}; Caffe uses the layer's, 1e-05 by default", fit_eps)
+def another_eps(call: Call, eps: float) -> Outputs:
+    return with_attributes(call, eps=eps)
 
 
 @mistake(

@@ -55,6 +55,16 @@ def two_bottoms_only(call: Call) -> Outputs:
     return replace(answer, bottom_diffs=answer.bottom_diffs and [*answer.bottom_diffs, *zeros])
 
 
+@mistake("max-nan", "its maximum is NaN where any bottom is; in Caffe only the second bottom's NaN reaches the top")
+def nan_wins(call: Call) -> Outputs:
+    return Outputs([np.asarray(np.max(call.bottoms, axis=0))])
+
+
+@mistake("max-nan", "its maximum passes over NaN; in Caffe the second bottom's NaN reaches the top")
+def nan_loses(call: Call) -> Outputs:
+    return Outputs([np.asarray(np.fmax.reduce(call.bottoms))])
+
+
 @mistake("product", "it adds the bottoms; with PROD, Caffe multiplies them")
 def sum_for_product(call: Call) -> Outputs:
     return variation(call, setting("eltwise_param", operation="SUM"))
@@ -100,16 +110,6 @@ def halves_each_tie(call: Call) -> Outputs:
 @mistake("max-ties", "in a tie it gives the whole diff to each bottom; Caffe gives it to one")
 def repeats_for_a_tie(call: Call) -> Outputs:
     return with_shares(call, lambda tied: tied)
-
-
-@mistake("max-nan", "its maximum is NaN where any bottom is; in Caffe only the second bottom's NaN reaches the top")
-def nan_wins(call: Call) -> Outputs:
-    return Outputs([np.asarray(np.max(call.bottoms, axis=0))])
-
-
-@mistake("max-nan", "its maximum passes over NaN; in Caffe the second bottom's NaN reaches the top")
-def nan_loses(call: Call) -> Outputs:
-    return Outputs([np.asarray(np.fmax.reduce(call.bottoms))])
 
 
 @mistake("product-zero", "its gradient divides the top by the bottom; by default Caffe multiplies the other bottoms")

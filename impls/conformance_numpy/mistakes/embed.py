@@ -27,6 +27,11 @@ def transposes_the_weights(call: Call) -> Outputs:
     return variation(call, blobs={0: lambda weights: read_as(weights, [1, 0])})
 
 
+@mistake("truncation", "it rounds the indices to the nearest integer; Caffe truncates them")
+def rounds_the_indices(call: Call) -> Outputs:
+    return golden_with(call, bottoms=[np.asarray(np.rint(call.bottoms[0]))])
+
+
 @mistake("forward", "it counts the indices from 1; Caffe counts them from 0")
 def counts_from_one(call: Call) -> Outputs:
     return variation(call, blobs={0: lambda weights: np.roll(weights, 1, axis=0)})
@@ -35,11 +40,6 @@ def counts_from_one(call: Call) -> Outputs:
 @mistake("forward", "it takes the index 0 for padding, with a row of zeros; Caffe reads that row like any other")
 def zero_is_padding(call: Call) -> Outputs:
     return variation(call, blobs={0: lambda weights: np.pad(weights[1:], [(1, 0), (0, 0)])})
-
-
-@mistake("truncation", "it rounds the indices to the nearest integer; Caffe truncates them")
-def rounds_the_indices(call: Call) -> Outputs:
-    return golden_with(call, bottoms=[np.asarray(np.rint(call.bottoms[0]))])
 
 
 @mistake("appended-axis", "it flattens the indices into one axis; Caffe keeps all their axes")

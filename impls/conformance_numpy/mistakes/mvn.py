@@ -20,7 +20,7 @@ from conformance_numpy.mistakes._moves import (
     with_attributes,
     with_gradients,
 )
-from conformance_numpy.mistakes._normalizing import centred, narrowest_group, normalized, round_numbers
+from conformance_numpy.mistakes._normalizing import centred, narrowest_group, normalized, round_eps
 
 mistake = Mistakes("MVN", "mvn")
 
@@ -34,13 +34,13 @@ def divided(call: Call, *functions: Callable[[Array], Any]) -> Outputs:
 @np.errstate(all="ignore")
 def fit_eps_inside(call: Call, outputs: Outputs) -> list[float]:
     variance, divisor = narrowest_group(*centred(call, layer_of(call).folded), outputs)
-    return [eps for eps in round_numbers(divisor * divisor - variance) if eps <= 1]
+    return round_eps(divisor * divisor - variance)
 
 
 @np.errstate(all="ignore")
 def fit_eps_outside(call: Call, outputs: Outputs) -> list[float]:
     variance, divisor = narrowest_group(*centred(call, layer_of(call).folded), outputs)
-    return [eps for eps in round_numbers(divisor - math.sqrt(variance)) if eps <= 1]
+    return round_eps(divisor - math.sqrt(variance))
 
 
 @mistake("eps-outside-root", "it adds eps to the variance; Caffe adds it to the variance's root")

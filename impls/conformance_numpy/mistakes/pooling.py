@@ -82,6 +82,11 @@ def with_mask(call: Call, index: Callable[[Array, Array], Array]) -> Outputs:
     return replace(answer, tops=[top, np.where(mask < 0, mask, indices).astype(mask.dtype)])
 
 
+@mistake("empty-window", "it drops a last window that starts beyond the image; without padding, Caffe keeps it")
+def drops_an_empty_window(call: Call) -> Outputs:
+    return placed(call, lambda side: replace(side, count=side.count - 1) if side.ends_empty else side)
+
+
 @mistake("ceil", "it rounds the top's size down; Caffe rounds it up")
 def rounds_down(call: Call) -> Outputs:
     return placed(call, lambda side: counted(side, math.floor))
@@ -102,14 +107,6 @@ def divides_by_the_kernel(call: Call) -> Outputs:
 )
 def pads_instead_of_rounding_up(call: Call) -> Outputs:
     return placed(call, lambda side: replace(side, pad=side.pad + (side.overhang + 1) // 2))
-
-
-@mistake(
-    "forward", "it places the windows as SAME padding does; Caffe starts the first at -pad, and rounds the size up"
-)
-def same_padding(call: Call) -> Outputs:
-    only_if(not call.layer.pooling_param.global_pooling)
-    return placed(call, same, inside_lengths)
 
 
 @mistake("ceil", "it splits the last window's overhang between both ends; Caffe starts the first window at -pad")
@@ -138,6 +135,11 @@ def strides_by_the_kernel(call: Call) -> Outputs:
     return variation(call, setting("pooling_param", stride_h=rows.kernel, stride_w=columns.kernel))
 
 
+@mistake("round-mode", "it rounds the top's size up; with round_mode FLOOR, Caffe rounds it down")
+def ignores_round_mode(call: Call) -> Outputs:
+    return variation(call, setting("pooling_param", round_mode=None))
+
+
 @mistake("drop-last-window", "it keeps a last window that starts beyond the image; with padding, Caffe drops it")
 def keeps_the_last_window(call: Call) -> Outputs:
     return placed(call, lambda side: counted(side, math.ceil))
@@ -148,19 +150,22 @@ def drops_on_the_padded_axis_only(call: Call) -> Outputs:
     return placed(call, lambda side: side if side.pad else counted(side, math.ceil))
 
 
-@mistake("empty-window", "it drops a last window that starts beyond the image; without padding, Caffe keeps it")
-def drops_an_empty_window(call: Call) -> Outputs:
-    return placed(call, lambda side: replace(side, count=side.count - 1) if side.ends_empty else side)
-
-
 @mistake("empty-window", "it gives 0 as the maximum of an empty window; Caffe gives -FLT_MAX")
 def zero_for_an_empty_window(call: Call) -> Outputs:
     return with_zeros(call, lambda side: side.starts >= side.size)
 
 
-@mistake("round-mode", "it rounds the top's size up; with round_mode FLOOR, Caffe rounds it down")
-def ignores_round_mode(call: Call) -> Outputs:
-    return variation(call, setting("pooling_param", round_mode=None))
+@mistake(
+    "forward", "it places the windows as SAME padding does; Caffe starts the first at -pad, and rounds the size up"
+)
+def same_padding(call: Call) -> Outputs:
+    only_if(not call.layer.pooling_param.global_pooling)
+    return placed(call, same, inside_lengths)
+
+
+@mistake("max-non-finite", "its maximum is NaN where the window holds one; Caffe passes over NaN")
+def nan_wins(call: Call) -> Outputs:
+    return with_nan_winning(call)
 
 
 @mistake("average", "it takes each window's maximum; with pool AVE, Caffe takes its average")
@@ -171,11 +176,6 @@ def maximum_for_average(call: Call) -> Outputs:
 @mistake("average", "it takes each window's sum; Caffe divides that by the window's size")
 def sum_for_average(call: Call) -> Outputs:
     return placed(call, lambda side: side, lambda side: np.ones(side.count))
-
-
-@mistake("forward", "it takes each window's average; Caffe takes its maximum unless pool is AVE")
-def average_for_maximum(call: Call) -> Outputs:
-    return variation(call, setting("pooling_param", pool="AVE"))
 
 
 @mistake("forward", "it uses a pad of 0; Caffe pads both ends of each axis by the layer's pad")
@@ -251,6 +251,11 @@ def assigns_the_diffs(call: Call) -> Outputs:
     return with_gradients(call, [gradient])
 
 
+@mistake("forward", "it takes each window's average; Caffe takes its maximum unless pool is AVE")
+def average_for_maximum(call: Call) -> Outputs:
+    return variation(call, setting("pooling_param", pool="AVE"))
+
+
 @mistake("backward", "it spreads each diff evenly over the window; Caffe gives it all to the maximum")
 def spreads_the_diff(call: Call) -> Outputs:
     return only_backward(call, average_for_maximum)
@@ -259,11 +264,6 @@ def spreads_the_diff(call: Call) -> Outputs:
 @mistake("average", "it gives every cell of a window the whole diff; Caffe divides it by the window's size")
 def undivided_diff(call: Call) -> Outputs:
     return only_backward(call, sum_for_average)
-
-
-@mistake("max-non-finite", "its maximum is NaN where the window holds one; Caffe passes over NaN")
-def nan_wins(call: Call) -> Outputs:
-    return with_nan_winning(call)
 
 
 @mistake("max-non-finite", "its maximum can be -inf; Caffe's is never below -FLT_MAX")

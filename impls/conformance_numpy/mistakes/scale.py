@@ -28,7 +28,8 @@ def bias_before_the_product(call: Call) -> Outputs:
     if call.top_diffs is None:
         return answer
     bottom_diff, factor_diff, bias_diff = gradients_of(call, answer)
-    return call.definition.outputs(answer.tops, [bottom_diff, factor_diff + bias * bias_diff, factor * bias_diff])
+    gradients = [bottom_diff, factor_diff + bias * bias_diff, factor * bias_diff]
+    return call.definition.outputs(answer.tops, list(map(np.asarray, gradients)))
 
 
 @mistake("bias", "it multiplies by the second blob and adds the first; in Caffe the first is the factor")

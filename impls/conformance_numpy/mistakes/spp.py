@@ -62,6 +62,11 @@ def joined(call: Call, join: Callable[[list[Array]], Array]) -> Outputs:
     return variation(call, tops={0: move})
 
 
+@mistake("average-padding", "it divides by the cells inside the image; Caffe counts the padding")
+def leaves_the_padding_out(call: Call) -> Outputs:
+    return pyramid(call, lambda windows: pool("AVE", windows, call.bottoms[0], inside_lengths))
+
+
 @mistake("bins", "it uses the bins of adaptive pooling; Caffe pads the plane, and uses bins of ceil(size / bins) cells")
 def adaptive_bins(call: Call) -> Outputs:
     return pyramid(call, lambda windows: adaptive_pool(layer_of(call).method, windows, call.bottoms[0]))
@@ -76,11 +81,6 @@ def stride_rounded_down(call: Call) -> Outputs:
         return replace(side, stride=side.size // side.count, pad=0)
 
     return pyramid(call, lambda windows: pool(layer.method, Windows(*map(unpadded, windows)), call.bottoms[0]))
-
-
-@mistake("average-padding", "it divides by the cells inside the image; Caffe counts the padding")
-def leaves_the_padding_out(call: Call) -> Outputs:
-    return pyramid(call, lambda windows: pool("AVE", windows, call.bottoms[0], inside_lengths))
 
 
 @mistake("order", "it joins the levels within each channel; Caffe flattens each level with all its channels first")
