@@ -119,6 +119,11 @@ def pads_with_zeros(call: Call) -> Outputs:
     return with_zeros(call, lambda side: inside_lengths(side) < padded_lengths(side))
 
 
+@mistake("empty-window", "it gives 0 as the maximum of an empty window; Caffe gives -FLT_MAX")
+def zero_for_an_empty_window(call: Call) -> Outputs:
+    return with_zeros(call, lambda side: side.starts >= side.size)
+
+
 @mistake("ceil", "it takes zeros for a window's cells outside the image; Caffe takes the maximum of those inside")
 def overhangs_with_zeros(call: Call) -> Outputs:
     return with_zeros(call, lambda side: (side.starts < 0) | (side.starts + side.kernel > side.size))
@@ -148,11 +153,6 @@ def keeps_the_last_window(call: Call) -> Outputs:
 @mistake("drop-on-both-axes", "it keeps an empty last window on the unpadded axis; Caffe drops it if either is padded")
 def drops_on_the_padded_axis_only(call: Call) -> Outputs:
     return placed(call, lambda side: side if side.pad else counted(side, math.ceil))
-
-
-@mistake("empty-window", "it gives 0 as the maximum of an empty window; Caffe gives -FLT_MAX")
-def zero_for_an_empty_window(call: Call) -> Outputs:
-    return with_zeros(call, lambda side: side.starts >= side.size)
 
 
 @mistake(
