@@ -68,7 +68,7 @@ def fit_eps(call: Call, outputs: Outputs) -> list[float]:
     else:
         x, variance = centred(call, layer.folded)
     smallest, divisor = narrowest_group(x, variance, outputs)
-    return [0, *round_eps(divisor * divisor - smallest)]
+    return [0, *(round_eps(divisor * divisor - smallest) or (1e-3, 1e-4))]  # The usual ones need no second channel.
 
 
 def fit_fraction(call: Call, outputs: Outputs) -> list[float]:

@@ -52,7 +52,11 @@ def eps_inside_the_root(call: Call) -> Outputs:
 def unbiased_deviation(call: Call) -> Outputs:
     layer = layer_of(call)
     correction = layer.count / max(layer.count - 1, 1)
-    return divided(call, lambda variance: np.sqrt(variance * correction) + layer.eps, lambda variance: correction)
+
+    def deviation(variance: Array) -> Array:
+        return np.sqrt(variance * correction)
+
+    return divided(call, lambda v: deviation(v) + layer.eps, lambda v: correction * (1 + layer.eps / deviation(v)))
 
 
 @mistake("eps", "it computes as if eps were 1e-09; Caffe uses the layer's")
