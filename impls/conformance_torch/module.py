@@ -1,16 +1,33 @@
 """Any Caffe layer as an `nn.Module` that holds its weights."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from types import SimpleNamespace
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from conformance import define
+from conformance import Rejected, define
 from conformance.cases.tensors import seeded_blobs
-from conformance.schema import Message
+from conformance.schema import Message, is_repeated
 from conformance.schema.convert import to_layer
-from conformance_torch.layers import run_layer
+from conformance_torch.layers import find_run
+
+
+def _plain(message: Message) -> SimpleNamespace:
+    """A message's fields, defaults included, as plain attributes. The compiler cannot read a protobuf.
+
+    Lists of messages are left out: they hold weights and rules for the net, and no parameter of a layer.
+    """
+    fields = {}
+    for field in message.DESCRIPTOR.fields:
+        value = getattr(message, field.name)
+        if not field.message_type:
+            fields[field.name] = tuple(value) if is_repeated(field) else value
+        elif not is_repeated(field):
+            fields[field.name] = _plain(value)
+    return SimpleNamespace(**fields)
 
 
 class Layer(nn.Module):
@@ -19,6 +36,8 @@ class Layer(nn.Module):
     `bottom_shapes` fix the shapes of the weights; later calls may use any shapes that fit those.
     `blobs` are the weights in Caffe's order and layout, seeded when absent. `train()` and `eval()`
     select Caffe's phase. A call returns the top, or a tuple unless there is exactly one.
+
+    It compiles to one graph for bottoms with as many axes as `bottom_shapes` or an earlier call had.
     """
 
     def __init__(
@@ -34,23 +53,51 @@ class Layer(nn.Module):
         message = to_layer(layer)
         self.serialized = message.SerializeToString()  # Bytes, so that the module pickles and copies.
         self.top_count = len(message.top) or 1 if top_count is None else top_count
-        definition = define(message, [tuple(shape) for shape in bottom_shapes], self.top_count, "TEST", revision)
+        self.bottom_shapes = [tuple(shape) for shape in bottom_shapes]
+        definition = define(message, self.bottom_shapes, self.top_count, "TEST", revision)
         values = [torch.as_tensor(blob).detach().clone() for blob in blobs or seeded_blobs(definition, message.name)]
         definition.check_blob_shapes([tuple(value.shape) for value in values])
         self.blobs = nn.ParameterList(
             nn.Parameter(value if value.is_floating_point() else value.float(), definition.blobs_have_gradients)
             for value in values
         )
+        self._set_up()
+
+    def _set_up(self) -> None:
+        """Defines the layer for both phases now, since a compiled `forward` cannot."""
+        self._run = find_run(to_layer(self.serialized).type)
+        self._definitions: dict[tuple[str, tuple[int, ...]], Any] = {}
+        for phase in ("TEST", "TRAIN"):
+            with suppress(Rejected):  # A call in that phase raises it again.
+                self._definition(phase, self.bottom_shapes)
+
+    def _definition(self, phase: str, shapes: Sequence[Sequence[int]]) -> Any:
+        """One definition serves all bottoms with the same numbers of axes. The layer's function checks their sizes."""
+        key = (phase, tuple(len(shape) for shape in shapes))
+        if key not in self._definitions:
+            sizes = [tuple(int(size) for size in shape) for shape in shapes]
+            definition = define(to_layer(self.serialized), sizes, self.top_count, phase, self.revision)
+            definition.check_blob_shapes([tuple(blob.shape) for blob in self.blobs])
+            definition.layer = _plain(definition.layer)
+            self._definitions[key] = definition
+        return self._definitions[key]
 
     def forward(self, *bottoms: Tensor) -> Tensor | tuple[Tensor, ...]:
-        shapes, phase = [tuple(bottom.shape) for bottom in bottoms], "TRAIN" if self.training else "TEST"
-        layer = define(to_layer(self.serialized), shapes, self.top_count, phase, self.revision)
-        layer.check_blob_shapes([tuple(blob.shape) for blob in self.blobs])
-        values = run_layer(layer, *bottoms, *self.blobs)
-        with torch.no_grad():
-            for blob, updated in zip(self.blobs, values[layer.top_count :]):
-                blob.copy_(updated)
+        layer = self._definition("TRAIN" if self.training else "TEST", [bottom.shape for bottom in bottoms])
+        values = self._run(layer, *bottoms, *self.blobs)
+        if layer.updates_blobs:
+            with torch.no_grad():
+                for blob, updated in zip(self.blobs, values[layer.top_count :]):
+                    blob.copy_(updated)
         return values[0] if layer.top_count == 1 else tuple(values[: layer.top_count])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leaves out what `_set_up` makes, so that a saved module does not depend on the harness's classes."""
+        return {name: value for name, value in super().__getstate__().items() if name not in ("_run", "_definitions")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__({"bottom_shapes": [], **state})  # Without the shapes, the first call defines the layer.
+        self._set_up()
 
     def extra_repr(self) -> str:
         return str(to_layer(self.serialized).type)

@@ -59,7 +59,7 @@ def test_torch_module_keeps_the_dtype_and_the_device(backend, layer):
     for prepared in list(accepted(layer))[::4]:
         call, definition = prepared.call, prepared.call.definition
         module = Layer(to_prototxt(call.layer), definition.shapes, call.blobs, call.top_count, call.revision)
-        # A meta tensor has no values and mixes with no other device, so this finds what a GPU would.
+        # test_torch_device.py checks the values on another device, and that no operator mixes the two.
         for device in ["cpu"] + ["meta"] * (not definition.tops_follow_values):
             module = module.train(call.phase == "TRAIN").to(device, torch.float64)
             bottoms = [torch.from_numpy(x).to(device, torch.float64).requires_grad_() for x in call.bottoms]

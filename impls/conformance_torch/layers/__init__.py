@@ -1,33 +1,32 @@
 """One file per layer, each with a public function named as the file and `run(layer, *bottoms, *blobs)`.
 
-`run` takes the layer's definition and returns its tops, followed by its blobs if it updates them.
-Gradients come from autograd. No function reads a value back from a GPU unless a shape depends on it;
-on the CPU, some look at the values to choose a faster kernel with the same result (see `_values`).
+The public function takes tensors and plain arguments, checks them, and computes the layer. `run` unpacks the
+layer's definition and calls that function, so the cases check what users call. It returns the tops, followed by the
+blobs if the layer updates them.
+
+`Layer` keeps one definition for all bottoms with the same number of axes. So `run` may read the parameters from it,
+but nothing that follows from the bottoms' sizes.
+
+No function reads a value back from a GPU unless a shape depends on it.
 """
 
-from typing import Any
+from collections.abc import Callable
 
 from torch import Tensor
 
-from conformance import Unsupported, define
+from conformance.errors import Unsupported
 from conformance.layer_modules import layer_module
 from conformance.layers.definition import Definition
 
 
-def run_layer(layer: Definition, *tensors: Tensor) -> list[Tensor]:
-    module = layer_module(__name__, layer.layer.type)
+def find_run(layer_type: str) -> Callable[..., list[Tensor]]:
+    """The function `run` of a layer type."""
+    module = layer_module(__name__, layer_type)
     if module is None:
-        raise Unsupported(layer.layer.type)
-    return list(module.run(layer, *tensors))
+        raise Unsupported(layer_type)
+    return module.run
 
 
-def defined(
-    layer_type: str,
-    *bottoms: Tensor,
-    tops: int = 1,
-    phase: str = "TEST",
-    revision: str = "1.0",
-    **params: Any,
-) -> Any:
-    """The definition behind a public function. `params` are fields of the LayerParameter."""
-    return define({"type": layer_type, **params}, [tuple(b.shape) for b in bottoms], tops, phase, revision)
+def run_layer(layer: Definition, *tensors: Tensor) -> list[Tensor]:
+    """The tops and any updated blobs, from the bottoms followed by the blobs."""
+    return find_run(layer.layer.type)(layer, *tensors)

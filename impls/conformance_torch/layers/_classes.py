@@ -1,20 +1,39 @@
 """What the layers that take class scores and labels share."""
 
-import torch
+import math
+
 from torch import Tensor
 
-from conformance.layers.bvlc._classes import Classifier
+from conformance_torch.layers._checks import canonical_axis, check_count, check_word
+
+LOG_FLOOR = 1e-20  # The least probability that InfogainLoss and MultinomialLogisticLoss take the logarithm of.
 
 
-def class_labels(layer: Classifier, values: Tensor) -> tuple[Tensor, Tensor]:
-    """The labels as (outer, 1, inner) class indices, 0 where ignored, and the mask of those that count."""
-    whole = values.reshape(layer.outer, 1, layer.inner).long()
-    if layer.ignore_label is None:
-        return whole, torch.ones_like(whole, dtype=torch.bool)
-    counted = whole != layer.ignore_label
-    return whole * counted, counted
+def by_position(scores: Tensor, labels: Tensor, axis: int) -> tuple[Tensor, Tensor]:
+    """The scores as (outer, classes, ...), and the labels as whole numbers of the shape (outer, ...).
+
+    `outer` counts the items of all axes before `axis`. The labels may come in any shape that has one a position.
+    """
+    axis = canonical_axis(axis, scores)
+    outer, classes, inner = math.prod(scores.shape[:axis]), scores.shape[axis], scores.shape[axis + 1 :]
+    check_count("labels", labels, outer * math.prod(inner))
+    if math.prod(inner) == 1:  # Torch's fast kernels need the classes on the last axis, which unit axes would hide.
+        inner = inner[:0]
+    return _reshaped(scores, (outer, classes, *inner)), _reshaped(labels, (outer, *inner)).long()
 
 
-def wide(tensor: Tensor) -> torch.dtype:
-    """The type to count and sum in: the tensor's own, but at least float32."""
-    return torch.promote_types(tensor.dtype, torch.float32)
+def _reshaped(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:
+    """Saves the cost of an operator where the tensor has the shape already."""
+    return tensor if tensor.dim() == len(shape) and tensor.shape == shape else tensor.reshape(shape)
+
+
+def loss_divisor(normalization: str, labels: Tensor, ignore_label: int | None) -> Tensor | int:
+    """What a summed loss is divided by. `labels` are whole numbers, one a position, with the batch on axis 0."""
+    check_word("normalization", normalization, ("VALID", "FULL", "BATCH_SIZE", "NONE"))
+    if normalization == "NONE":
+        return 1
+    if normalization == "BATCH_SIZE":
+        return labels.shape[0]
+    if normalization == "FULL" or ignore_label is None:
+        return labels.numel()
+    return (labels != ignore_label).sum().clamp(min=1)

@@ -1,8 +1,9 @@
 """What BatchNorm and MVN share."""
 
+import torch
 from torch import Tensor
 
 
-def plus_eps(values: Tensor, eps: float) -> Tensor:
-    """The same as `values + eps`, from which the ONNX exporter would remove an eps up to 1e-8 as if it were 0."""
-    return eps - values.neg()
+def plus_eps(values: Tensor, eps: float, factor: float = 1.0) -> Tensor:
+    """factor * values + eps, as a subtraction, since the ONNX exporter drops the addition of an eps up to 1e-8."""
+    return torch.rsub(values, eps, alpha=-factor)

@@ -1,48 +1,32 @@
 """What the element-wise layers share."""
 
+import math
 from collections.abc import Callable
-from typing import Any
 
 import torch
 from torch import Tensor
 
-from conformance_torch.layers._classes import wide
-
-
-class _WithGradient(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, forward: Callable[..., Tensor], backward: Callable[..., Any], *inputs: Tensor) -> Tensor:
-        ctx.gradients = backward
-        ctx.save_for_backward(*inputs)
-        return forward(*inputs)
-
-    @staticmethod
-    def backward(ctx: Any, diff: Tensor) -> tuple[Tensor | None, ...]:
-        return None, None, *ctx.gradients(diff, *ctx.saved_tensors)
-
-
-def with_gradient(forward: Callable[..., Tensor], backward: Callable[..., list[Tensor]], *inputs: Tensor) -> Tensor:
-    """`forward(*inputs)`, whose gradients are `backward(diff, *inputs)` and not what autograd would derive.
-
-    Only the inputs are kept, so the top may be changed in place.
-    """
-    if torch.is_grad_enabled() and any(tensor.requires_grad for tensor in inputs):
-        return _WithGradient.apply(forward, backward, *inputs)
-    return forward(*inputs)
-
-
-def widened(x: Tensor) -> Tensor:
-    """A 16-bit tensor in float32, so that the layer's parameters are not rounded to 16 bits."""
-    return x.to(wide(x))
+from conformance.errors import Rejected
 
 
 def affine(x: Tensor, scale: float, shift: float = 0.0) -> Tensor:
     """scale * x + shift, without a step that changes nothing."""
     if scale == 1:
-        return x + shift if shift else x
-    return (x * scale).add_(shift) if shift else x * scale
+        return x if shift == 0 else x + shift
+    return x * scale if shift == 0 else (x * scale).add_(shift)
 
 
 def mask(compare: Callable[..., Tensor], x: Tensor, other: Tensor | float) -> Tensor:
-    """A comparison as 1 or 0 in the type of `x`, which is several times as fast as one in booleans."""
+    """A comparison as 1 or 0 in the type of `x`. On the CPU, that is several times as fast as going by booleans."""
+    if torch.compiler.is_compiling():  # The compiler fuses the cast, and refuses some layouts of `out`.
+        return compare(x, other).to(x.dtype)
     return compare(x, other, out=torch.empty_like(x))
+
+
+def log_of_base(base: float) -> float:
+    """The natural logarithm of the `base` of Exp or Log, where -1 stands for e."""
+    if base == -1:
+        return 1.0
+    if not 0 < base < math.inf:
+        raise Rejected(f"base must be positive and finite, or -1 for e, not {base}")
+    return math.log(base)

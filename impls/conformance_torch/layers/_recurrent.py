@@ -1,35 +1,54 @@
-"""The walk through time that RNN and LSTM share."""
+"""The checks and the walk through time that RNN and LSTM share."""
 
+import math
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from conformance.layers.bvlc._recurrent import Inputs, Recurrent
-from conformance_torch.layers import defined, run_layer
+from conformance.errors import Rejected
+from conformance_torch.layers._checks import check_axis_count, check_shape
 
 
-def call_layer(layer_type: str, bottoms: Sequence[Any], states: Sequence[Tensor], blobs: Sequence[Tensor]) -> Any:
-    """The top, or a tuple of it and the final states if initial ones are given. A bottom may be None."""
-    given = [bottom for bottom in (*bottoms, *states) if bottom is not None]
-    hidden = blobs[-1].shape[-1]  # The last blob of either layer ends in num_output.
-    param = {"num_output": hidden, "expose_hidden": bool(states)}
-    layer = defined(layer_type, *given, tops=1 + len(states), recurrent_param=param)
-    layer.check_blob_shapes([blob.shape for blob in blobs])
-    tops = run_layer(layer, *given, *blobs)
-    return tuple(tops) if states else tops[0]
+def check_inputs(
+    x: Tensor, cont: Tensor, static: Tensor | None, states: Sequence[Tensor], blobs: Sequence[Tensor], gates: int
+) -> None:
+    """`blobs` are the weight of x, the bias, the weight of `static` if there is one, and the weight of h."""
+    check_axis_count("x", x, 3)
+    check_shape("cont", cont, x.shape[:2])
+    if len(blobs) != (3 if static is None else 4):
+        raise Rejected("the number of blobs does not fit the layer; a static input has a weight of its own")
+    check_axis_count("the weight of h", blobs[-1], 2, 2)
+    streams, hidden = x.shape[1], blobs[-1].shape[1]
+    check_shape("the weight of x", blobs[0], (gates * hidden, math.prod(x.shape[2:])))
+    check_shape("the bias", blobs[1], (gates * hidden,))
+    check_shape("the weight of h", blobs[-1], (gates * hidden, hidden))
+    if static is not None:
+        check_axis_count("static", static, 2)
+        check_shape("static", static, (streams, *static.shape[1:]))
+        check_shape("the weight of static", blobs[2], (gates * hidden, math.prod(static.shape[1:])))
+    for state in states:
+        check_shape("a state", state, (1, streams, hidden))
 
 
-def unroll(layer: Recurrent, given: Inputs, step: Callable[..., list[Tensor]]) -> list[Tensor]:
-    """Every step's h, and then the exposed states. `step(gates, cont, *states other than h)` gives new states."""
-    driven = functional.linear(given.x.flatten(2), given.x_weight, given.bias)
-    if layer.has_static:
-        driven = driven + functional.linear(given.static.flatten(1), given.static_weight)
-    zeros = [driven.new_zeros(layer.state_shape[1:])] * layer.state_count
-    states, hidden, transposed = [state[0].detach() for state in given.states] or zeros, [], given.hidden_weight.T
-    for gates, cont in zip(driven, given.cont.detach().to(driven.dtype)[..., None]):
-        states = step(torch.addmm(gates, cont * states[0], transposed), cont, *states[1:])
-        hidden.append(states[0])
-    return [torch.stack(hidden), *(state[None].detach() for state in states[: layer.exposed])]
+def unroll(
+    step: Callable[..., list[Tensor]],
+    x: Tensor,
+    cont: Tensor,
+    static: Tensor | None,
+    states: Sequence[Tensor],
+    blobs: Sequence[Tensor],
+) -> tuple[Tensor, list[Tensor]]:
+    """Every step's h, and the final states. No gradient crosses the first or the final states.
+
+    The first of the states is h. `step(gates, cont, *other states)` gives the next states.
+    """
+    from_inputs = functional.linear(x.flatten(2), blobs[0], blobs[1])
+    if static is not None:
+        from_inputs = from_inputs + functional.linear(static.flatten(1), blobs[2])
+    states, hidden_weight, every_h = [state[0].detach() for state in states], blobs[-1].T, []
+    for gates, keep in zip(from_inputs.unbind(), cont.detach().to(from_inputs.dtype).unsqueeze(2).unbind()):
+        states = step(torch.addmm(gates, keep * states[0], hidden_weight), keep, *states[1:])
+        every_h.append(states[0])
+    return torch.stack(every_h), [state.detach().unsqueeze(0) for state in states]

@@ -1,8 +1,9 @@
 import torch
 from torch import Tensor
 
+from conformance.errors import Rejected
 from conformance.layers.bvlc.arg_max import ArgMax
-from conformance_torch.layers import defined
+from conformance_torch.layers._checks import canonical_axis, check_axis_count
 from conformance_torch.layers._values import readable
 
 
@@ -11,31 +12,38 @@ def arg_max(x: Tensor, top_k: int = 1, axis: int | None = None, out_max_val: boo
 
     Without `axis` each item is flattened, and `out_max_val` adds the values. With it, they replace the indices.
     """
-    return run(defined("ArgMax", x, argmax_param={"top_k": top_k, "axis": axis, "out_max_val": out_max_val}), x)[0]
+    if axis is not None:
+        values, indices = _best(x.detach(), top_k, canonical_axis(axis, x))
+        return values.contiguous() if out_max_val else indices.to(x.dtype)
+    check_axis_count("x", x, 1)
+    values, indices = _best(x.detach().reshape(x.shape[0], 1, -1), top_k, 2)
+    top = torch.cat([indices.to(x.dtype), values], 1) if out_max_val else indices.to(x.dtype)
+    return top if x.dim() <= 3 else top.reshape(*top.shape, *[1] * (x.dim() - 3))
 
 
-def _best(values: Tensor, k: int) -> tuple[Tensor, Tensor]:
-    """The k largest along axis 1 of three, and their indices."""
-    count = values.shape[1]
+def _best(values: Tensor, k: int, axis: int) -> tuple[Tensor, Tensor]:
+    """The k largest along an axis, and their indices."""
+    count = values.shape[axis]
+    if not 1 <= k <= count:
+        raise Rejected(f"top_k must be 1 to {count}, not {k}")
     if k == 1:  # max takes the first of equal values.
-        best, index = values.flip(1).max(1, keepdim=True)
+        best, index = values.flip(axis).max(axis, keepdim=True)
         return best, count - 1 - index
     if readable(values):
-        best, index = values.topk(min(k + 1, count), 1)
-        if (best[:, 1:] < best[:, :-1]).all():  # No tie reaches the first k.
-            return best[:, :k], index[:, :k]
+        best, index = values.topk(min(k + 1, count), axis)
+        if (best.diff(dim=axis) < 0).all():  # No tie reaches the first k.
+            return best.narrow(axis, 0, k), index.narrow(axis, 0, k)
     # topk promises nothing about ties. So a second one chooses by index among the values that reach the k-th.
-    bar = values.topk(k, 1).values[:, -1:]
-    places = torch.arange(1, count + 1, dtype=torch.int32, device=values.device)[:, None]
-    chosen = ((values >= bar) * places).add_(values > bar, alpha=count).topk(k, 1).indices
+    kth = values.topk(k, axis).values.narrow(axis, k - 1, 1)
+    places = torch.arange(1, count + 1, dtype=torch.int32, device=values.device)
+    places = places.reshape(count, *[1] * (values.dim() - axis - 1))
+    chosen = ((values >= kth) * places).add_(values > kth, alpha=count).topk(k, axis).indices
     if torch.onnx.is_in_onnx_export():  # A stable sort does not export, but ONNX's TopK is one.
-        best, order = values.gather(1, chosen).topk(k, 1)
+        best, order = values.gather(axis, chosen).topk(k, axis)
     else:
-        best, order = values.gather(1, chosen).sort(dim=1, descending=True, stable=True)
-    return best, chosen.gather(1, order)
+        best, order = values.gather(axis, chosen).sort(dim=axis, descending=True, stable=True)
+    return best, chosen.gather(axis, order)
 
 
 def run(layer: ArgMax, x: Tensor) -> list[Tensor]:
-    values, indices = _best(x.detach().reshape(layer.folded), layer.top_k)
-    parts = [indices.to(x.dtype)] * layer.gives_indices + [values] * layer.gives_values
-    return [torch.cat(parts, 1).reshape(layer.top_shapes[0])]
+    return [arg_max(x, layer.top_k, layer.axis, layer.gives_values)]

@@ -3,10 +3,9 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from conformance.layers.bvlc.batch_norm import BatchNorm
-from conformance_torch.layers import defined
-from conformance_torch.layers._classes import wide
+from conformance_torch.layers._checks import check_axis_count, check_shape
 from conformance_torch.layers._moments import plus_eps
-from conformance_torch.layers._values import captured, readable
+from conformance_torch.layers._precision import cast, wide, widened
 
 
 def batch_norm(
@@ -22,38 +21,54 @@ def batch_norm(
 
     Without `use_global_stats` it normalises by the batch's statistics and updates the blobs in place.
     """
-    param = {"use_global_stats": use_global_stats, "moving_average_fraction": moving_average_fraction, "eps": eps}
-    blobs = (mean_sum, variance_sum, weight)
-    layer = defined("BatchNorm", bottom, batch_norm_param=param)
-    layer.check_blob_shapes([blob.shape for blob in blobs])
-    top, *updated = run(layer, bottom, *blobs)
-    with torch.no_grad():
-        for blob, values in zip(blobs, updated):
-            blob.copy_(values)
+    check_axis_count("bottom", bottom, 2)
+    check_shape("mean_sum", mean_sum, (bottom.shape[1],))
+    check_shape("variance_sum", variance_sum, (bottom.shape[1],))
+    check_shape("weight", weight, (1,))
+    blobs = [blob.detach() if blob.requires_grad else blob for blob in (mean_sum, variance_sum, weight)]
+    if use_global_stats:
+        mean_sum, variance_sum, weight = (cast(blob, wide(bottom)) for blob in blobs)
+        factor = weight.reciprocal().masked_fill_(weight.logical_not(), 0)
+        return _normalize(bottom, mean_sum * factor, variance_sum * factor, eps)
+
+    mean_sum, variance_sum, weight = blobs
+    top, mean, variance = _normalize_batch(bottom, eps)
+    mean_sum.copy_(mean.add(mean_sum, alpha=moving_average_fraction))
+    variance_sum.copy_(variance.add(variance_sum, alpha=moving_average_fraction))
+    weight.copy_(torch.ones_like(weight).add_(weight, alpha=moving_average_fraction))
     return top
 
 
-def _normalize(layer: BatchNorm, bottom: Tensor, mean: Tensor, variance: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """The top, and the batch's mean and unbiased variance if those are used in place of the given ones."""
-    # Torch's operator refuses an eps of 0 and a batch of one value, and an export drops its training mode.
-    # The CPU's kernel and ONNX Runtime fold the statistics into a scale and a shift: NaN for a division by 0.
-    exact = bool((variance + layer.eps).all()) if readable(variance) else not captured()
-    if exact and layer.eps > 0 and (layer.use_global_stats or layer.count > 1):
-        top = F.batch_norm(bottom, mean, variance, training=layer.updates_blobs, momentum=1.0, eps=layer.eps)
-        return top, mean, variance
-    values = bottom.reshape(layer.folded).to(mean.dtype)
-    if layer.updates_blobs:
-        mean = values.mean((0, 2))
-        variance = (values - mean[:, None]).square().mean((0, 2))
-    top = (values - mean[:, None]) / plus_eps(variance[:, None], layer.eps).sqrt()
-    return top.reshape(bottom.shape).to(bottom.dtype), mean.detach(), variance.detach() * layer.correction
+def _normalize(bottom: Tensor, mean: Tensor, variance: Tensor, eps: float) -> Tensor:
+    """(x - mean) / sqrt(variance + eps).
+
+    Torch's kernels fold the statistics into a scale and a shift, which gives NaN where the divisor is 0.
+    """
+    shape = [-1] + [1] * (bottom.dim() - 2)
+    centered = bottom - mean.view(shape)
+    return cast(centered.div_(plus_eps(variance, eps).sqrt_().view(shape)), bottom.dtype)
+
+
+def _normalize_batch(bottom: Tensor, eps: float) -> tuple[Tensor, Tensor, Tensor]:
+    """The top by the batch's own statistics, its mean, and its unbiased variance."""
+    channels = bottom.shape[1]
+    count = bottom.numel() // channels
+    # Torch's operator refuses an eps of 0 and a batch of one value, and an ONNX export drops its training mode.
+    if eps > 0 and count > 1 and not torch.onnx.is_in_onnx_export():
+        mean = torch.zeros(channels, dtype=wide(bottom), device=bottom.device)
+        variance = torch.zeros_like(mean)
+        return F.batch_norm(bottom, mean, variance, training=True, momentum=1.0, eps=eps), mean, variance
+    values = widened(bottom).reshape(bottom.shape[0], channels, -1)
+    mean = values.mean((0, 2))
+    variance = (values - mean[:, None]).square().mean((0, 2))
+    correction = count / (count - 1) if count > 1 else 1
+    return _normalize(bottom, mean, variance, eps), mean.detach(), variance.detach() * correction
 
 
 def run(layer: BatchNorm, bottom: Tensor, *blobs: Tensor) -> list[Tensor]:
-    mean_sum, variance_sum, weight = sums = [blob.detach().to(wide(bottom)) for blob in blobs]
     if layer.use_global_stats:
-        factor = torch.where(weight == 0, 0, 1 / weight)
-        return [_normalize(layer, bottom, mean_sum * factor, variance_sum * factor)[0]]
-    top, mean, variance = _normalize(layer, bottom, torch.zeros_like(mean_sum), torch.zeros_like(variance_sum))
-    news = (mean, variance, 1)
-    return [top, *((layer.fraction * old + new).to(blob.dtype) for old, new, blob in zip(sums, news, blobs))]
+        mean_sum, variance_sum, weight = blobs
+        return [batch_norm(bottom, mean_sum, variance_sum, weight, eps=layer.eps)]
+    mean_sum, variance_sum, weight = (blob.detach().clone() for blob in blobs)
+    top = batch_norm(bottom, mean_sum, variance_sum, weight, False, layer.fraction, layer.eps)
+    return [top, mean_sum, variance_sum, weight]

@@ -1,42 +1,60 @@
-from typing import Any
-
 import torch
 from torch import Tensor
 
-from conformance.layers.bvlc.contrastive_loss import DISTANCE_GUARD, ContrastiveLoss
-from conformance_torch.layers import defined
-from conformance_torch.layers._classes import wide
+from conformance.errors import Rejected
+from conformance.layers.bvlc.contrastive_loss import ContrastiveLoss
+from conformance_torch.layers._checks import check_axis_count, check_count, check_same_batch
+from conformance_torch.layers._gradients import with_gradient
+from conformance_torch.layers._precision import cast, widened
+
+DISTANCE_GUARD = 1e-4
 
 
 def contrastive_loss(
     first: Tensor, second: Tensor, similar: Tensor, margin: float = 1.0, legacy_version: bool = False
 ) -> Tensor:
-    """Caffe's ContrastiveLoss on two (N, C) tensors. `similar` is 1 for a matching pair and 0 for any other."""
-    param = {"margin": margin, "legacy_version": legacy_version}
-    layer = defined("ContrastiveLoss", first, second, similar, contrastive_loss_param=param)
-    return run(layer, first, second, similar)[0]
+    """Caffe's ContrastiveLoss on two (N, C) tensors. `similar` is 1 for a matching pair and 0 for any other.
+
+    The gradient for a dissimilar pair is Caffe's, which is not quite the derivative.
+    """
+    check_same_batch(first, second)
+    batch = first.shape[0]
+    rows, other_rows = _rows(first), _rows(second)
+    check_count("second", second, first.numel())
+    check_axis_count("similar", similar, 0, 4)
+    labels = similar.flatten()
+    if labels.shape[0] < batch or (similar.dim() > 1 and labels.shape[0] != similar.shape[0]):
+        raise Rejected(f"each of {batch} pairs needs one label, and similar has the shape {tuple(similar.shape)}")
+    if labels.shape[0] > batch:
+        labels = labels[:batch]
+
+    def forward(difference: Tensor, squared: Tensor, apart: Tensor) -> Tensor:
+        if legacy_version:
+            pushed = torch.rsub(squared, margin).relu_()
+        else:
+            pushed = torch.rsub(squared.sqrt(), margin).relu_().square_()
+        return torch.where(apart, pushed, squared).sum() / (2 * batch)
+
+    def backward(diff: Tensor, difference: Tensor, squared: Tensor, apart: Tensor) -> list[Tensor | None]:
+        span = squared if legacy_version else squared.sqrt()
+        push = torch.ones_like(span) if legacy_version else (margin - span) / (span + DISTANCE_GUARD)
+        slopes = torch.where(apart, -push, 1) * (diff / batch)
+        active = ~apart | (span < margin)
+        return [(difference * slopes[:, None]).masked_fill_(~active[:, None], 0), None, None]
+
+    difference = widened(rows) - other_rows
+    squared = difference.detach().square().sum(1)
+    apart = cast(labels, difference.dtype).abs() < 1
+    return cast(with_gradient(forward, backward, difference, squared, apart), first.dtype)
 
 
-class _HalfLosses(torch.autograd.Function):
-    """Half the loss of each pair. Caffe's gradient for a dissimilar pair is not quite its derivative."""
-
-    @staticmethod
-    def forward(ctx: Any, difference: Tensor, apart: Tensor, margin: float, legacy: bool) -> Tensor:
-        squared = difference.square().sum(1, keepdim=True)
-        span = squared if legacy else squared.sqrt()
-        shortfall = (margin - span).clamp(min=0)
-        push = torch.ones_like(span) if legacy else shortfall / (span + DISTANCE_GUARD)
-        ctx.save_for_backward(difference, torch.where(apart, -push, 1), ~apart | (shortfall > 0))
-        return torch.where(apart, shortfall if legacy else shortfall.square(), squared) / 2
-
-    @staticmethod
-    @torch.autograd.function.once_differentiable
-    def backward(ctx: Any, diff: Tensor) -> tuple[Tensor, None, None, None]:
-        difference, slopes, active = ctx.saved_tensors
-        return torch.where(active, difference * (slopes * diff), 0), None, None, None
+def _rows(features: Tensor) -> Tensor:
+    if features.dim() == 2:
+        return features
+    if features.dim() > 4 or any(size != 1 for size in features.shape[2:]):
+        raise Rejected(f"the features must have the shape (N, C) or (N, C, 1, 1), not {tuple(features.shape)}")
+    return features.reshape(features.shape[0], -1)
 
 
-def run(layer: ContrastiveLoss, first: Tensor, second: Tensor, labels: Tensor) -> list[Tensor]:
-    difference = first.reshape(layer.rows).to(wide(first)) - second.reshape(layer.rows)
-    apart = labels.reshape(-1, 1)[: layer.batch].to(difference.dtype).abs() < 1
-    return [_HalfLosses.apply(difference, apart, layer.margin, layer.legacy_version).mean().to(first.dtype)]
+def run(layer: ContrastiveLoss, first: Tensor, second: Tensor, similar: Tensor) -> list[Tensor]:
+    return [contrastive_loss(first, second, similar, layer.margin, layer.legacy_version)]

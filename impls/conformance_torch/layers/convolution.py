@@ -1,19 +1,25 @@
 from typing import Any
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
+from conformance.errors import Rejected
 from conformance.layers.bvlc.convolution import Convolution
+from conformance_torch.layers._checks import canonical_axis, check_axis_count, check_shape
 from conformance_torch.layers._convolution import (
+    Kernel,
     Sizes,
-    add_bias,
-    by_group,
-    each_bottom,
-    filtering,
-    is_finite,
-    to_columns,
+    as_items,
+    as_top,
+    checked_kernel,
+    correlate,
+    has_operator,
+    padded,
+    spread,
+    spreads_nan_in_bfloat16,
+    weight_diff,
 )
+from conformance_torch.layers._gradients import needs_gradient
 
 
 def convolution(
@@ -27,44 +33,47 @@ def convolution(
     axis: int = 1,
 ) -> Tensor:
     """Caffe's Convolution over all axes after `axis`. `weight` is (outputs, channels / group, *kernel)."""
-    blobs = [weight] if bias is None else [weight, bias]
-    param = {"num_output": int(weight.shape[0]), "group": group, "axis": axis}
-    return run(filtering("Convolution", bottom, blobs, (stride, pad, dilation), **param), bottom, *blobs)[0]
+    axis = canonical_axis(axis, bottom)
+    rank, channels = bottom.dim() - axis - 1, bottom.shape[axis]
+    check_axis_count("weight", weight, rank + 2, rank + 2)
+    outputs, channels_per_group, *kernel_size = weight.shape
+    if group < 1 or outputs % group != 0 or channels_per_group * group != channels:
+        raise Rejected(f"a weight of shape {tuple(weight.shape)} does not fit {channels} channels in {group} groups")
+    if bias is not None:
+        check_shape("bias", bias, (outputs,))
+    if spreads_nan_in_bfloat16(bottom, weight, group):
+        bias = None if bias is None else bias.float()
+        return convolution(bottom.float(), weight.float(), bias, stride, pad, dilation, group, axis).bfloat16()
+
+    kernel = checked_kernel(rank, kernel_size, stride, pad, dilation)
+    image = padded(as_items(bottom, axis), kernel)
+    if needs_gradient(image) and has_operator(kernel) and max(kernel.stride) > 1:
+        return as_top(_Strided.apply(image, weight, bias, kernel, group), bottom, axis)
+    return as_top(correlate(image, weight, bias, kernel, group), bottom, axis)
 
 
-class _TimesPadding(torch.autograd.Function):
-    """Leaves the top as it is, and gives the weights the gradient of the taps on the padding: diff times 0."""
+class _Strided(torch.autograd.Function):
+    """Torch's convolution, but with the image's diff from `spread`, which says why."""
 
     @staticmethod
-    def forward(ctx: Any, top: Tensor, weights: Tensor, layer: Convolution) -> Tensor:
-        ctx.layer = layer
-        ctx.mark_dirty(top)
-        return top
+    def forward(ctx: Any, image: Tensor, weight: Tensor, bias: Tensor | None, kernel: Kernel, group: int) -> Tensor:
+        ctx.save_for_backward(image, weight)
+        ctx.kernel, ctx.group = kernel, group
+        return correlate(image, weight, bias, kernel, group)
 
     @staticmethod
-    def backward(ctx: Any, diff: Tensor) -> tuple[Tensor, Tensor | None, None]:
-        if is_finite(diff):
-            return diff, None, None
-        layer = ctx.layer
-        on_padding = to_columns(layer, diff.new_ones(layer.image)).reshape(layer.taps, -1) == 0
-        products = torch.where(on_padding, (diff * 0).sum(0).reshape(layer.filters, 1, 1, -1), 0)
-        return diff, products.sum(-1).unflatten(-1, layer.kernel).expand(layer.weight_shape), None
-
-
-def _correlate(layer: Convolution, image: Tensor, weights: Tensor, bias: Tensor | None = None) -> Tensor:
-    padded = any(layer.pad_end)
-    finite = is_finite(weights) if padded or max(layer.stride) > 1 else None
-    if not layer.is_ordinary or finite is False:
-        return add_bias(layer, by_group(layer, weights, to_columns(layer, image)), bias)
-    operator = (F.conv1d, F.conv2d, F.conv3d)[len(layer.kernel) - 1]
-    image, weights = image.reshape(layer.image_shape), weights.reshape(layer.weight_shape)
-    if padded and finite and layer.pad == layer.pad_end:
-        top = operator(image, weights, bias, layer.stride, layer.pad, layer.dilation, layer.group)
-        return _TimesPadding.apply(top, weights, layer) if weights.requires_grad else top
-    if padded:
-        image = F.pad(image, [size for pair in zip(layer.pad[::-1], layer.pad_end[::-1]) for size in pair])
-    return operator(image, weights, bias, layer.stride, 0, layer.dilation, layer.group)
+    def backward(ctx: Any, diff: Tensor) -> tuple[Tensor | None, ...]:
+        image, weight = (tensor.to(diff.dtype) for tensor in ctx.saved_tensors)  # Autocast may have narrowed the top.
+        of_image = spread(diff, weight, image.shape[2:], ctx.kernel, ctx.group)
+        of_weight = weight_diff(image, diff, weight, ctx.kernel, ctx.group) if ctx.needs_input_grad[1] else None
+        of_bias = diff.sum([0, *range(2, diff.dim())]) if ctx.needs_input_grad[2] else None
+        return of_image, of_weight, of_bias, None, None
 
 
 def run(layer: Convolution, *inputs: Tensor) -> list[Tensor]:
-    return each_bottom(layer, _correlate, inputs)
+    bottoms, weight = inputs[: layer.top_count], inputs[layer.top_count]
+    bias = inputs[-1] if layer.bias_term else None
+    return [
+        convolution(bottom, weight, bias, layer.stride, layer.pad, layer.dilation, layer.group, layer.axis)
+        for bottom in bottoms
+    ]

@@ -5,20 +5,20 @@ from torch import Tensor
 from torch.nn import functional
 
 from conformance.layers.bvlc.elu import ELU
-from conformance_torch.layers._neuron import with_gradient
-from conformance_torch.layers._values import known_finite
+from conformance_torch.layers._gradients import with_gradient
 
 
 def elu(x: Tensor, alpha: float = 1.0) -> Tensor:
-    """Caffe's ELU. Unlike Torch's, its gradient is NaN at +inf and at NaN."""
+    """Caffe's ELU, max(x, 0) + alpha * (exp(min(x, 0)) - 1). Unlike Torch's, its gradient is NaN at +inf and NaN."""
 
-    # On the positive side Caffe adds alpha * 0 to the top and (alpha + top) * 0 to the slope.
     def forward(x: Tensor) -> Tensor:
-        return functional.elu(x, alpha) if math.isfinite(alpha) else x.relu() + alpha * (x.clamp(max=0).exp() - 1)
+        if math.isfinite(alpha):
+            return functional.elu(x, alpha)
+        return x.relu() + alpha * (x.clamp(max=0).exp() - 1)
 
     def backward(diff: Tensor, x: Tensor) -> list[Tensor]:
-        gradient = torch.ops.aten.elu_backward(diff, alpha, 1, 1, False, x)
-        return [gradient if math.isfinite(alpha) and known_finite(x) else gradient.add_(x.relu(), alpha=alpha * 0)]
+        # On the positive side Caffe adds (alpha + top) * 0 to the slope.
+        return [torch.ops.aten.elu_backward(diff, alpha, 1, 1, False, x).add_(x.relu(), alpha=alpha * 0)]
 
     return with_gradient(forward, backward, x)
 

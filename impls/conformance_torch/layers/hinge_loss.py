@@ -2,17 +2,23 @@ import torch
 from torch import Tensor
 
 from conformance.layers.bvlc.hinge_loss import HingeLoss
-from conformance_torch.layers import defined
-from conformance_torch.layers._classes import wide
+from conformance_torch.layers._checks import check_axis_count, check_same_batch, check_word
+from conformance_torch.layers._precision import cast, widened
 
 
 def hinge_loss(scores: Tensor, labels: Tensor, norm: str = "L1") -> Tensor:
     """Caffe's HingeLoss, which sets each class against all others. `norm` is L1 or L2."""
-    return run(defined("HingeLoss", scores, labels, hinge_loss_param={"norm": norm}), scores, labels)[0]
-
-
-def run(layer: HingeLoss, scores: Tensor, label_values: Tensor) -> list[Tensor]:
-    rows, labels = scores.reshape(layer.rows).to(wide(scores)), label_values.reshape(-1, 1)[: layer.batch].long()
-    excess = 1 + rows * torch.ones_like(rows).scatter_(1, labels, -1)
+    check_word("norm", norm, ("L1", "L2"))
+    check_same_batch(scores, labels)
+    check_axis_count("scores", scores, 1, 4)
+    batch = scores.shape[0]
+    rows = widened(scores).reshape(batch, -1)
+    signs = torch.ones_like(rows).scatter_(1, labels.reshape(-1, 1)[:batch].long(), -1)
+    excess = 1 + rows * signs
     hinges = torch.where(excess > 0, excess, 0)
-    return [((hinges * hinges if layer.squared else hinges).sum() / layer.batch).to(scores.dtype)]
+    total = (hinges * hinges).sum() if norm == "L2" else hinges.sum()
+    return cast(total / batch, scores.dtype)
+
+
+def run(layer: HingeLoss, scores: Tensor, labels: Tensor) -> list[Tensor]:
+    return [hinge_loss(scores, labels, "L2" if layer.squared else "L1")]

@@ -1,12 +1,11 @@
-from typing import Any
-
 import torch
 from torch import Tensor
 
-from conformance.layers.bvlc._losses import LOG_FLOOR
 from conformance.layers.bvlc.infogain_loss import InfogainLoss
-from conformance_torch.layers import defined
-from conformance_torch.layers._classes import class_labels, wide
+from conformance_torch.layers._checks import check_count, check_same_batch
+from conformance_torch.layers._classes import LOG_FLOOR, by_position, loss_divisor
+from conformance_torch.layers._gradients import with_gradient
+from conformance_torch.layers._precision import cast, widened
 
 
 def infogain_loss(
@@ -17,34 +16,37 @@ def infogain_loss(
     ignore_label: int | None = None,
     normalization: str = "VALID",
 ) -> Tensor:
-    """Caffe's InfogainLoss, on raw scores. A label picks a row of `matrix`, which gets no gradient."""
-    param = {"ignore_label": ignore_label, "normalization": normalization}
-    layer = defined("InfogainLoss", scores, labels, matrix, infogain_loss_param={"axis": axis}, loss_param=param)
-    return run(layer, scores, labels, matrix)[0]
+    """Caffe's InfogainLoss, on raw scores. A label picks a row of `matrix`, which gets no gradient.
+
+    A probability counts as at least 1e-20. Neither that floor nor an ignored NaN reaches the gradient.
+    """
+    check_same_batch(scores, labels)
+    values, labels = by_position(widened(scores), labels, axis)
+    classes = values.shape[1]
+    check_count("matrix", matrix, classes * classes)
+    divisor = loss_divisor(normalization, labels, ignore_label)
+    ignored = None if ignore_label is None else labels == ignore_label
+
+    def forward(values: Tensor, rows: Tensor) -> Tensor:
+        terms = values.softmax(1).clamp_(min=LOG_FLOOR).log_().mul_(rows)
+        return -terms.sum() if ignored is None else -terms.sum(1).masked_fill_(ignored, 0).sum()
+
+    def backward(diff: Tensor, values: Tensor, rows: Tensor) -> list[Tensor | None]:
+        gradient = (values.softmax(1) * rows.sum(1, keepdim=True)).sub_(rows)
+        if ignored is not None:
+            gradient.masked_fill_(ignored.unsqueeze(1), 0)
+        return [gradient.mul_(diff), None]
+
+    if ignored is not None:
+        labels = labels.masked_fill(ignored, 0)
+    rows = cast(matrix.detach(), values.dtype).reshape(classes, classes)[labels].movedim(-1, 1)
+    return cast(with_gradient(forward, backward, values, rows) / divisor, scores.dtype)
 
 
-class _Total(torch.autograd.Function):
-    """The summed loss and the probabilities. The floor and an ignored NaN must not reach the gradient."""
-
-    @staticmethod
-    def forward(ctx: Any, scores: Tensor, rows: Tensor, counted: Tensor) -> tuple[Tensor, Tensor]:
-        prob = scores.softmax(1)
-        ctx.save_for_backward(prob, rows, counted)
-        ctx.mark_non_differentiable(prob)
-        losses = prob.clamp(min=LOG_FLOOR).log_().mul_(rows).sum(1, keepdim=True)
-        return -torch.where(counted, losses, 0).sum(), prob
-
-    @staticmethod
-    @torch.autograd.function.once_differentiable
-    def backward(ctx: Any, diff: Tensor, unread: Tensor) -> tuple[Tensor, None, None]:
-        prob, rows, counted = ctx.saved_tensors
-        return (prob * rows.sum(1, keepdim=True)).sub_(rows).masked_fill_(~counted, 0).mul_(diff), None, None
-
-
-def run(layer: InfogainLoss, scores: Tensor, label_values: Tensor, matrix: Tensor | None = None) -> list[Tensor]:
-    labels, counted = class_labels(layer, label_values)
-    folded = scores.reshape(layer.folded).to(wide(scores))
-    matrix = folded.new_tensor(layer.source_matrix) if matrix is None else matrix.detach().to(folded.dtype)
-    total, prob = _Total.apply(folded, matrix.reshape(layer.classes, -1)[labels[:, 0]].mT, counted)
-    divisor = counted.sum().clamp(min=1) if layer.normalization == "VALID" else layer.divisor(layer.positions)
-    return [top.to(scores.dtype) for top in (total / divisor, prob.reshape(scores.shape))[: layer.top_count]]
+def run(layer: InfogainLoss, scores: Tensor, labels: Tensor, matrix: Tensor | None = None) -> list[Tensor]:
+    if matrix is None:
+        matrix = torch.tensor(layer.source_matrix).to(scores.device)
+    loss = infogain_loss(scores, labels, matrix, layer.axis, layer.ignore_label, layer.normalization)
+    if layer.top_count == 1:
+        return [loss]
+    return [loss, scores.detach().softmax(layer.axis)]

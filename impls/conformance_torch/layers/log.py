@@ -1,14 +1,20 @@
 from torch import Tensor
 
+from conformance.errors import Rejected
 from conformance.layers.bvlc.log import Log
-from conformance_torch.layers import defined
-from conformance_torch.layers._neuron import affine, widened
+from conformance_torch.layers._neuron import affine, log_of_base
+from conformance_torch.layers._precision import cast, single, widened
 
 
 def log(x: Tensor, base: float = -1.0, scale: float = 1.0, shift: float = 0.0) -> Tensor:
     """Caffe's Log, the logarithm of scale * x + shift. A base of -1 stands for e."""
-    return run(defined("Log", x, log_param={"base": base, "scale": scale, "shift": shift}), x)[0]
+    log_base = log_of_base(single(base))
+    if log_base == 0:
+        raise Rejected("there is no logarithm to the base 1")
+    natural = affine(widened(x), single(scale), single(shift)).log()
+    return cast(affine(natural, 1 / log_base), x.dtype)
 
 
 def run(layer: Log, x: Tensor) -> list[Tensor]:
-    return [affine(affine(widened(x), layer.scale, layer.shift).log(), layer.base_scale).to(x.dtype)]
+    param = layer.layer.log_param
+    return [log(x, param.base, param.scale, param.shift)]

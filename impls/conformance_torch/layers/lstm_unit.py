@@ -1,10 +1,10 @@
-from typing import Any
-
 import torch
 from torch import Tensor
 
 from conformance.layers.bvlc.lstm_unit import LSTMUnit
-from conformance_torch.layers import defined
+from conformance_torch.layers._checks import check_axis_count, check_shape
+from conformance_torch.layers._gradients import with_gradient
+from conformance_torch.layers._precision import cast
 
 
 def lstm_unit(cell: Tensor, gates: Tensor, cont: Tensor) -> tuple[Tensor, Tensor]:
@@ -12,31 +12,32 @@ def lstm_unit(cell: Tensor, gates: Tensor, cont: Tensor) -> tuple[Tensor, Tensor
 
     The gates are input, forget, output and candidate, before their sigmoid or tanh.
     """
-    cell, h = run(defined("LSTMUnit", cell, gates, cont, tops=2), cell, gates, cont)
+    check_axis_count("cell", cell, 3, 3)
+    _, streams, hidden = cell.shape
+    check_shape("cell", cell, (1, streams, hidden))
+    check_shape("gates", gates, (1, streams, 4 * hidden))
+    check_shape("cont", cont, (1, streams))
+    h, cell = step(gates, cast(cont.detach(), gates.dtype).unsqueeze(2), cell)
     return cell, h
-
-
-class _Forget(torch.autograd.Function):
-    """f = cont * sigmoid(x), with Caffe's slope f * (1 - f), which is the derivative only for a cont of 0 or 1."""
-
-    @staticmethod
-    def forward(ctx: Any, x: Tensor, cont: Tensor) -> Tensor:
-        f = x.sigmoid().mul_(cont).masked_fill_(cont == 0, 0)
-        ctx.save_for_backward(f)
-        return f
-
-    @staticmethod
-    def backward(ctx: Any, diff: Tensor) -> tuple[Tensor, None]:
-        (f,) = ctx.saved_tensors
-        return diff * f * (1 - f), None
 
 
 def step(gates: Tensor, cont: Tensor, previous: Tensor) -> list[Tensor]:
     """h and the new cell."""
     i, f, o, g = gates.chunk(4, -1)
-    cell = torch.addcmul(_Forget.apply(f, cont) * previous, i.sigmoid(), g.contiguous().tanh())
+    forget = with_gradient(_forget, _forget_gradient, f, cont)
+    cell = torch.addcmul(forget * previous, i.sigmoid(), g.contiguous().tanh())
     return [o.sigmoid() * cell.tanh(), cell]
 
 
-def run(layer: LSTMUnit, previous: Tensor, gates: Tensor, cont: Tensor) -> list[Tensor]:
-    return step(gates, cont.detach().to(gates.dtype)[..., None], previous)[::-1]
+def _forget(f: Tensor, cont: Tensor) -> Tensor:
+    """cont * sigmoid(f), and 0 for a cont of 0 even if f is NaN."""
+    return (f.sigmoid() * cont).masked_fill_(cont.logical_not(), 0)
+
+
+def _forget_gradient(diff: Tensor, f: Tensor, cont: Tensor) -> list[Tensor | None]:
+    """Caffe takes the gate for a plain sigmoid, so this is the derivative only for a cont of 0 or 1."""
+    return [torch.ops.aten.sigmoid_backward(diff, _forget(f, cont)), None]
+
+
+def run(layer: LSTMUnit, cell: Tensor, gates: Tensor, cont: Tensor) -> list[Tensor]:
+    return list(lstm_unit(cell, gates, cont))

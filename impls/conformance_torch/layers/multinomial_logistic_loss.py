@@ -1,31 +1,29 @@
-from typing import Any
-
-import torch
 from torch import Tensor
 
-from conformance.layers.bvlc._losses import LOG_FLOOR
 from conformance.layers.bvlc.multinomial_logistic_loss import MultinomialLogisticLoss
-from conformance_torch.layers import defined
-from conformance_torch.layers._classes import wide
+from conformance_torch.layers._checks import check_axis_count, check_count, check_same_batch
+from conformance_torch.layers._classes import LOG_FLOOR
+from conformance_torch.layers._gradients import straight_through
+from conformance_torch.layers._precision import cast, widened
 
 
 def multinomial_logistic_loss(prob: Tensor, labels: Tensor) -> Tensor:
-    """Caffe's MultinomialLogisticLoss, which takes probabilities and not their logarithms."""
-    return run(defined("MultinomialLogisticLoss", prob, labels), prob, labels)[0]
+    """Caffe's MultinomialLogisticLoss, which takes probabilities and not their logarithms.
+
+    A probability counts as at least 1e-20, and the gradient is the one at that floor.
+    """
+    check_same_batch(prob, labels)
+    check_axis_count("prob", prob, 1, 4)
+    check_axis_count("labels", labels, 1, 4)
+    batch = prob.shape[0]
+    check_count("labels", labels, batch)
+    own = prob.reshape(batch, -1).gather(1, labels.reshape(batch, 1).long())
+    return cast(-straight_through(_floored, widened(own)).log().mean(), prob.dtype)
 
 
-class _Floor(torch.autograd.Function):
-    """A clamp that lets the gradient through."""
-
-    @staticmethod
-    def forward(ctx: Any, prob: Tensor) -> Tensor:
-        return prob.masked_fill(prob < LOG_FLOOR, LOG_FLOOR)  # An exported clamp makes infinity finite.
-
-    @staticmethod
-    def backward(ctx: Any, diff: Tensor) -> Tensor:
-        return diff
+def _floored(prob: Tensor) -> Tensor:
+    return prob.masked_fill(prob < LOG_FLOOR, LOG_FLOOR)  # An exported clamp makes infinity finite.
 
 
-def run(layer: MultinomialLogisticLoss, prob: Tensor, label_values: Tensor) -> list[Tensor]:
-    own = prob.reshape(layer.rows).gather(1, label_values.reshape(-1, 1).long())
-    return [-_Floor.apply(own.to(wide(prob))).log().mean().to(prob.dtype)]
+def run(layer: MultinomialLogisticLoss, prob: Tensor, labels: Tensor) -> list[Tensor]:
+    return [multinomial_logistic_loss(prob, labels)]

@@ -1,16 +1,27 @@
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from conformance.layers.bvlc._windows import Windows
+from conformance.errors import Rejected
 from conformance.layers.bvlc.pooling import Pooling
-from conformance.layers.tolerance import FLT_MAX
-from conformance_torch.layers import defined
+from conformance_torch.layers._checks import check_axis_count, check_word
+from conformance_torch.layers._gradients import straight_through
+from conformance_torch.layers._precision import FLT_MAX
 
 Pair = int | tuple[int, int]
+
+
+class _Side(NamedTuple):
+    """The windows along the rows or the columns. The first starts at `-pad`."""
+
+    size: int
+    kernel: int
+    stride: int
+    pad: int
+    windows: int
 
 
 def pooling(
@@ -28,76 +39,109 @@ def pooling(
     Unlike in Torch, the stride defaults to 1 and the top's size is rounded up unless `round_mode` is FLOOR.
     With `return_mask`, MAX also returns the index of each maximum in its plane, in the bottom's dtype.
     """
-    param: dict[str, Any] = {"pool": pool, "global_pooling": global_pooling, "round_mode": round_mode}
-    for name, value in (("kernel", kernel_size), ("stride", stride), ("pad", pad)):
-        if value is not None:
-            param[f"{name}_h"], param[f"{name}_w"] = (value, value) if isinstance(value, int) else value
-    tops = run(defined("Pooling", bottom, tops=1 + return_mask, revision="master", pooling_param=param), bottom)
-    return tuple(tops) if return_mask else tops[0]
+    check_axis_count("bottom", bottom, 4, 4)
+    check_word("pool", pool, ("MAX", "AVE"))
+    check_word("round_mode", round_mode, ("CEIL", "FLOOR"))
+    if return_mask and pool != "MAX":
+        raise Rejected("only MAX has a mask")
+    _, _, height, width = bottom.shape
+    strides, pads = _pair(stride), _pair(pad)
+    if global_pooling:
+        if kernel_size is not None or strides != (1, 1) or pads != (0, 0):
+            raise Rejected("global pooling takes no kernel_size, stride or pad")
+        kernel_size = (height, width)
+    elif kernel_size is None:
+        raise Rejected("give kernel_size or global_pooling")
+    kernels, is_padded = _pair(kernel_size), pads != (0, 0)
+    rows = _side(height, kernels[0], strides[0], pads[0], round_mode, is_padded)
+    columns = _side(width, kernels[1], strides[1], pads[1], round_mode, is_padded)
+    if pool == "AVE":
+        return _average_pool(bottom, rows, columns)
+    return _max_pool(bottom, rows, columns, return_mask)
 
 
-def _lowest(values: Tensor) -> float:
-    return max(-FLT_MAX, torch.finfo(values.dtype).min)
+def _pair(sizes: Pair) -> tuple[int, int]:
+    height, width = (sizes, sizes) if isinstance(sizes, (int, torch.SymInt)) else sizes
+    return height, width
 
 
-class _Eligible(torch.autograd.Function):
-    """NaN and -inf become the value that every maximum starts from. They never win, so the diff passes as it is."""
+def _side(size: int, kernel: int, stride: int, pad: int, round_mode: str, is_padded: bool) -> _Side:
+    """Counts the windows. If either side is padded, Caffe drops a last window that starts beyond the bottom."""
+    if stride < 1 or not 0 <= pad < kernel:
+        raise Rejected(f"the stride, {stride}, must be positive, and the pad, {pad}, smaller than the kernel, {kernel}")
+    span = size + 2 * pad - kernel
+    windows = span // stride + 1 if round_mode == "FLOOR" else (span + stride - 1) // stride + 1
+    if is_padded and (windows - 1) * stride >= size + pad:
+        windows -= 1
+    if windows < 1:
+        raise Rejected(f"a kernel of {kernel} leaves no window on a side of {size}")
+    return _Side(size, kernel, stride, pad, windows)
 
-    @staticmethod
-    def forward(ctx: Any, bottom: Tensor) -> Tensor:
-        return bottom.nan_to_num(_lowest(bottom), math.inf, _lowest(bottom))
 
-    @staticmethod
-    def backward(ctx: Any, diff: Tensor) -> Tensor:
-        return diff
+def _overhangs(side: _Side) -> bool:
+    """Whether the last window reaches beyond the padding."""
+    return (side.windows - 1) * side.stride + side.kernel > side.size + 2 * side.pad
 
 
-def _arguments(windows: Windows, bottom: Tensor, fill: float) -> tuple[Tensor, dict[str, Any]]:
+def _for_torch(bottom: Tensor, rows: _Side, columns: _Side, fill: float) -> tuple[Tensor, dict[str, Any]]:
     """The input and the options for Torch's pooling, which itself pads by at most half a kernel."""
-    rows, columns = windows
     padding = (rows.pad, columns.pad)
-    if any(2 * side.pad > side.kernel for side in windows):
+    if 2 * rows.pad > rows.kernel or 2 * columns.pad > columns.kernel:
         bottom, padding = F.pad(bottom, (columns.pad, columns.pad, rows.pad, rows.pad), value=fill), (0, 0)
-    return bottom, {
-        "kernel_size": (rows.kernel, columns.kernel),
-        "stride": (rows.stride, columns.stride),
-        "padding": padding,
-        "ceil_mode": any(side.overhang for side in windows),
-    }
+    ceil_mode = False
+    if _overhangs(rows) or _overhangs(columns):  # With free sizes these are symbols, and Torch wants a plain bool.
+        ceil_mode = True
+    kernel, stride = (rows.kernel, columns.kernel), (rows.stride, columns.stride)
+    return bottom, {"kernel_size": kernel, "stride": stride, "padding": padding, "ceil_mode": ceil_mode}
 
 
-def _fitted(windows: Windows, top: Tensor, fill: float) -> Tensor:
+def _fitted(top: Tensor, rows: _Side, columns: _Side, fill: float) -> Tensor:
     """Adds the empty windows that Torch drops, and drops those that lie in padding that it was not told of."""
-    rows, columns = (count - size for count, size in zip(windows.shape, top.shape[2:]))
-    return F.pad(top, (0, columns, 0, rows), value=fill) if rows or columns else top
+    _, _, height, width = top.shape
+    if height == rows.windows and width == columns.windows:
+        return top
+    return F.pad(top, (0, columns.windows - width, 0, rows.windows - height), value=fill)
 
 
-def _max_pool(windows: Windows, bottom: Tensor, with_mask: bool) -> list[Tensor]:
-    lowest = _lowest(bottom)
-    padded, options = _arguments(windows, _Eligible.apply(bottom), lowest)
-    if not with_mask:
-        return [_fitted(windows, F.max_pool2d(padded, **options), lowest)]
+def _max_pool(bottom: Tensor, rows: _Side, columns: _Side, return_mask: bool) -> Any:
+    # NaN and -inf become the value that every maximum starts from, so that they never win.
+    lowest = max(-FLT_MAX, torch.finfo(bottom.dtype).min)
+    eligible = straight_through(lambda x: x.nan_to_num(lowest, math.inf, lowest), bottom)
+    padded, options = _for_torch(eligible, rows, columns, lowest)
+    if not return_mask:
+        return _fitted(F.max_pool2d(padded, **options), rows, columns, lowest)
     top, indices = F.max_pool2d(padded, **options, return_indices=True)
-    (height, width), (padded_height, padded_width) = bottom.shape[2:], padded.shape[2:]
-    rows = indices // padded_width - (padded_height - height) // 2
-    columns = indices % padded_width - (padded_width - width) // 2
-    mask = torch.where(top > lowest, rows * width + columns, -1).to(top.dtype)
-    return [_fitted(windows, top, lowest), _fitted(windows, mask, -1)]
+    if padded is not eligible:
+        padded_width = padded.shape[3]
+        indices = (indices // padded_width - rows.pad) * columns.size + indices % padded_width - columns.pad
+    mask = torch.where(top > lowest, indices, -1).to(top.dtype)
+    return _fitted(top, rows, columns, lowest), _fitted(mask, rows, columns, -1)
 
 
-def _average_pool(windows: Windows, bottom: Tensor) -> list[Tensor]:
-    if windows.is_global:
-        return [bottom.mean((2, 3), keepdim=True)]
-    padded, options = _arguments(windows, bottom, 0)
-    top = _fitted(windows, F.avg_pool2d(padded, **options, count_include_pad=True), 0)
-    if windows.has_empty:  # Its sum of 0 may be divided by 0.
-        top = top.masked_fill(torch.as_tensor(windows.divisors == 0, device=top.device), math.nan)
-    return [top]
-
-
-def pooled(method: str, windows: Windows, bottom: Tensor, with_mask: bool = False) -> list[Tensor]:
-    return _max_pool(windows, bottom, with_mask) if method == "MAX" else _average_pool(windows, bottom)
+def _average_pool(bottom: Tensor, rows: _Side, columns: _Side) -> Tensor:
+    if rows.kernel == rows.size and columns.kernel == columns.size and rows.pad == 0 and columns.pad == 0:
+        return bottom.mean((2, 3), keepdim=True)
+    padded, options = _for_torch(bottom, rows, columns, 0)
+    top = _fitted(F.avg_pool2d(padded, **options, count_include_pad=True), rows, columns, 0)
+    # A window that starts just past the end has a length of 0, by which Caffe divides its sum of 0.
+    if (rows.windows - 1) * rows.stride == rows.size + 2 * rows.pad:
+        top = F.pad(top[:, :, :-1], (0, 0, 0, 1), value=math.nan)
+    if (columns.windows - 1) * columns.stride == columns.size + 2 * columns.pad:
+        top = F.pad(top[:, :, :, :-1], (0, 1), value=math.nan)
+    return top
 
 
 def run(layer: Pooling, bottom: Tensor) -> list[Tensor]:
-    return pooled(layer.method, layer.windows, bottom, layer.has_mask)
+    rows, columns = layer.windows.rows, layer.windows.columns
+    is_global = layer.layer.pooling_param.global_pooling
+    tops = pooling(
+        bottom,
+        kernel_size=None if is_global else (rows.kernel, columns.kernel),
+        stride=(rows.stride, columns.stride),
+        pad=(rows.pad, columns.pad),
+        pool=layer.method,
+        global_pooling=is_global,
+        round_mode="FLOOR" if layer.floors else "CEIL",
+        return_mask=layer.has_mask,
+    )
+    return list(tops) if layer.has_mask else [tops]

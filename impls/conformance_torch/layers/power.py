@@ -4,37 +4,40 @@ import torch
 from torch import Tensor
 
 from conformance.layers.bvlc.power import Power
-from conformance_torch.layers import defined
-from conformance_torch.layers._neuron import affine, widened, with_gradient
-from conformance_torch.layers._values import readable
+from conformance_torch.layers._gradients import with_gradient
+from conformance_torch.layers._neuron import affine
+from conformance_torch.layers._precision import cast, single, widened
 
 
 def power(x: Tensor, power: float = 1.0, scale: float = 1.0, shift: float = 0.0) -> Tensor:
     """Caffe's Power, (scale * x + shift) ^ power. At a base of 0 the gradient is NaN unless power is 1 or 2."""
-    return run(defined("Power", x, power_param={"power": power, "scale": scale, "shift": shift}), x)[0]
+    exponent, factor, offset = single(power), single(scale), single(shift)
+    diff_scale = single(exponent * factor)
+
+    def forward(x: Tensor) -> Tensor:
+        if diff_scale == 0:  # Caffe does not read x then.
+            return torch.full_like(x, offset) ** torch.full_like(x, exponent)
+        return _raised(affine(x, factor, offset), exponent)
+
+    def backward(diff: Tensor, x: Tensor) -> list[Tensor]:
+        if diff_scale == 0:
+            return [torch.zeros_like(x)]
+        if offset == 0:
+            return [forward(x).div_(x).mul_(exponent).mul_(diff)]
+        base = affine(x, factor, offset)
+        return [_raised(base, exponent).div_(base).mul_(diff_scale).mul_(diff)]
+
+    if diff_scale != 0 and (exponent == 1 or exponent == 2):  # Caffe's gradient is then autograd's.
+        return cast(forward(widened(x)), x.dtype)
+    return cast(with_gradient(forward, backward, widened(x)), x.dtype)
 
 
-def _raised(base: Tensor, power: float) -> Tensor:
+def _raised(base: Tensor, exponent: float) -> Tensor:
     """C's pow. Torch takes a square root for the powers 0.5 and -0.5, which differs at -inf and -0."""
-    if abs(power) == 0.5 and not (readable(base) and base.numel() and base.amin() > 0):
-        return base.nan_to_num(math.nan, math.inf, math.inf).pow_(power).abs_()
-    return base if power == 1 else base**power
+    if abs(exponent) == 0.5:
+        return base.nan_to_num(math.nan, math.inf, math.inf).pow_(exponent).abs_()
+    return base if exponent == 1 else base.pow(exponent)
 
 
 def run(layer: Power, x: Tensor) -> list[Tensor]:
-    def forward(x: Tensor) -> Tensor:
-        if layer.is_constant:
-            return torch.full_like(x, layer.shift) ** torch.full_like(x, layer.power)
-        return _raised(affine(x, layer.scale, layer.shift), layer.power)
-
-    def backward(diff: Tensor, x: Tensor) -> list[Tensor]:
-        if layer.is_constant:
-            return [torch.zeros_like(x)]
-        if layer.shift:
-            base = affine(x, layer.scale, layer.shift)
-            return [_raised(base, layer.power).div_(base).mul_(layer.diff_scale).mul_(diff)]
-        return [forward(x).div_(x).mul_(layer.power).mul_(diff)]
-
-    is_polynomial = layer.power in (1, 2) and not layer.is_constant  # Caffe's gradient is then autograd's.
-    top = forward(widened(x)) if is_polynomial else with_gradient(forward, backward, widened(x))
-    return [top.to(x.dtype)]
+    return [power(x, layer.power, layer.scale, layer.shift)]

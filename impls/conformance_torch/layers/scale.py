@@ -1,16 +1,18 @@
 from torch import Tensor
 
 from conformance.layers.bvlc.scale import Scale
-from conformance_torch.layers import defined
+from conformance_torch.layers._checks import canonical_axis, check_shape
+from conformance_torch.layers._operand import aligned
 
 
 def scale(bottom: Tensor, factor: Tensor, bias: Tensor | None = None, axis: int = 1) -> Tensor:
     """Caffe's Scale. `factor`, learned or a second bottom, and `bias` match the bottom from `axis` on."""
-    layer = defined("Scale", bottom, factor, scale_param={"axis": axis, "bias_term": bias is not None})
-    layer.check_blob_shapes([] if bias is None else [tuple(bias.shape)])
-    return run(layer, bottom, factor, bias)[0]
+    top = bottom * aligned(factor, bottom, axis)
+    if bias is None:
+        return top
+    check_shape("bias", bias, factor.shape)
+    return top.add_(aligned(bias, bottom, canonical_axis(axis, bottom)))
 
 
 def run(layer: Scale, bottom: Tensor, factor: Tensor, bias: Tensor | None = None) -> list[Tensor]:
-    top = bottom * factor.reshape(layer.aligned)
-    return [top if bias is None else top.add_(bias.reshape(layer.aligned))]
+    return [scale(bottom, factor, bias, layer.axis)]

@@ -1,39 +1,43 @@
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from conformance.layers.bvlc.sigmoid_cross_entropy_loss import SigmoidCrossEntropyLoss
-from conformance_torch.layers import defined
-from conformance_torch.layers._classes import wide
+from conformance_torch.layers._checks import check_count, check_same_batch
+from conformance_torch.layers._classes import loss_divisor
+from conformance_torch.layers._gradients import with_gradient
+from conformance_torch.layers._neuron import mask
+from conformance_torch.layers._precision import cast, single, widened
 
 
 def sigmoid_cross_entropy_loss(
     logits: Tensor, targets: Tensor, ignore_label: int | None = None, normalization: str = "BATCH_SIZE"
 ) -> Tensor:
     """Caffe's SigmoidCrossEntropyLoss. `normalization` is VALID, FULL, BATCH_SIZE or NONE."""
-    param = {"ignore_label": ignore_label, "normalization": normalization}
-    return run(defined("SigmoidCrossEntropyLoss", logits, targets, loss_param=param), logits, targets)[0]
+    check_same_batch(logits, targets)
+    check_count("targets", targets, logits.numel())
+    x = widened(logits)
+    targets = cast(targets.detach().reshape_as(x), x.dtype)
+    # A float32 target cannot equal a label that float32 does not hold.
+    if ignore_label is None or single(ignore_label) != ignore_label:
+        total = with_gradient(_losses, _gradient, x, targets).sum()
+        return cast(total / loss_divisor(normalization, targets, None), logits.dtype)
+    labels = targets.trunc()
+    counted = labels != ignore_label
+    losses = with_gradient(_losses, _gradient, torch.where(counted, x, 0), targets)
+    total = torch.where(counted, losses, 0).sum()
+    return cast(total / loss_divisor(normalization, labels, ignore_label), logits.dtype)
 
 
-def _total(x: Tensor, targets: Tensor, counted: Tensor | None) -> Tensor:
-    if not torch.onnx.is_in_onnx_export():
-        return functional.binary_cross_entropy_with_logits(x, targets, counted, reduction="sum")
-    # That operator exports as the logarithm of a sigmoid, which is infinite for a logit of -30.
-    losses = x.relu() - x * targets + functional.softplus(-x.abs())
-    return (losses if counted is None else losses * counted).sum()
+def _losses(x: Tensor, targets: Tensor) -> Tensor:
+    """log(1 + exp(-|x|)) + max(x, 0) - x * target, as Caffe writes it, which gives NaN for an infinite logit."""
+    positive = mask(torch.ge, x, 0)
+    minus_abs = torch.addcmul(x, x + x, positive, value=-1)
+    return minus_abs.exp_().log1p_().addcmul_(x, positive.sub_(targets))
 
 
-def run(layer: SigmoidCrossEntropyLoss, logits: Tensor, target_values: Tensor) -> list[Tensor]:
-    x = logits.to(wide(logits))
-    targets = target_values.detach().reshape(x.shape).to(x.dtype)
-    divisor: Tensor | int = layer.divisor(layer.positions)
-    counted = None
-    if layer.ignore_label is not None:
-        counted = targets.trunc() != layer.ignore_label
-        x = torch.where(counted, x, 0)
-        if layer.normalization == "VALID":
-            divisor = counted.sum().clamp(min=1)
-    total = _total(x, targets, counted)
-    # Caffe's formula gives NaN for an infinite logit, and for a negative one that is infinite when doubled.
-    lowest, highest = x.detach().flatten().amin(0), x.detach().flatten().amax(0)
-    return [((total + 2 * lowest.clamp(max=0) * 0 + highest * 0) / divisor).to(logits.dtype)]
+def _gradient(diff: Tensor, x: Tensor, targets: Tensor) -> list[Tensor | None]:
+    return [(x.sigmoid() - targets).mul_(diff), None]
+
+
+def run(layer: SigmoidCrossEntropyLoss, logits: Tensor, targets: Tensor) -> list[Tensor]:
+    return [sigmoid_cross_entropy_loss(logits, targets, layer.ignore_label, layer.normalization)]

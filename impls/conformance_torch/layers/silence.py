@@ -1,13 +1,15 @@
 from torch import Tensor
 
+from conformance.errors import Rejected
 from conformance.layers.bvlc.silence import Silence
-from conformance_torch.layers import defined
 
 
 def silence(*bottoms: Tensor) -> list[Tensor]:
     """Caffe's Silence: no tops, so nothing flows back into the bottoms."""
-    return run(defined("Silence", *bottoms, tops=0), *bottoms)
+    if not bottoms:
+        raise Rejected("silence takes at least one bottom")
+    return []
 
 
 def run(layer: Silence, *bottoms: Tensor) -> list[Tensor]:
-    return []
+    return silence(*bottoms)

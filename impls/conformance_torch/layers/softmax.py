@@ -2,13 +2,13 @@ import torch
 from torch import Tensor
 
 from conformance.layers.bvlc.softmax import Softmax
-from conformance_torch.layers import defined
+from conformance_torch.layers._checks import canonical_axis
 
 
 def softmax(scores: Tensor, axis: int = 1) -> Tensor:
     """Caffe's Softmax, over axis 1 unless told otherwise."""
-    return run(defined("Softmax", scores, softmax_param={"axis": axis}), scores)[0]
+    return torch.softmax(scores, canonical_axis(axis, scores))
 
 
 def run(layer: Softmax, scores: Tensor) -> list[Tensor]:
-    return [torch.softmax(scores, layer.axis)]
+    return [softmax(scores, layer.axis)]

@@ -1,12 +1,17 @@
-from typing import Any
+import math
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from conformance.layers.bvlc.softmax_with_loss import SoftmaxWithLoss
-from conformance.layers.tolerance import FLT_MIN
-from conformance_torch.layers import defined
-from conformance_torch.layers._classes import class_labels, wide
+from conformance_torch.layers._checks import check_same_batch
+from conformance_torch.layers._classes import by_position, loss_divisor
+from conformance_torch.layers._gradients import with_gradient
+from conformance_torch.layers._precision import cast, wide, widened
+
+LARGEST_LOSS = 126 * math.log(2)  # Caffe takes the logarithm of at least FLT_MIN, which is 2 ^ -126.
+NO_LABEL = -(2**62)  # `cross_entropy` always ignores some label.
 
 
 def softmax_with_loss(
@@ -16,42 +21,32 @@ def softmax_with_loss(
     ignore_label: int | None = None,
     normalization: str = "VALID",
 ) -> Tensor:
-    """Caffe's SoftmaxWithLoss. `normalization` is VALID, FULL, BATCH_SIZE or NONE."""
-    param = {"ignore_label": ignore_label, "normalization": normalization}
-    layer = defined("SoftmaxWithLoss", scores, labels, softmax_param={"axis": axis}, loss_param=param)
-    return run(layer, scores, labels)[0]
+    """Caffe's SoftmaxWithLoss. `normalization` is VALID, FULL, BATCH_SIZE or NONE.
+
+    A position costs at most 87.3365. Neither that cap nor an ignored NaN reaches the gradient.
+    """
+    check_same_batch(scores, labels)
+    scores, labels = by_position(scores, labels, axis)
+    divisor = loss_divisor(normalization, labels, ignore_label)
+
+    def forward(scores: Tensor, labels: Tensor) -> Tensor:
+        ignore_index = NO_LABEL if ignore_label is None else ignore_label
+        losses = F.cross_entropy(widened(scores), labels, ignore_index=ignore_index, reduction="none")
+        return losses.clamp_(max=LARGEST_LOSS).sum()
+
+    def backward(diff: Tensor, scores: Tensor, labels: Tensor) -> list[Tensor | None]:
+        prob, labels = torch.softmax(scores, 1, wide(scores)), labels.unsqueeze(1)
+        if ignore_label is not None:
+            ignored = labels == ignore_label
+            labels = labels.masked_fill(ignored, 0)
+            # A position's probabilities are all NaN or none. So clear them all, and let the diff bring NaN back
+            # where it counts, which is faster than masking every class.
+            diff = torch.where(prob[:, :1].isnan(), math.nan, diff).where(~ignored, diff * 0)
+            prob.nan_to_num_()
+        return [prob.scatter_(1, labels, prob.gather(1, labels) - 1).mul_(diff), None]
+
+    return cast(with_gradient(forward, backward, scores, labels) / divisor, scores.dtype)
 
 
-class _Losses(torch.autograd.Function):
-    """The loss of each position. The floor and an ignored NaN must not reach the gradient."""
-
-    @staticmethod
-    def forward(ctx: Any, scores: Tensor, labels: Tensor, counted: Tensor | None) -> Tensor:
-        # Torch's fast kernel needs the classes on the last axis, which a unit inner axis would hide.
-        rows = scores.flatten(1) if scores.shape[2] == 1 else scores
-        prob = torch.softmax(rows, 1, wide(scores)).reshape(scores.shape)
-        own = prob.gather(1, labels)
-        ctx.save_for_backward(prob, own, labels, counted)
-        losses = -own.clamp(min=FLT_MIN).log()
-        return losses if counted is None else torch.where(counted, losses, 0)
-
-    @staticmethod
-    @torch.autograd.function.once_differentiable
-    def backward(ctx: Any, diff: Tensor) -> tuple[Tensor, None, None]:
-        prob, own, labels, counted = ctx.saved_tensors
-        if counted is None:
-            gradient = prob * diff
-        else:
-            # Faster than masking every class: clear all NaN, and let the factor bring it back where it counts.
-            diff = torch.where(counted, diff + 0 * own, 0 * diff)
-            gradient, own = prob.nan_to_num().mul_(diff), own.nan_to_num()
-        return gradient.scatter_(1, labels, (own - 1) * diff), None, None
-
-
-def run(layer: SoftmaxWithLoss, scores: Tensor, label_values: Tensor) -> list[Tensor]:
-    labels, counted = class_labels(layer, label_values)
-    ignores = layer.ignore_label is not None
-    losses = _Losses.apply(scores.reshape(layer.folded), labels, counted if ignores else None)
-    by_count = ignores and layer.normalization == "VALID"
-    divisor = counted.sum().clamp(min=1) if by_count else layer.divisor(layer.positions)
-    return [(losses.sum() / divisor).to(scores.dtype)]
+def run(layer: SoftmaxWithLoss, scores: Tensor, labels: Tensor) -> list[Tensor]:
+    return [softmax_with_loss(scores, labels, layer.axis, layer.ignore_label, layer.normalization)]
