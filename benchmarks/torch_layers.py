@@ -24,11 +24,16 @@ from conformance.layer_modules import squash
 
 
 def alternated(actions, seconds, repeats=1):
-    """Each action's shortest time. They take turns, so that a change in the machine's load reaches all."""
+    """Each action's shortest time.
+
+    They take turns, so that a change in the machine's load reaches all. Each runs once before it is timed, so that it
+    does not pay for the state in which another left the allocator.
+    """
     rounds = []
     while len(rounds) < 5 or sum(map(sum, rounds)) < seconds:
         rounds.append([])
         for action in actions:
+            action()
             began = time.process_time()
             for _ in range(repeats):
                 action()

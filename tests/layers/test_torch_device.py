@@ -1,8 +1,8 @@
 """Every bundled case on the path that a GPU runs, without a GPU.
 
-The tensors say that they are on the device `meta` and keep their values on the CPU. Like CUDA, and unlike `meta` itself,
-this device refuses to mix with CPU tensors other than scalars. It also refuses to hand a value back to Python, which
-would wait for a GPU. The arithmetic is still that of the CPU's kernels.
+The tensors say that they are on the device `meta` and keep their values on the CPU. Like CUDA, and unlike `meta`
+itself, this device refuses to mix with CPU tensors other than scalars. It also refuses to hand a value back to Python,
+which would wait for a GPU. The arithmetic is still that of the CPU's kernels.
 """
 
 import pytest

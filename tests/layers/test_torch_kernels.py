@@ -67,12 +67,22 @@ def test_a_transformed_layer_does_not_keep_a_choice_by_values(transform):
     assert transformed(torch.ones(1, 4)).tolist() == [[3, 2]]
 
 
-def test_lstm_without_resets_equals_one_that_is_walked_and_its_top_may_be_changed():
+@pytest.mark.parametrize(
+    ("function", "shapes"),
+    [
+        (lambda x, *blobs: library.lstm(x, torch.ones(5, 2), blobs), [(5, 2, 3), (16, 3), (16,), (16, 4)]),
+        (lambda x, weight: library.convolution(x, weight, pad=1), [(2, 2, 4, 4), (2, 2, 3, 3)]),
+        (lambda x, weight: library.convolution(x, weight, stride=2), [(2, 2, 4, 4), (2, 2, 3, 3)]),
+        (lambda x, weight: library.deconvolution(x, weight, stride=2), [(2, 2, 4, 4), (2, 2, 3, 3)]),
+        (lambda x, weight: library.deconvolution(x, weight, stride=2), [(2, 2, 4), (2, 2, 3)]),
+        (lambda x: library.batch_norm(x, torch.zeros(3), torch.ones(3), torch.ones(1)), [(4, 3)]),
+        (lambda x: library.batch_norm(x, torch.zeros(3), torch.ones(3), torch.ones(1), False), [(4, 3)]),
+        (library.prelu, [(4, 3), (3,)]),
+        (library.elu, [(4, 3)]),
+    ],
+)
+def test_a_top_may_be_changed_in_place(function, shapes):
     torch.manual_seed(0)
-    x, *blobs = (torch.randn(shape, requires_grad=True) for shape in [(5, 2, 3), (16, 3), (16,), (16, 4)])
-    state, answers = (torch.randn(1, 2, 4), torch.randn(1, 2, 4)), []
-    for last in (1, 0):  # A reset at the last step, which is left out below, rules out the fused kernel.
-        cont = torch.tensor([[0, 1], [1, 1], [1, 1], [1, 1], [last, 1]])
-        top = library.lstm(x, cont, blobs, state=state)[0].mul_(2)[:-1]
-        answers.append([top, *torch.autograd.grad(top.sum(), [x, *blobs])])
-    torch.testing.assert_close(*answers)
+    inputs = [torch.randn(shape, requires_grad=True) for shape in shapes]
+    in_place = torch.autograd.grad(function(*inputs).relu_().sum(), inputs)
+    torch.testing.assert_close(in_place, torch.autograd.grad(function(*inputs).relu().sum(), inputs))

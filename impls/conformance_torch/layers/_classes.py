@@ -2,9 +2,11 @@
 
 import math
 
+import torch
 from torch import Tensor
 
 from conformance_torch.layers._checks import canonical_axis, check_count, check_word
+from conformance_torch.layers._precision import cast
 
 LOG_FLOOR = 1e-20  # The least probability that InfogainLoss and MultinomialLogisticLoss take the logarithm of.
 
@@ -14,12 +16,12 @@ def by_position(scores: Tensor, labels: Tensor, axis: int) -> tuple[Tensor, Tens
 
     `outer` counts the items of all axes before `axis`. The labels may come in any shape that has one a position.
     """
-    axis = canonical_axis(axis, scores)
-    outer, classes, inner = math.prod(scores.shape[:axis]), scores.shape[axis], scores.shape[axis + 1 :]
-    check_count("labels", labels, outer * math.prod(inner))
-    if math.prod(inner) == 1:  # Torch's fast kernels need the classes on the last axis, which unit axes would hide.
-        inner = inner[:0]
-    return _reshaped(scores, (outer, classes, *inner)), _reshaped(labels, (outer, *inner)).long()
+    axis, shape = canonical_axis(axis, scores), tuple(scores.shape)
+    outer, classes, inner = math.prod(shape[:axis]), shape[axis], math.prod(shape[axis + 1 :])
+    check_count("labels", labels, outer * inner)
+    # Torch's fast kernels need the classes on the last axis, which unit axes would hide.
+    after = () if inner == 1 else shape[axis + 1 :]
+    return _reshaped(scores, (outer, classes, *after)), cast(_reshaped(labels, (outer, *after)), torch.long)
 
 
 def _reshaped(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import torch
 import torch.nn.functional as F
 from torch import Tensor
+from torch.nn.grad import conv1d_weight, conv2d_weight, conv3d_weight
 
 from conformance.errors import Rejected
 
@@ -21,14 +22,16 @@ Sizes = int | Sequence[int]
 class Kernel(NamedTuple):
     """One number for each spatial axis. Tap t at position p lies on the cell p * stride + t * dilation."""
 
-    size: list[int]
-    stride: list[int]
-    pad: list[int]
-    dilation: list[int]
+    size: tuple[int, ...]
+    stride: tuple[int, ...]
+    pad: tuple[int, ...]
+    dilation: tuple[int, ...]
 
 
-def _per_axis(name: str, sizes: Sizes, rank: int, least: int) -> list[int]:
-    values = list(sizes) if isinstance(sizes, Sequence) else [sizes]
+def _per_axis(name: str, sizes: Sizes, rank: int, least: int) -> tuple[int, ...]:
+    if isinstance(sizes, int) and sizes >= least:
+        return (sizes,) * rank
+    values = tuple(sizes) if isinstance(sizes, Sequence) else (sizes,)
     if len(values) not in (1, rank):
         raise Rejected(f"give {name} once, or once for each of {rank} spatial axes")
     if rank > 0 and min(values) < least:
@@ -108,12 +111,13 @@ def to_columns(image: Tensor, kernel: Kernel) -> Tensor:
 def from_columns(columns: Tensor, image_size: Sequence[int], kernel: Kernel) -> Tensor:
     """Caffe's col2im: the image with the sum of what falls on each cell. It is `F.fold` for any number of axes."""
     if len(kernel.size) == 2 and has_operator(kernel):
-        return F.fold(columns, list(image_size), kernel.size, kernel.dilation, 0, kernel.stride)
+        return F.fold(columns, tuple(image_size), kernel.size, kernel.dilation, 0, kernel.stride)
     items, channels = columns.shape[0], columns.shape[1] // math.prod(kernel.size)
     planes = columns.reshape(items, channels, -1)
     cells = _cells(image_size, kernel, columns.device).expand_as(planes)
-    image = planes.new_zeros(items, channels, math.prod(image_size)).scatter_add(2, cells, planes)
-    return image.reshape(items, channels, *image_size)
+    image = planes.new_zeros(items, channels, *image_size)
+    image.view(items, channels, -1).scatter_add_(2, cells, planes)
+    return image
 
 
 def correlate(image: Tensor, weight: Tensor, bias: Tensor | None, kernel: Kernel, group: int) -> Tensor:
@@ -139,8 +143,8 @@ def spread(responses: Tensor, weight: Tensor, image_size: Sequence[int], kernel:
 
 def weight_diff(image: Tensor, responses: Tensor, weight: Tensor, kernel: Kernel, group: int) -> Tensor:
     """The gradient of the weights, where either the image or the responses are a diff."""
-    operator = (torch.nn.grad.conv1d_weight, torch.nn.grad.conv2d_weight, torch.nn.grad.conv3d_weight)
-    return operator[len(kernel.size) - 1](image, weight.shape, responses, kernel.stride, 0, kernel.dilation, group)
+    operator = (conv1d_weight, conv2d_weight, conv3d_weight)[len(kernel.size) - 1]
+    return operator(image, weight.shape, responses, kernel.stride, 0, kernel.dilation, group)
 
 
 def add_bias(items: Tensor, bias: Tensor | None) -> Tensor:

@@ -9,7 +9,10 @@ from torch import Tensor
 
 def needs_gradient(*tensors: Tensor) -> bool:
     """Whether autograd records an operator on these tensors."""
-    return torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors)
+    for tensor in tensors:
+        if tensor.requires_grad:
+            return torch.is_grad_enabled()
+    return False
 
 
 class _WithGradient(torch.autograd.Function):

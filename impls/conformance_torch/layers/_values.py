@@ -1,7 +1,14 @@
-"""Lets ArgMax and LSTM look at their values on the CPU, to choose a much faster kernel that is exact for them."""
+"""Lets a layer look at its values on the CPU, to choose a stock kernel that is exact for them.
+
+A GPU and a graph never take such a path, so it is worth having only where it is at least twice as fast.
+"""
+
+import math
 
 import torch
 from torch import Tensor, nn
+
+from conformance_torch.layers._precision import wide
 
 
 def readable(x: Tensor) -> bool:
@@ -9,3 +16,8 @@ def readable(x: Tensor) -> bool:
     if torch.compiler.is_compiling() or torch.jit.is_tracing() or torch._C._are_functorch_transforms_active():
         return False
     return x.is_cpu and type(x) in (Tensor, nn.Parameter)  # A subclass may have no values.
+
+
+def known_finite(x: Tensor) -> bool:
+    """True only if all values are finite. It is also False if they may not be read or their sum overflows."""
+    return readable(x) and math.isfinite(x.detach().sum(dtype=wide(x)))

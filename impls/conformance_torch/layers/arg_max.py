@@ -31,7 +31,7 @@ def _best(values: Tensor, k: int, axis: int) -> tuple[Tensor, Tensor]:
         return best, count - 1 - index
     if readable(values):
         best, index = values.topk(min(k + 1, count), axis)
-        if (best.diff(dim=axis) < 0).all():  # No tie reaches the first k.
+        if best.diff(dim=axis).max().item() < 0:  # No tie reaches the first k.
             return best.narrow(axis, 0, k), index.narrow(axis, 0, k)
     # topk promises nothing about ties. So a second one chooses by index among the values that reach the k-th.
     kth = values.topk(k, axis).values.narrow(axis, k - 1, 1)

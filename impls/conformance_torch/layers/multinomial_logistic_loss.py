@@ -1,3 +1,4 @@
+import torch
 from torch import Tensor
 
 from conformance.layers.bvlc.multinomial_logistic_loss import MultinomialLogisticLoss
@@ -22,7 +23,7 @@ def multinomial_logistic_loss(prob: Tensor, labels: Tensor) -> Tensor:
 
 
 def _floored(prob: Tensor) -> Tensor:
-    return prob.masked_fill(prob < LOG_FLOOR, LOG_FLOOR)  # An exported clamp makes infinity finite.
+    return torch.threshold(prob, LOG_FLOOR, LOG_FLOOR)  # An exported clamp makes infinity finite.
 
 
 def run(layer: MultinomialLogisticLoss, prob: Tensor, labels: Tensor) -> list[Tensor]:

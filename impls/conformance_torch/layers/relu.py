@@ -5,8 +5,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from conformance.layers.bvlc.relu import ReLU
-from conformance_torch.layers._gradients import with_gradient
+from conformance_torch.layers._gradients import needs_gradient, with_gradient
 from conformance_torch.layers._neuron import mask
+from conformance_torch.layers._values import known_finite
 
 
 def relu(x: Tensor, negative_slope: float = 0.0) -> Tensor:
@@ -14,12 +15,11 @@ def relu(x: Tensor, negative_slope: float = 0.0) -> Tensor:
 
     Unlike Torch's, it gives NaN for -inf at slope 0, and no gradient to NaN.
     """
-    if negative_slope == 0:
-        return functional.leaky_relu(x, 0.0)
+    # With a finite slope, `leaky_relu` differs only in its gradient at NaN, which is the slope.
+    if math.isfinite(negative_slope) and (negative_slope == 0 or not needs_gradient(x) or known_finite(x)):
+        return functional.leaky_relu(x, negative_slope)
 
     def forward(x: Tensor) -> Tensor:
-        if math.isfinite(negative_slope):
-            return functional.leaky_relu(x, negative_slope)
         return x.relu() + negative_slope * x.clamp(max=0)
 
     def backward(diff: Tensor, x: Tensor) -> list[Tensor]:
