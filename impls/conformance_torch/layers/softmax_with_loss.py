@@ -1,3 +1,5 @@
+from __future__ import annotations  # PyTorch 2.6 cannot compile the evaluation of an inner function's annotations.
+
 import math
 
 import torch
