@@ -117,3 +117,8 @@ def test_a_bound_is_compared_as_the_float32_that_caffe_holds(bound):
     held = torch.tensor(bound, dtype=torch.float64).float().double()
     assert library.threshold(held, bound).item() == 0
     assert library.clip(torch.tensor(torch.inf, dtype=torch.float64), -1, bound) == held
+
+
+def test_an_empty_list_of_sizes_stands_for_the_default():
+    x, weight = torch.randn(IMAGE), torch.randn(FILTERS)
+    assert torch.equal(library.convolution(x, weight, stride=[], pad=[], dilation=[]), library.convolution(x, weight))

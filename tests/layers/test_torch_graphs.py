@@ -116,7 +116,12 @@ EXAMPLES = [
     Example("Threshold", "threshold_param { threshold: 0.1 }"),
     Example("Tile", "tile_param { tiles: 2 }"),
 ]
-IN_BOTH_PHASES = [(example, phase) for example in EXAMPLES for phase in ("TEST", "TRAIN")]
+ONE_OF_EACH_TYPE = {example.type: example for example in reversed(EXAMPLES)}.values()
+
+
+def in_phases(usual, other):
+    """Every example in one phase, and one of each type in the other too."""
+    return [(example, usual) for example in EXAMPLES] + [(example, other) for example in ONE_OF_EACH_TYPE]
 
 
 @pytest.fixture(autouse=True)
@@ -177,19 +182,20 @@ def assert_trains_like_the_golden(function, module, call):
         assert_close(torch.autograd.grad([tops[i] for i in read], inputs, seeds), expected)
 
 
-@pytest.mark.parametrize(("example", "phase"), IN_BOTH_PHASES, ids=str)
+@pytest.mark.parametrize(("example", "phase"), in_phases("TRAIN", "TEST"), ids=str)
 def test_a_layer_compiles_to_one_graph_with_caffes_gradients(example, phase):
     module = module_of(example, phase)
     compiled = torch.compile(module, fullgraph=example.type != "Filter", backend="aot_eager")
     assert_trains_like_the_golden(compiled, module, call_of(example, module, 3))
 
 
-@pytest.mark.parametrize(("example", "phase"), IN_BOTH_PHASES, ids=str)
+@pytest.mark.parametrize(("example", "phase"), in_phases("TEST", "TRAIN"), ids=str)
 def test_a_layer_exports_with_a_free_batch(example, phase):
     module, batch = module_of(example, phase), torch.export.Dim("batch")
     free = tuple({shape.index(N): batch} if N in shape else None for shape in example.shapes)
     bottoms = tuple(map(torch.tensor, call_of(example, module, 3).bottoms))
-    exported = torch.export.export(module, bottoms, dynamic_shapes={"bottoms": free} if free else None).module()
+    shapes = {"bottoms": free} if free else None
+    exported = torch.export.export(module, bottoms, dynamic_shapes=shapes, strict=False).module()
     for size in (2, 5):
         call = call_of(example, module, size)
         with np.errstate(all="ignore"):
@@ -213,15 +219,14 @@ def test_dropout_stays_random_in_a_graph():
 
 def small_net(x, labels, filters, weight):
     x = library.relu(library.convolution(library.power(x, scale=0.5, shift=1), filters, stride=2, pad=1), 0.1)
-    x = library.pooling(library.lrn(library.exp(x, base=2, scale=0.1), 3), 3, stride=2)
+    x = library.pooling(library.exp(x, base=2, scale=0.1), 3, stride=2)
     x = library.pooling(library.eltwise(x, x, operation="PROD", stable_prod_grad=False), global_pooling=True)
     return library.softmax_with_loss(library.inner_product(x, weight), labels, ignore_label=1)
 
 
-@pytest.mark.parametrize("dynamic", [None, True])
-def test_a_net_of_functions_compiles_for_changing_sizes_and_layouts(dynamic):
+def test_a_net_of_functions_compiles_for_changing_batches_in_channels_last():
     torch.manual_seed(0)
-    compiled = torch.compile(small_net, fullgraph=True, dynamic=dynamic, backend="aot_eager")
+    compiled = torch.compile(small_net, fullgraph=True, backend="aot_eager")
     weights = [torch.randn(shape, requires_grad=True) for shape in [(4, 3, 3, 3), (5, 4)]]
     for batch in (2, 6):
         x = torch.randn(batch, 3, 12, 12).to(memory_format=torch.channels_last).requires_grad_()

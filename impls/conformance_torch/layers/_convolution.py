@@ -28,10 +28,13 @@ class Kernel(NamedTuple):
     dilation: tuple[int, ...]
 
 
-def _per_axis(name: str, sizes: Sizes, rank: int, least: int) -> tuple[int, ...]:
+def _per_axis(name: str, sizes: Sizes, rank: int, least: int, default: int | None = None) -> tuple[int, ...]:
+    """One size for each axis. An empty list stands for the default, as an absent field does in Caffe."""
     if isinstance(sizes, int) and sizes >= least:
         return (sizes,) * rank
     values = tuple(sizes) if isinstance(sizes, Sequence) else (sizes,)
+    if not values and default is not None:
+        values = (default,)
     if len(values) not in (1, rank):
         raise Rejected(f"give {name} once, or once for each of {rank} spatial axes")
     if rank > 0 and min(values) < least:
@@ -42,10 +45,10 @@ def _per_axis(name: str, sizes: Sizes, rank: int, least: int) -> tuple[int, ...]
 def checked_kernel(rank: int, size: Sizes, stride: Sizes, pad: Sizes, dilation: Sizes) -> Kernel:
     """The kernel for `rank` spatial axes, from sizes that are given once or for each axis."""
     return Kernel(
-        _per_axis("kernel_size", size, rank, 1),
-        _per_axis("stride", stride, rank, 1),
-        _per_axis("pad", pad, rank, 0),
-        _per_axis("dilation", dilation, rank, 0),
+        _per_axis("kernel_size", size, rank, least=1),
+        _per_axis("stride", stride, rank, least=1, default=1),
+        _per_axis("pad", pad, rank, least=0, default=0),
+        _per_axis("dilation", dilation, rank, least=0, default=1),
     )
 
 

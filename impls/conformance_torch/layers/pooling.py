@@ -125,9 +125,9 @@ def _average_pool(bottom: Tensor, rows: _Side, columns: _Side) -> Tensor:
     top = _fitted(F.avg_pool2d(padded, **options, count_include_pad=True), rows, columns, 0)
     # A window that starts just past the end has a length of 0, by which Caffe divides its sum of 0.
     if (rows.windows - 1) * rows.stride == rows.size + 2 * rows.pad:
-        top = F.pad(top[:, :, :-1], (0, 0, 0, 1), value=math.nan)
+        top = F.pad(top.narrow(2, 0, rows.windows - 1), (0, 0, 0, 1), value=math.nan)
     if (columns.windows - 1) * columns.stride == columns.size + 2 * columns.pad:
-        top = F.pad(top[:, :, :, :-1], (0, 1), value=math.nan)
+        top = F.pad(top.narrow(3, 0, columns.windows - 1), (0, 1), value=math.nan)
     return top
 
 
