@@ -13,6 +13,7 @@ from bundled import LAYERS
 from conformance import Call
 from conformance.backends.registry import golden
 from conformance.layers.lookup import definition_class
+from conformance.schema import message_class
 from conformance.schema.convert import to_layer
 
 torch = pytest.importorskip("torch")
@@ -233,3 +234,14 @@ def test_a_net_of_functions_compiles_for_changing_batches_in_channels_last():
         losses = [net(x, torch.arange(batch) % 5, *weights) for net in (compiled, small_net)]
         torch.testing.assert_close(*losses)
         torch.testing.assert_close(*(torch.autograd.grad(loss, [x, *weights]) for loss in losses))
+
+
+def test_infogain_loss_compiles_with_its_matrix_in_a_file(tmp_path):
+    matrix, path = torch.tensor([[1.0, 2], [3, 4]]), tmp_path / "matrix.binaryproto"
+    blob = message_class("BlobProto")(shape={"dim": [2, 2]}, data=matrix.flatten().tolist())
+    path.write_bytes(blob.SerializeToString())
+    module = library.Layer({"type": "InfogainLoss", "infogain_loss_param": {"source": str(path)}}, [(3, 2), (3,)])
+    scores, labels = torch.randn(3, 2), torch.tensor([0, 1, 1])
+    expected = library.infogain_loss(scores, labels, matrix)
+    torch.testing.assert_close(torch.compile(module, fullgraph=True, backend="aot_eager")(scores, labels), expected)
+    torch.testing.assert_close(torch.export.export(module, (scores, labels)).module()(scores, labels), expected)
