@@ -38,9 +38,9 @@ def test_the_example_cases_run(cli, write):
 
 def test_the_example_ports_run(cli, write, backend, tmp_path):
     backend("torch")
-    for block in blocks("docs/backends.md", "python"):
+    for block in [*blocks("docs/backends.md", "python"), *blocks("docs/torch.md", "python")]:
         write(block, block.split()[1])
-    known = write(blocks("docs/backends.md", "yaml")[0], "known.yaml")
+    known = write(blocks("docs/verdicts.md", "yaml")[0], "known.yaml")
     done = cli("run", "-b", "port.py:port", "--layer", "SoftmaxWithLoss", "--expected-failures", known)
     assert done.returncode == 1 and "mine breaks softmax_with_loss." in done.stdout and " xfail" in done.stdout
     for arguments in (["script.py"], ["train.py"], ["-m", "pytest", "test_port.py"]):

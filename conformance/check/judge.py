@@ -21,6 +21,7 @@ from conformance.schema import LayerParameter
 from conformance.schema.convert import to_prototxt
 
 Fields = dict[str, Any]  # Some of a `Result`'s.
+SMALL_CASE = 2000  # In input values. The diagnosis tries every mistake on such cases, which takes no time.
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class CaseResults:
     results: tuple[Result, ...] = ()
     info: CaseInfo | None = None  # There if any result is a failure.
     lost_device: bool = False  # The backend's process is of no use for later cases.
-    answer: Outputs | None = None  # What the backend returned, if it is wrong and was asked to be kept.
+    answer: Outputs | None = None  # What the backend returned, if it is wrong and the terms keep it.
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Terms:
 
     revision: str = "1.0"
     profile: Profile = "strict"
-    keep_answers: bool = False  # Wrong answers are returned whole, for the diagnosis.
+    keep_answers_up_to: float = SMALL_CASE  # To cases of at most this size, wrong answers are returned whole.
 
 
 def judge(prepared: PreparedCase, backend: Backend, name: str, terms: Terms) -> CaseResults:
@@ -76,7 +77,7 @@ def judge(prepared: PreparedCase, backend: Backend, name: str, terms: Terms) -> 
     _mark_missing_training(prepared, backend, call, found, required=profile == "training")
     lost_device = any(isinstance(each, Fault) and each.lost_device for each in (answer, forward))
     outcome = _case_results(prepared, name, found, call, lost_device)
-    if terms.keep_answers and outcome.info and isinstance(forward, Outputs):
+    if outcome.info and prepared.size <= terms.keep_answers_up_to and isinstance(forward, Outputs):
         return replace(outcome, answer=copy.deepcopy(forward))  # A backend may use its buffers again.
     return outcome
 

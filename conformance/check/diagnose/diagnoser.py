@@ -1,5 +1,6 @@
 """Gathers the evidence about a backend's layers, and writes what it shows into the failing results."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,11 +14,10 @@ from conformance.check.diagnose.causes import confirmed_causes, is_explained, re
 from conformance.check.diagnose.experiments import repeat, where_it_starts
 from conformance.check.diagnose.observed import Observed, Suspect
 from conformance.check.diagnose.showcases import shown_rules
-from conformance.check.judge import CaseResults, Terms
+from conformance.check.judge import SMALL_CASE, CaseResults, Terms
 from conformance.layers.tolerance import PRECISIONS
 from conformance.results import CheckName, Result
 
-_SMALL = 2000  # Input values. Mistakes are confirmed on cases up to this size, on which they take no time.
 _MOST_LARGE = 12  # Of a layer's larger failures, so many are searched for a cause.
 _MOST_EXPERIMENTS = 4  # Layers with unexplained failures that are asked about further. A rerun does it for any.
 
@@ -58,7 +58,7 @@ class Diagnoser:
         return [replace(o, results=explained[o.case]) if o.case in explained else o for o in outcomes]
 
     def _observed(self, case: Case, outcome: CaseResults) -> Observed:
-        return Observed(case, outcome.results, self._terms.revision, PRECISIONS[self._host.info.precision])
+        return Observed(case, outcome, self._terms.revision, PRECISIONS[self._host.info.precision])
 
     def _explain_layer(self, layer: str, own: list[Observed], failing: list[Observed]) -> dict[str, tuple[Result, ...]]:
         explained = {each.case.id: tuple(map(_blame_refusal, each.results.values())) for each in failing}
@@ -68,19 +68,18 @@ class Diagnoser:
         if layer not in self._findings:
             self._findings[layer] = self._investigate(layer, own)
         findings = self._findings[layer]
-        large = sorted((each for each in wrong if each.size > _SMALL), key=lambda each: (each.size, each.case.id))
-        small = [each for each in wrong if each.size <= _SMALL]
-        self._fetch_answers([each for each in small if each.answer is None])
+        large = sorted((each for each in wrong if each.size > SMALL_CASE), key=lambda each: (each.size, each.case.id))
+        small = [each for each in wrong if each.size <= SMALL_CASE]
         searches = _MOST_LARGE
         for position, observed in enumerate([*sorted(small, key=simplicity), *large]):
             if len(small) <= position < len(small) + _MOST_LARGE:
-                self._fetch_answers([observed])
+                self._fetch_answer(observed)
             results = _blame(observed, findings)
             if _is_open(results) and observed.answer and searches:
                 searches -= 1
                 results = _blame_by_values_alone(observed, results)
             explained[observed.case.id] = results
-            if observed.size > _SMALL:
+            if observed.size > SMALL_CASE:
                 observed.forget_values()
         return explained
 
@@ -92,8 +91,7 @@ class Diagnoser:
         for outcome in ask(self._host, missing, self._terms):
             evidence[outcome.case] = self._observed(cases[outcome.case], outcome)
         everything = [evidence[case] for case in cases if case in evidence]
-        small = [each for each in everything if each.size <= _SMALL]
-        self._fetch_answers(small)
+        small = [each for each in everything if each.size <= SMALL_CASE]
         causes = confirmed_causes(small, known_mistakes(layer))
         rules: dict[CheckName, dict[str, bool]] = {}
         if len(everything) == len(cases):
@@ -101,11 +99,11 @@ class Diagnoser:
             rules["backward"] = shown_rules(_open_checks(everything, causes, "backward"))
         return _Findings(causes, rules)
 
-    def _fetch_answers(self, observations: list[Observed]) -> None:
-        """Ask for the wrong answers themselves, which a run does not keep."""
-        wrong = {each.case.id: each for each in observations if getattr(each.first_failure, "status", None) == "fail"}
-        for outcome in ask(self._host, [each.case for each in wrong.values()], replace(self._terms, keep_answers=True)):
-            wrong[outcome.case].answer = outcome.answer
+    def _fetch_answer(self, observed: Observed) -> None:
+        """Ask for the wrong answer to a large case, which a run does not keep."""
+        if observed.first_failure and observed.first_failure.status == "fail":
+            [outcome] = self._host.judge([observed.case], replace(self._terms, keep_answers_up_to=math.inf))
+            observed.answer = outcome.answer
 
     def _experiment(
         self, cases: list[Case], explained: Mapping[str, tuple[Result, ...]]

@@ -10,6 +10,7 @@ from conformance.cases.case import Case
 from conformance.cases.rules import is_basic
 from conformance.check.compare import tolerance_shares
 from conformance.check.expect import Expectation, Key, expectation_for
+from conformance.check.judge import CaseResults
 from conformance.check.prepare import PreparedCase, prepare
 from conformance.errors import Rejected, Undefined, Unsupported
 from conformance.layers.definition import Outputs
@@ -37,14 +38,15 @@ class Suspect:
 
 
 class Observed:
-    """`answer` is the backend's, once it has been asked for it. Values are made only when they are needed."""
+    """`answer` is the backend's, if it is wrong and was kept. Values are made only when they are needed."""
 
-    def __init__(self, case: Case, results: tuple[Result, ...], revision: str, precision: Precision) -> None:
+    def __init__(self, case: Case, outcome: CaseResults, revision: str, precision: Precision) -> None:
         self.case, self._revision, self._precision = case, revision, precision
-        self.results = {result.check: result for result in results}
-        self.answer: Outputs | None = None
+        self.results = {result.check: result for result in outcome.results}
+        self.answer = outcome.answer
         self._computed: dict[Suspect, Outputs | None] = {}
         self._tolerances: dict[Key, Tolerance] = {}
+        self._reproduced: dict[tuple[Suspect, CheckName], bool] = {}
 
     @cached_property
     def first_failure(self) -> Result | None:
@@ -97,19 +99,25 @@ class Observed:
     def is_reproduced_by(self, suspect: Suspect, check: CheckName | None = None) -> bool:
         """Whether a suspect gives the backend's values in a check, by default the first that fails."""
         failure = self.results[check] if check else self.first_failure
-        if self.answer is None or failure is None or not (computed := self._compute(suspect)):
+        if self.answer is None or failure is None:
             return False
-        if len(self.answer.tops) != len(computed.tops):
+        if (suspect, failure.check) not in self._reproduced:
+            self._reproduced[suspect, failure.check] = self._gives(self.answer, suspect, failure.check)
+        return self._reproduced[suspect, failure.check]
+
+    def _gives(self, answer: Outputs, suspect: Suspect, check: CheckName) -> bool:
+        computed = self._compute(suspect)
+        if computed is None or len(answer.tops) != len(computed.tops):
             return False
         compared = False
-        for key in self._prepared.compared(failure.check):
-            theirs, ours = _tensor(self.answer, key), _tensor(computed, key)
+        for key in self._prepared.compared(check):
+            theirs, ours = _tensor(answer, key), _tensor(computed, key)
             if key[0] == "blobs" and (theirs is None or ours is None):
                 continue
             if theirs is None or ours is None or self._shares(key, ours, theirs).max(initial=0) > 2:
                 return False
             compared = True
-        return compared and self.shows(suspect, failure.check, by=1 / 2)
+        return compared and self.shows(suspect, check, by=1 / 2)
 
     def shows(self, suspect: Suspect, check: CheckName, by: float = _CLEARLY) -> bool:
         """Whether a port with this mistake would fail a check."""
