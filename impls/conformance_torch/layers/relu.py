@@ -1,3 +1,5 @@
+from __future__ import annotations  # PyTorch 2.6 cannot compile the evaluation of an inner function's annotations.
+
 import math
 
 import torch
@@ -5,24 +7,28 @@ from torch import Tensor
 from torch.nn import functional
 
 from conformance.layers.bvlc.relu import ReLU
-from conformance_torch.layers._neuron import mask, with_gradient
+from conformance_torch.layers._gradients import needs_gradient, with_gradient
+from conformance_torch.layers._neuron import mask
 from conformance_torch.layers._values import known_finite
 
 
 def relu(x: Tensor, negative_slope: float = 0.0) -> Tensor:
-    """Caffe's ReLU. Unlike Torch's, it gives NaN for -inf at slope 0, and no gradient to NaN."""
-    if negative_slope == 0:
-        return functional.leaky_relu(x, 0.0)
+    """Caffe's ReLU, max(x, 0) + negative_slope * min(x, 0).
 
-    def poisoned(values: Tensor) -> Tensor:
-        """Caffe multiplies the slope by 0 on the positive side, which is NaN unless it is finite."""
-        return values if math.isfinite(negative_slope) else values.masked_fill(x > 0, math.nan)
+    Unlike Torch's, it gives NaN for -inf at slope 0, and no gradient to NaN.
+    """
+    # With a finite slope, `leaky_relu` differs only in its gradient at NaN, which is the slope.
+    if math.isfinite(negative_slope) and (negative_slope == 0 or not needs_gradient(x) or known_finite(x)):
+        return functional.leaky_relu(x, negative_slope)
+
+    def forward(x: Tensor) -> Tensor:
+        return x.relu() + negative_slope * x.clamp(max=0)
 
     def backward(diff: Tensor, x: Tensor) -> list[Tensor]:
-        gradient = poisoned(torch.ops.aten.leaky_relu_backward(diff, x, negative_slope, False))
-        return [gradient if known_finite(x) else gradient.mul_(mask(torch.eq, x, x))]
+        slopes = mask(torch.gt, x, 0).add_(mask(torch.le, x, 0), alpha=negative_slope)
+        return [slopes.mul_(diff)]
 
-    return with_gradient(lambda x: poisoned(functional.leaky_relu(x, negative_slope)), backward, x)
+    return with_gradient(forward, backward, x)
 
 
 def run(layer: ReLU, x: Tensor) -> list[Tensor]:
