@@ -94,11 +94,13 @@ rules:
     source: src/caffe/layers/accuracy_layer.cpp
   - id: accuracy.many-classes
     level: core
+    about_size: true
     says: Labels and class indices are 32-bit integers.
     fix: Keep them in int32 or int64; uint8 and bfloat16 fail above 256 classes, and float16 above 2,048.
     source: src/caffe/layers/accuracy_layer.cpp
   - id: accuracy.many-positions
     level: core
+    about_size: true
     says: Every position of a large blob counts once.
     fix: Count in int32 or wider, and add up the counts of all chunks before you divide.
     source: src/caffe/layers/accuracy_layer.cpp

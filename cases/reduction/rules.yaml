@@ -53,6 +53,7 @@ rules:
     source: src/caffe/layers/reduction_layer.cpp
   - id: reduction.many-values
     level: core
+    about_size: true
     says: Long sums keep the accuracy of float32.
     fix: Accumulate in at least float32.
     source: src/caffe/layers/reduction_layer.cpp

@@ -49,11 +49,13 @@ rules:
     source: src/caffe/layers/softmax_layer.cpp
   - id: softmax.many-classes
     level: core
+    about_size: true
     says: The sum covers every class, however many there are.
     fix: Reduce over the whole axis in float32 or wider, including a last partial block.
     source: src/caffe/layers/softmax_layer.cpp
   - id: softmax.many-positions
     level: core
+    about_size: true
     says: Every position of a large blob is normalised.
     fix: Cover the last partial block of positions, and index with 32 bits or more.
     source: src/caffe/layers/softmax_layer.cpp

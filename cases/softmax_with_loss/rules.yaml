@@ -126,11 +126,13 @@ rules:
     source: src/caffe/layers/softmax_layer.cpp
   - id: softmax_with_loss.many-classes
     level: core
+    about_size: true
     says: Labels and class indices are 32-bit integers.
     fix: Keep them in int32 or int64; uint8 and bfloat16 fail above 256 classes, and float16 above 2,048.
     source: src/caffe/layers/softmax_loss_layer.cpp
   - id: softmax_with_loss.many-positions
     level: core
+    about_size: true
     says: Every position of a large blob adds to the loss and gets its gradient, however small the divisor makes that.
     fix: Count in int32 or wider, add up all chunks before you divide, and keep sums and gradients in float32.
     source: src/caffe/layers/softmax_loss_layer.cpp

@@ -22,6 +22,7 @@ class Rule:
     source: str  # A path in Caffe's repository.
     check: str | None = None  # Set for a rule that only `backward` checks can show.
     revision: str | None = None  # Set for a rule whose source is only in master.
+    about_size: bool = False  # It says only that the layer works at large sizes too.
 
     @property
     def url(self) -> str:
@@ -42,7 +43,7 @@ def rules_of(prefix: str) -> dict[str, Rule]:
     rules = {}
     for entry in read_list(path, "rules"):
         required = ("id", "level", "says", "fix", "source")
-        entry.check_keys((*required, "check", "revision"), required)
+        entry.check_keys((*required, "check", "revision", "about_size"), required)
         entry.choice("level", ("core", "edge"))
         entry.choice("check", ("backward",))
         if entry["id"] in rules or entry["id"].partition(".")[0] != prefix:

@@ -103,9 +103,18 @@ def _rules(run: Run) -> Iterator[Line]:
 def _unexplained(run: Run) -> Iterator[Line]:
     """The failures that no rule was shown to explain, and the unexpected passes. No fix is offered for them."""
     groups: dict[tuple[str, str], list[Result]] = defaultdict(list)
+    broken = {(result.backend, result.rule) for result in run.results if result.rule and result.status in BAD}
+    following: Counter[str] = Counter()
     for result in run.results:
-        if result.status in BAD and not result.rule:
+        if result.status not in BAD or result.rule:
+            continue
+        if result.failure and any((result.backend, rule) in broken for rule in result.rules):
+            following[result.backend] += 1
+        else:
             groups[result.backend, result.status].append(result)
+    for backend, count in following.items():
+        more = plural(count, "more check", "more checks")
+        yield f"\n{backend} fails {more} to which those rules apply. Fix the above first, and run again.", "red"
     for (backend, status), results in groups.items():
         examples = sorted(results, key=lambda result: (not result.observations, result.size))
         if len(examples) > _SHOWN:

@@ -3,14 +3,16 @@
 That a mistake reproduces one failure is little evidence: an Accuracy of 0 instead of 1 fits nearly any. So a mistake
 is confirmed only if the backend passes no case on which the mistake would show, and if it reproduces either a tensor
 of many wrong values or most of the cases on which it shows. A mistake that is made on one path only, such as for
-top-1, does not meet that. It is confirmed if it reproduces nearly all of the failures that are left.
+top-1, does not meet that. It is confirmed if it reproduces most of the failures that are left.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from conformance.cases.rules import is_basic
 from conformance.check.diagnose.observed import Observed, Suspect
 from conformance.layers.mistake import Mistake
+from conformance.results import CheckName
 
 _MOST_SEARCHES = 30  # Of failures on which every mistake is tried. A known one shows in the simplest cases.
 _FEWEST_ON_ONE_PATH = 5  # Failures that a mistake must reproduce if the backend does not always make it.
@@ -30,24 +32,48 @@ def reproducing(observed: Observed, mistakes: Sequence[Mistake]) -> list[Suspect
 def confirmed_causes(evidence: Sequence[Observed], mistakes: Sequence[Mistake]) -> list[Suspect]:
     """The mistakes that the evidence confirms, in the order in which they were found."""
     confirmed: list[Suspect] = []
-    refuted: list[Suspect] = []
+    refuted: set[tuple[Suspect, CheckName]] = set()
     searches = 0
     for failure in sorted((each for each in evidence if each.answer), key=simplicity):
         if is_explained(failure, confirmed):
             continue
         if (searches := searches + 1) > _MOST_SEARCHES:
             break
-        support = {}
+        assert failure.first_failure
+        check, support = failure.first_failure.check, {}
         for suspect in reproducing(failure, mistakes):
-            if suspect in refuted:
-                continue
-            if any(_passes_in_spite_of(suspect, observed) for observed in evidence):
-                refuted.append(suspect)
+            if (suspect, check) in refuted or any(_passes_in_spite_of(suspect, each, check) for each in evidence):
+                refuted.add((suspect, check))
             elif count := _support(suspect, evidence, confirmed):
                 support[suspect] = count
         if support:
             confirmed.append(max(support, key=support.__getitem__))
-    return _without_redundant(confirmed + _made_on_one_path(refuted, evidence, confirmed), evidence)
+    return _without_redundant(confirmed, evidence)
+
+
+def cause_on_one_path(
+    left: Sequence[Observed], evidence: Sequence[Observed], mistakes: Sequence[Mistake]
+) -> list[Suspect]:
+    """The mistake, if any, that reproduces most of the failures that are `left`, although not every case fails.
+
+    Two thirds are enough if they hold many wrong values. Otherwise it takes nine in ten, several cases, and a quarter
+    of those on which it shows. A bare factor is not tried, since a sum that has lost a few terms gives one too.
+    """
+    mistakes = [mistake for mistake in mistakes if not (mistake.fit and is_basic(mistake.rule))]
+    shares = {}
+    for failure in sorted(left, key=simplicity)[:4]:
+        assert failure.first_failure
+        for suspect in reproducing(failure, mistakes):
+            reproduced = [observed for observed in left if observed.is_reproduced_by(suspect)]
+            is_proven = any(each.proves(suspect) for each in reproduced)
+            if len(reproduced) < (2 / 3 if is_proven else 0.9) * len(left):
+                continue
+            passed = sum(_passes_in_spite_of(suspect, each, failure.first_failure.check) for each in evidence)
+            share = len(reproduced) / (len(reproduced) + passed)
+            if is_proven or (len(left) >= _FEWEST_ON_ONE_PATH and share >= 1 / 4):
+                shares[suspect] = len(reproduced), share
+    best = max(shares, key=shares.__getitem__, default=None)
+    return [replace(best, is_on_one_path=True)] if best else []
 
 
 def is_explained(observed: Observed, causes: Sequence[Suspect]) -> bool:
@@ -58,9 +84,11 @@ def is_explained(observed: Observed, causes: Sequence[Suspect]) -> bool:
     return any(observed.is_reproduced_by(cause) or observed.shows(cause, failure.check) for cause in causes)
 
 
-def _passes_in_spite_of(suspect: Suspect, observed: Observed) -> bool:
-    passes = (result for result in observed.results.values() if result.status == "pass")
-    return any(suspect.mistake.rule in result.rules and observed.shows(suspect, result.check) for result in passes)
+def _passes_in_spite_of(suspect: Suspect, observed: Observed, check: CheckName) -> bool:
+    result = observed.results.get(check)
+    if result is None or result.status != "pass" or suspect.mistake.rule not in result.rules:
+        return False
+    return observed.shows(suspect, check)
 
 
 def _support(suspect: Suspect, evidence: Sequence[Observed], others: Sequence[Suspect]) -> int:
@@ -80,19 +108,6 @@ def _support(suspect: Suspect, evidence: Sequence[Observed], others: Sequence[Su
         if observed not in reproduced and not is_explained(observed, others):
             against += observed.special_rules <= simplest or observed.shows(suspect, observed.first_failure.check)
     return len(reproduced) if len(reproduced) > max(against, 1) else 0
-
-
-def _made_on_one_path(suspects: list[Suspect], evidence: Sequence[Observed], others: list[Suspect]) -> list[Suspect]:
-    """The suspect, if any, that reproduces nine in ten of the failures left and fails a quarter of its cases."""
-    left = [observed for observed in evidence if observed.answer and not is_explained(observed, others)]
-    shares = {}
-    for suspect in suspects if len(left) >= _FEWEST_ON_ONE_PATH else ():
-        reproduced = sum(observed.is_reproduced_by(suspect) for observed in left)
-        if reproduced >= 0.9 * len(left):
-            passed = sum(_passes_in_spite_of(suspect, observed) for observed in evidence)
-            shares[suspect] = reproduced / (reproduced + passed)
-    best = max(shares, key=shares.__getitem__, default=None)
-    return [replace(best, is_on_one_path=True)] if best and shares[best] >= 1 / 4 else []
 
 
 def _without_redundant(causes: list[Suspect], evidence: Sequence[Observed]) -> list[Suspect]:

@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 from conformance.backends.registry import known_mistakes
 from conformance.cases.case import Case
 from conformance.cases.load import bundled_cases, is_bundled
-from conformance.cases.rules import is_basic
 from conformance.check.diagnose.asking import Host, ask
-from conformance.check.diagnose.causes import confirmed_causes, is_explained, reproducing, simplicity
+from conformance.check.diagnose.causes import cause_on_one_path, confirmed_causes, is_explained
 from conformance.check.diagnose.experiments import repeat, where_it_starts
 from conformance.check.diagnose.observed import Observed, Suspect
 from conformance.check.diagnose.showcases import shown_rules
@@ -50,7 +49,10 @@ class Diagnoser:
         for layer, own in by_layer.items():
             failing = [observed for observed in own if any(result.failure for result in observed.results.values())]
             explained |= self._explain_layer(layer, own, failing)
-            left = [each for each in failing if _is_open(explained[each.case.id])]
+            broken = {result.rule for each in failing for result in explained[each.case.id] if result.rule}
+            left = [
+                each for each in failing if _is_open(explained[each.case.id]) and not any(map(each.has_in_play, broken))
+            ]
             if left and layer not in self._examined and len(self._examined) < _MOST_EXPERIMENTS:
                 self._examined.add(layer)
                 unexplained.append(min(left, key=lambda each: (each.size, each.case.id)).case)
@@ -68,19 +70,17 @@ class Diagnoser:
         if layer not in self._findings:
             self._findings[layer] = self._investigate(layer, own)
         findings = self._findings[layer]
-        large = sorted((each for each in wrong if each.size > SMALL_CASE), key=lambda each: (each.size, each.case.id))
-        small = [each for each in wrong if each.size <= SMALL_CASE]
-        searches = _MOST_LARGE
-        for position, observed in enumerate([*sorted(small, key=simplicity), *large]):
-            if len(small) <= position < len(small) + _MOST_LARGE:
-                self._fetch_answer(observed)
-            results = _blame(observed, findings)
-            if _is_open(results) and observed.answer and searches:
-                searches -= 1
-                results = _blame_by_values_alone(observed, results)
-            explained[observed.case.id] = results
-            if observed.size > SMALL_CASE:
-                observed.forget_values()
+        for observed in _large(wrong)[:_MOST_LARGE]:
+            self._fetch_answer(observed)
+        for observed in wrong:
+            explained[observed.case.id] = _blame(observed, findings)
+        # The user's own cases may take a path that no bundled case takes.
+        left = [
+            each for each in wrong if each.answer and not is_bundled(each.case) and _is_open(explained[each.case.id])
+        ]
+        for cause in cause_on_one_path(left, (), known_mistakes(layer)):
+            reproduced = [observed for observed in left if observed.is_reproduced_by(cause)]
+            explained |= {each.case.id: _with_blame(each, cause.mistake.rule, cause) for each in reproduced}
         return explained
 
     def _investigate(self, layer: str, known: list[Observed]) -> _Findings:
@@ -93,6 +93,10 @@ class Diagnoser:
         everything = [evidence[case] for case in cases if case in evidence]
         small = [each for each in everything if each.size <= SMALL_CASE]
         causes = confirmed_causes(small, known_mistakes(layer))
+        for observed in _large([each for each in everything if each.first_failure])[:_MOST_LARGE]:
+            self._fetch_answer(observed)
+        left = [each for each in everything if each.answer and not is_explained(each, causes)]
+        causes += cause_on_one_path(left, small, known_mistakes(layer))
         rules: dict[CheckName, dict[str, bool]] = {}
         if len(everything) == len(cases):
             rules["forward"] = shown_rules(_open_checks(everything, causes, "forward"))
@@ -101,7 +105,7 @@ class Diagnoser:
 
     def _fetch_answer(self, observed: Observed) -> None:
         """Ask for the wrong answer to a large case, which a run does not keep."""
-        if observed.first_failure and observed.first_failure.status == "fail":
+        if observed.answer is None and observed.first_failure and observed.first_failure.status == "fail":
             [outcome] = self._host.judge([observed.case], replace(self._terms, keep_answers_up_to=math.inf))
             observed.answer = outcome.answer
 
@@ -117,6 +121,11 @@ class Diagnoser:
             seen = (repeated,) if repeated else tuple(where_it_starts(self._host, case, failure, self._terms))
             observed[case.id] = tuple(replace(r, observations=seen) if r is failure else r for r in explained[case.id])
         return observed
+
+
+def _large(observations: Sequence[Observed]) -> list[Observed]:
+    """Those that are not small, the least large first."""
+    return sorted((each for each in observations if each.size > SMALL_CASE), key=lambda each: (each.size, each.case.id))
 
 
 def _is_open(results: Sequence[Result]) -> bool:
@@ -165,18 +174,6 @@ def _blame(observed: Observed, findings: _Findings) -> tuple[Result, ...]:
         if observed.shows(cause, failure.check):  # It is made here too, along with something else.
             return _with_blame(observed, cause.mistake.rule, None)
     return tuple(observed.results.values())
-
-
-def _blame_by_values_alone(observed: Observed, results: tuple[Result, ...]) -> tuple[Result, ...]:
-    """A mistake that a backend makes only on some path is its cause there, if no other fits so many values.
-
-    A bare factor is left out, since a sum that has lost a few terms gives one too.
-    """
-    mistakes = [each for each in known_mistakes(observed.case.type) if not (each.fit and is_basic(each.rule))]
-    proven = [suspect for suspect in reproducing(observed, mistakes) if observed.proves(suspect)]
-    if len({suspect.mistake.rule for suspect in proven}) != 1:
-        return results
-    return _with_blame(observed, proven[0].mistake.rule, replace(proven[0], is_on_one_path=True))
 
 
 def _with_blame(observed: Observed, rule: str, cause: Suspect | None) -> tuple[Result, ...]:

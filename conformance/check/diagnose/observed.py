@@ -73,12 +73,6 @@ class Observed:
     def _expected(self) -> Expectation:
         return expectation_for(self._prepared, self._precision, backward="backward" in self.results)
 
-    def forget_values(self) -> None:
-        """Free the memory of a large case."""
-        self.answer, self._computed, self._tolerances = None, {}, {}
-        vars(self).pop("_prepared", None)
-        vars(self).pop("_expected", None)
-
     def suspects(self, mistake: Mistake) -> list[Suspect]:
         """The mistake itself, or the values of its number that give the backend's answer, without idle digits."""
         if mistake.fit is None:

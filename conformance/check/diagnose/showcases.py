@@ -6,7 +6,7 @@ nothing wrong with its bias.
 
 from collections.abc import Sequence
 
-from conformance.cases.rules import is_basic
+from conformance.cases.rules import find_rule, is_basic
 from conformance.results import Result
 
 
@@ -16,7 +16,7 @@ def shown_rules(checks: Sequence[Result]) -> dict[str, bool]:
     `checks` are of one kind, forward or backward, and leave out the failures that a known mistake explains.
     """
     shown: dict[str, bool] = {}
-    cited = {result.cited for result in checks if result.failure and result.cited and not is_basic(result.cited)}
+    cited = {result.cited for result in checks if result.failure and result.cited and _can_be_shown(result.cited)}
     # A rule is tried after those of simpler cases, which may be what fails in its own.
     for rule in sorted(cited, key=lambda rule: (min(len(r.rules) for r in checks if r.cited == rule), rule)):
         rest = [result for result in checks if not (result.failure and any(shown.get(r) for r in result.rules))]
@@ -26,6 +26,12 @@ def shown_rules(checks: Sequence[Result]) -> dict[str, bool]:
         # Something else is wrong as well, and may have struck a rule's cases by chance.
         return {rule: True for rule, always in shown.items() if always and _has_several_cases(rule, checks)}
     return shown
+
+
+def _can_be_shown(rule_id: str) -> bool:
+    """The plain formula and a rule about size are broken by any fault in a kernel, so their cases single none out."""
+    rule = find_rule(rule_id)
+    return rule is not None and not (is_basic(rule_id) or rule.about_size)
 
 
 def _is_shown(rule: str, checks: Sequence[Result]) -> bool:

@@ -20,10 +20,13 @@ def _gradients(outputs: Outputs) -> list[Array]:
 
 
 def _factor(right: Sequence[Array], wrong: Sequence[Array]) -> list[float]:
-    """The factor between the first tensors of two lists, by least squares. Zero is a mistake of another kind."""
+    """The factor between the first tensors of two lists, by least squares.
+
+    Zero is a mistake of another kind, and a factor within 1e-4 of 1 is the trace of some small constant.
+    """
     ours, theirs = right[0].astype(np.float64).ravel(), wrong[0].astype(np.float64).ravel()
     factor = float(ours @ theirs / (ours @ ours))
-    return [factor] if factor else []
+    return [factor] if factor and abs(factor - 1) > 1e-4 else []
 
 
 def general_mistakes(layer_type: str, golden: Callable[[Call], Outputs]) -> list[Mistake]:
