@@ -8,6 +8,10 @@ class InputError(Exception):
     """A file or an argument is wrong. The message names the place and the cause."""
 
 
+class RunsNoGraphs(InputError):
+    """A runtime was chosen for a backend that runs no ONNX graphs."""
+
+
 class Unsupported(Exception):
     """The backend does not implement this call. Never counted as a pass."""
 

@@ -23,6 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--conformance-revision", choices=["1.0", "master"], help="Caffe's revision for the collected cases.")
     profiles = ["inference", "training", "strict"]
     add("--conformance-profile", choices=profiles, default="strict", help="What the collected cases hold a port to.")
+    add("--conformance-runtime", metavar="NAME", help="What runs the ONNX graphs of --conformance-backend.")
     add("--conformance-expected-failures", metavar="FILE", help="For the collected cases.", **repeatable)
     add("--conformance-out", metavar="DIR", type=Path, help="Write results.json and index.html here.")
 
@@ -43,6 +44,8 @@ def pytest_configure(config: pytest.Config) -> None:
             config.args.append(str(BUNDLED))
     elif config.getoption("conformance_bundled"):
         raise pytest.UsageError("--conformance-bundled needs --conformance-backend")
+    elif config.getoption("conformance_runtime"):
+        raise pytest.UsageError("--conformance-runtime needs --conformance-backend; `suite` takes runtime=")
 
 
 def pytest_unconfigure() -> None:

@@ -1,7 +1,9 @@
 """Turns the names that `-b` takes into backends."""
 
 import os
+import re
 import sys
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module, metadata, util
 from pathlib import Path
@@ -9,15 +11,38 @@ from typing import Any
 
 from conformance.backends.backend import Backend
 from conformance.backends.program import Program, split_command
-from conformance.errors import InputError, Unavailable, describe, suggestion
+from conformance.errors import InputError, RunsNoGraphs, Unavailable, describe, suggestion
 from conformance.layers.definition import Call, Outputs
 from conformance.layers.tolerance import PRECISIONS
 
-Spec = str | Backend | type[Backend]
+
+@dataclass(frozen=True)
+class OnRuntime:
+    """What `BACKEND@RUNTIME` says, for a backend that is given as a class or an instance."""
+
+    backend: Backend | type[Backend]
+    runtime: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.backend.name}@{self.runtime}"
+
+
+Spec = str | Backend | type[Backend] | OnRuntime
 
 GROUP = "conformance.backends"
+RUNTIMES = "conformance.runtimes"
 DEFAULTS = ("numpy", "torch", "torch-cuda", "onnx")
-_EXTRAS = {"torch": "torch", "onnx": "onnx", "onnxruntime": "onnx", "cv2": "opencv", "onnxscript": "all"}
+_EXTRAS = {
+    "torch": "torch",
+    "onnx": "onnx",
+    "onnxruntime": "onnx",
+    "cv2": "opencv",
+    "openvino": "openvino",
+    "onnxscript": "all",
+}
+# A runtime's name holds no dot and no slash, so an @ in the path of a file does not start one.
+_ENDS_IN_RUNTIME = re.compile(r"(?!exec:)(.+)@([\w-]+(?::[^@]*)?)")
 
 
 @cache
@@ -25,8 +50,31 @@ def registered() -> dict[str, metadata.EntryPoint]:
     return {entry.name: entry for entry in metadata.entry_points(group=GROUP)}
 
 
+def runtime_names() -> list[str]:
+    return sorted(metadata.entry_points(group=RUNTIMES).names)
+
+
+def split_runtime(spec: Spec) -> tuple[Any, str | None]:
+    """The backend and any runtime: `onnx@openvino` gives `("onnx", "openvino")`, and `onnx` gives `("onnx", None)`."""
+    if isinstance(spec, OnRuntime):
+        return spec.backend, spec.runtime
+    if isinstance(spec, str) and (found := _ENDS_IN_RUNTIME.fullmatch(spec)):
+        return found[1], found[2]
+    return spec, None
+
+
+def check_runtime(runtime: str) -> None:
+    """Refuse what is not a registered runtime's `NAME` or `NAME:OPTION`, without importing anything."""
+    name = runtime.partition(":")[0]
+    if name not in runtime_names():
+        raise InputError(f"unknown runtime {name!r}{suggestion(name, runtime_names())}")
+
+
 def check_name(spec: str) -> None:
     """Refuse what cannot be a backend, without importing anything."""
+    spec, runtime = split_runtime(spec)
+    if runtime:
+        check_runtime(runtime)
     if ":" not in spec and spec not in registered():
         hint = suggestion(spec, registered()) if not spec.endswith(".py") else f"; write {spec}:ClassName"
         raise InputError(f"unknown backend {spec!r}{hint}")
@@ -36,13 +84,19 @@ def load_backend(spec: Spec, timeout: float = 60.0) -> Backend:
     """An entry point's name, `package.module:Name`, `path/file.py:Name` or `exec:COMMAND` as a backend.
 
     `Name` is a backend class or instance, and `timeout` is how long a command may take to start. Whatever goes
-    wrong is raised as `Unavailable`, with its cause.
+    wrong is raised as `Unavailable`, with its cause. All but a command may end in `@RUNTIME`, which raises
+    `RunsNoGraphs` if the backend has no use for a runtime.
     """
     if isinstance(spec, str):
         check_name(spec)
+    spec, runtime = split_runtime(spec)
     try:
         found = _find(spec, timeout) if isinstance(spec, str) else spec
         backend = found() if isinstance(found, type) else found
+        if runtime and isinstance(backend, Backend):
+            backend = backend.on_runtime(runtime)
+    except RunsNoGraphs:
+        raise
     except ModuleNotFoundError as error:
         raise _not_installed(error) from error
     except (Exception, SystemExit) as error:
@@ -75,14 +129,20 @@ def source_files(spec: str) -> list[Path]:
     """The user's files that a backend's name points to, so that no command writes over them."""
     if spec.startswith("exec:"):
         return [Path(word) for word in split_command(spec.removeprefix("exec:"))]
-    where = spec.rpartition(":")[0]
+    where = split_runtime(spec)[0].rpartition(":")[0]
     return [Path(where if where.endswith(".py") else f"{where.replace('.', '/')}.py")]
 
 
 def spelled(spec: Spec) -> str:
-    """What to give `-b` for a backend: the global that holds it, or else its class."""
+    """What to give `-b` for a backend: the global that holds it, or else its class, and any runtime."""
     if isinstance(spec, str):
         return spec
+    backend, runtime = split_runtime(spec)
+    runtime = runtime or backend.runtime_name
+    return f"{_home_of(backend)}@{runtime}" if runtime else _home_of(backend)
+
+
+def _home_of(spec: Backend | type[Backend]) -> str:
     kind = spec if isinstance(spec, type) else type(spec)
     homes = [sys.modules.get(each.__module__) for each in (*getattr(spec, "functions", {}).values(), kind)]
     held = ((home, name) for home in homes if home for name, value in vars(home).items() if value is spec)

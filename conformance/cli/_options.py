@@ -26,6 +26,11 @@ profile = click.option(
     show_default=True,
     help="What the port is held to: the forward pass in TEST; also TRAIN and gradients; also edge rules and refusals.",
 )
+runtime = click.option(
+    "--runtime",
+    metavar="NAME",
+    help="What runs ONNX graphs: onnxruntime, onnxruntime:PROVIDER, openvino or opencv.  [default: onnxruntime]",
+)
 jobs = click.option("-j", "--jobs", type=click.IntRange(1), help="Worker processes.  [default: the machine's cores]")
 expected_failures = click.option(
     "--expected-failures",
@@ -34,7 +39,7 @@ expected_failures = click.option(
     type=click.Path(path_type=Path),
     help="The port's known failures; repeatable.",
 )
-BACKEND_HELP = "A registered name, package.module:Name, path/file.py:Name or exec:COMMAND."
+BACKEND_HELP = "A registered name, package.module:Name, path/file.py:Name or exec:COMMAND. @RUNTIME may follow."
 
 
 def timeout(default: float = 60) -> Callable[..., Callable[..., None]]:

@@ -35,6 +35,7 @@ def _revisions(layers: tuple[str, ...], revision: str | None) -> dict[str, str]:
 @_options.layers
 @_options.revision
 @_options.profile
+@_options.runtime
 @click.option(
     "--seconds", type=click.FloatRange(0, min_open=True), help="The time budget.  [default: 60 without --cases]"
 )
@@ -49,6 +50,7 @@ def command(
     layers: tuple[str, ...],
     revision: str | None,
     profile: str,
+    runtime: str | None,
     seconds: float | None,
     limit: int | None,
     seed: int | None,
@@ -67,9 +69,11 @@ def command(
     from conformance.running.builder import rerun_command
     from conformance.running.pool import Pool, cores
     from conformance.running.runner import read_profile
+    from conformance.running.runtime import with_runtime
 
     for spec in backends:
         check_name(spec)
+    backends = tuple(with_runtime(backends, runtime, isolate=True, timeout=timeout))
     revisions, expected = _revisions(layers, revision), Excuses(read_expected_failures(expected_failures))
     seed = random.randrange(10**6) if seed is None else seed
     budget = seconds or (math.inf if limit else 60)

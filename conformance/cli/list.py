@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import click
@@ -7,14 +7,14 @@ import click
 from conformance.cli import _options, say
 
 
-def _backends() -> Iterator[list[str]]:
-    from conformance.backends.registry import registered
+def _availability(specs: Mapping[str, str]) -> Iterator[list[str]]:
+    """For each name, a row that describes the backend which it stands for, or says why that cannot run."""
     from conformance.errors import Unavailable
     from conformance.running.pool import Pool
 
-    for name in sorted(registered()):
+    for name, spec in specs.items():
         try:
-            pool = Pool(name, 1, 60)
+            pool = Pool(spec, 1, 60)
         except Unavailable as reason:
             yield [name, f"cannot run: {str(reason).splitlines()[0]}"]
         else:
@@ -23,20 +23,23 @@ def _backends() -> Iterator[list[str]]:
 
 
 @click.command("list")
-@click.argument("what", type=click.Choice(["backends", "layers", "rules", "cases"]))
+@click.argument("what", type=click.Choice(["backends", "runtimes", "layers", "rules", "cases"]))
 @_options.cases
 @_options.layers
 @_options.text
 @_options.revision
 def command(what: str, cases: tuple[Path, ...], layers: tuple[str, ...], text: str, revision: str | None) -> None:
-    """List backends, layers, rules or cases."""
+    """List backends, runtimes, layers, rules or cases."""
+    from conformance.backends.registry import registered, runtime_names
     from conformance.cases.load import layer_prefixes, select
     from conformance.cases.rules import all_rules
     from conformance.layers.lookup import definition_class, layer_types
     from conformance.report.terminal import table
 
     if what == "backends":
-        rows = list(_backends())
+        rows = list(_availability({name: name for name in sorted(registered())}))
+    elif what == "runtimes":
+        rows = list(_availability({name: f"onnx@{name}" for name in runtime_names()}))
     elif what == "cases":
         rows = [[case.id] for case in select(cases, layers, text, revision).cases]
     elif what == "rules":

@@ -23,6 +23,7 @@ def _shard(ctx: click.Context, param: click.Parameter, text: str | None) -> tupl
 @_options.text
 @_options.revision
 @_options.profile
+@_options.runtime
 @_options.out()
 @_options.jobs
 @_options.timeout()
@@ -35,6 +36,7 @@ def command(
     text: str,
     revision: str | None,
     profile: str,
+    runtime: str | None,
     out: Path,
     jobs: int | None,
     timeout: float,
@@ -44,7 +46,7 @@ def command(
     """Run cases on backends and write the report.
 
     CASES are YAML files or folders; the default is the bundled cases. Without -b, whichever of numpy,
-    torch, torch-cuda and onnx can run here.
+    torch, torch-cuda and onnx can run here; with --runtime, onnx alone.
     """
     from conformance.report import check_report_files
     from conformance.running.runner import run
@@ -58,6 +60,7 @@ def command(
             filter=text,
             revision=revision,
             profile=profile,
+            runtime=runtime,
             expected_failures=expected_failures,
             shard=shard,
             isolate=True,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from conformance.backends.backend import Backend
-from conformance.backends.registry import Spec, load_backend, registered
+from conformance.backends.registry import Spec, load_backend, registered, split_runtime
 from conformance.cases.case import Case
 from conformance.check.judge import CaseResults, judge
 from conformance.check.prepare import PreparedCase, prepare
@@ -13,7 +13,10 @@ from conformance.results import BackendInfo, Profile
 
 def backend_info(spec: Spec, backend: Backend) -> BackendInfo:
     """How the results describe a backend. One that is registered goes by its registered name."""
+    spec, _ = split_runtime(spec)
     name = spec if isinstance(spec, str) and spec in registered() else str(backend.name)
+    if backend.runtime_name:
+        name += f"@{backend.runtime_name}"
     versions = {str(key): str(value) for key, value in dict(backend.versions).items()}
     return BackendInfo(name, backend.precision, str(backend.device), versions)
 
@@ -41,5 +44,5 @@ class InProcess:
 
     def close(self) -> None:
         """Close the backend, unless the caller made it and so may want it again."""
-        if self.backend is not self.spec:
+        if not isinstance(split_runtime(self.spec)[0], Backend):
             self.backend.close()

@@ -18,6 +18,7 @@ from conformance.results.expected_failures import read_expected_failures
 from conformance.running.builder import RunBuilder, cases_hash
 from conformance.running.in_process import InProcess
 from conformance.running.pool import Pool, cores
+from conformance.running.runtime import with_runtime
 
 Progress = Callable[[str, int, int], None]  # The backend, the cases done, the cases in all.
 _CASES_PER_WORKER = 8  # Fewer do not repay loading the backend again.
@@ -43,6 +44,7 @@ def run(
     filter: str = "",
     revision: str | None = None,
     profile: str = "strict",
+    runtime: str | None = None,
     expected_failures: Sequence[str | Path] | str | Path = (),
     shard: tuple[int, int] | None = None,
     isolate: bool = False,
@@ -54,13 +56,14 @@ def run(
 
     `profile` is what they are held to: inference, training or strict. With `isolate`, a backend that is given by
     name runs in `jobs` worker processes, with `timeout` seconds for a case. Ctrl-C gives a run that is marked
-    incomplete. Bad input raises `InputError`.
+    incomplete. Bad input raises `InputError`. `runtime` is what runs the graphs of the backends that have any.
     """
     began = time.monotonic()
     named = list({spec if isinstance(spec, str) else id(spec): spec for spec in listed(backends)}.values())
     for spec in named:
         if isinstance(spec, str):
             check_name(spec)
+    named = with_runtime(named, runtime, isolate, timeout)
     entries = read_expected_failures(listed(expected_failures))
     selection = select(listed(cases), listed(layers), filter, revision)
     chosen = selection.cases[shard[0] - 1 :: shard[1]] if shard else selection.cases

@@ -17,7 +17,7 @@ from conformance.backends.backend import Backend
 from conformance.backends.registry import load_backend
 from conformance.check.judge import CaseResults, judge
 from conformance.check.prepare import prepare
-from conformance.errors import InputError, Unavailable, describe
+from conformance.errors import InputError, RunsNoGraphs, Unavailable, describe
 from conformance.layers.definition import Call, Outputs
 from conformance.running.in_process import backend_info
 from conformance.running.output import OutputWriter
@@ -75,7 +75,7 @@ def serve(pipe: Connection, printed: Connection, spec: str, timeout: float, thre
         backend = load_backend(spec, timeout)
         info = backend_info(spec, backend)
     except Exception as error:
-        pipe.send(Unavailable(describe(error)))
+        pipe.send(error if isinstance(error, RunsNoGraphs) else Unavailable(describe(error)))
         return
     pipe.send(info)
     timed = _Timed(backend, since)

@@ -12,6 +12,7 @@ from conformance.model.verify.callables import assert_matches
 from conformance.results.expected_failures import read_expected_failures
 from conformance.running.in_process import InProcess
 from conformance.running.runner import listed, read_profile
+from conformance.running.runtime import with_runtime
 from conformance.testing.checks import Check, Suite
 
 __all__ = ["assert_matches", "suite"]
@@ -25,13 +26,15 @@ def suite(
     filter: str = "",
     revision: str | None = None,
     profile: str = "strict",
+    runtime: str | None = None,
     expected_failures: Sequence[str | Path] | str | Path = (),
 ) -> Callable[..., None]:
     """A test function with one item per check of the case files, or of the bundled cases.
 
     `backend` is a `Backend`, its class, or what `-b` takes. It is closed when the session ends.
-    An unsupported check is skipped.
+    An unsupported check is skipped. `runtime` is what runs the backend's ONNX graphs.
     """
+    (backend,) = with_runtime([backend], runtime)
     selection = select(listed(cases), listed(layers), filter, revision)
     entries = read_expected_failures(listed(expected_failures))
     checks = Suite(InProcess(backend), selection, read_profile(profile), entries, listed(layers), filter).checks

@@ -12,6 +12,7 @@ from conformance.errors import InputError, Unavailable
 from conformance.results import Profile
 from conformance.results.expected_failures import read_expected_failures
 from conformance.running.in_process import InProcess
+from conformance.running.runtime import with_runtime
 from conformance.testing.checks import Check, Suite, close_at_the_end
 
 
@@ -24,7 +25,8 @@ class CaseFiles:
         self.hosts = []
         try:
             self.entries = read_expected_failures(config.getoption("conformance_expected_failures"))
-            for spec in dict.fromkeys(config.getoption("conformance_backend")):
+            named = with_runtime(config.getoption("conformance_backend"), config.getoption("conformance_runtime"))
+            for spec in dict.fromkeys(named):
                 self.hosts.append(InProcess(spec))
                 close_at_the_end(self.hosts[-1].backend)
         except InputError as error:

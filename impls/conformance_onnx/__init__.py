@@ -7,5 +7,6 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 from conformance_onnx.backend import export_call
 from conformance_onnx.port import OnnxPort
+from conformance_onnx.runtimes import Runtime
 
-__all__ = ["OnnxPort", "export_call"]
+__all__ = ["OnnxPort", "Runtime", "export_call"]

@@ -54,7 +54,10 @@ class OnnxBackend(OnnxPort):
 
     def run(self, call: Call) -> Outputs:
         g, given = _graph(call), named_inputs(call)
-        feeds = {name: given[name].astype("float32", copy=False) for name, _, _ in g.inputs} | g.initializers
+        feeds = {name: given[name].astype("float32", copy=False) for name, _, _ in g.inputs}
+        if self.runtime_name:  # Not every runtime takes a graph without shapes, or sizes that are fed to it.
+            return sort_outputs(call, self.run_graph(g.model(), feeds))
+        feeds |= g.initializers
         outline = g.general_outline()
         if is_small(feeds):  # A large call's session holds threads, so it is not kept.
             return sort_outputs(call, _shared_session(outline).run(feeds))

@@ -1,13 +1,16 @@
 """Functions that return ONNX models as a backend."""
 
+import copy
 import os
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Self
 
 import onnx
 
 from conformance import ArrayPort, Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_onnx.session import VERSIONS, run_model
+from conformance_onnx.runtimes import Runtime, load_runtime
+from conformance_onnx.runtimes.onnxruntime import OnnxRuntime
 
 
 class OnnxPort(ArrayPort):
@@ -17,11 +20,27 @@ class OnnxPort(ArrayPort):
     `blob_N` that tensor, and the others the bottoms and then the blobs, in order. Each is cast to the
     input's declared type. Outputs named `bottom_diff_N`, `blob_diff_N` and `updated_blob_N` are those
     tensors, and the others are the tops, in order.
+
+    `runtime` names what runs the graphs, as `--runtime` does. The default is ONNX Runtime on the CPU.
     """
 
-    def __init__(self, name: str | None = None, precision: str = "float32") -> None:
+    def __init__(self, name: str | None = None, precision: str = "float32", runtime: str | None = None) -> None:
         super().__init__(name, precision)
-        self.versions = VERSIONS
+        self.runtime: Runtime = OnnxRuntime()
+        self.versions = {"onnx": onnx.__version__, **self.runtime.versions}
+        if runtime is not None:
+            self._change_runtime(runtime)
+
+    def on_runtime(self, runtime: str) -> Self:
+        port = copy.copy(self)
+        port._change_runtime(runtime)
+        return port
+
+    def _change_runtime(self, name: str) -> None:
+        own_versions = {key: version for key, version in self.versions.items() if key not in self.runtime.versions}
+        self.runtime, self.runtime_name = load_runtime(name), name
+        self.versions = {**own_versions, **self.runtime.versions}
+        self.device = self.runtime.device
 
     def run(self, call: Call) -> Outputs:
         model = self.function(call)(call)
@@ -29,7 +48,12 @@ class OnnxPort(ArrayPort):
             model = onnx.load_from_string(model)
         elif isinstance(model, str | os.PathLike):
             model = onnx.load(model)
-        return sort_outputs(call, run_model(model, _feeds(model, call)))
+        return sort_outputs(call, self.run_graph(model, _feeds(model, call)))
+
+    def run_graph(self, model: onnx.ModelProto, feeds: Mapping[str, Array]) -> dict[str, Array]:
+        """The outputs by name, in the graph's order. No runtime is asked to load a graph without any."""
+        names = [output.name for output in model.graph.output]
+        return dict(zip(names, self.runtime.run(model, feeds), strict=True)) if names else {}
 
 
 def named_inputs(call: Call) -> dict[str, Array]:

@@ -1,4 +1,4 @@
-"""A Torch port as ONNX Runtime computes it after `torch.onnx.export`. Forward only."""
+"""A Torch port as an ONNX runtime computes it after `torch.onnx.export`. Forward only."""
 
 import logging
 import warnings
@@ -16,7 +16,6 @@ from torch import Tensor, nn
 from conformance import Call, Outputs, Unavailable
 from conformance.backends.functions import as_list
 from conformance_onnx.port import OnnxPort
-from conformance_onnx.session import run_model
 from conformance_torch import TorchPort
 from conformance_torch.backend import TorchBackend
 
@@ -50,8 +49,8 @@ class TorchExport(OnnxPort):
     name = "torch-export"
     port: TorchPort = TorchBackend()
 
-    def __init__(self, port: TorchPort | None = None, name: str | None = None) -> None:
-        super().__init__(name)
+    def __init__(self, port: TorchPort | None = None, name: str | None = None, runtime: str | None = None) -> None:
+        super().__init__(name, runtime=runtime)
         self.port = port or self.port
         try:
             self.versions = {**self.port.versions, "onnxscript": metadata.version("onnxscript"), **self.versions}
@@ -72,5 +71,5 @@ class TorchExport(OnnxPort):
             program: Any = torch.onnx.export(module, tensors, input_names=names, dynamo=True, verbose=False)
         model = program.model_proto
         used = {entry.name for entry in model.graph.input}
-        values = run_model(model, {name: array for name, array in zip(names, arrays) if name in used})
+        values = self.run_graph(model, {name: array for name, array in zip(names, arrays) if name in used})
         return self.port.forward_outputs(call, list(values.values()))
