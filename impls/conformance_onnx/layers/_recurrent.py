@@ -21,7 +21,8 @@ def unroll(g: Graph, layer: Recurrent, given: Inputs, step: Callable[..., StepPa
     """
 
     def each_step(values: Value) -> list[Value]:
-        return g.nodes("Split", layer.steps, values, num_outputs=layer.steps)
+        # The axis is ONNX's default, but OpenCV 5 takes 1 unless it is stated.
+        return g.nodes("Split", layer.steps, values, axis=0, num_outputs=layer.steps)
 
     x = given.x.reshape((0, 0, -1))
     cont = each_step(g.Unsqueeze(given.cont, [2]))

@@ -7,7 +7,11 @@ from conformance_onnx.layers import Pass
 def aligned(g: Graph, layer: Aligned, operand: Value) -> Value:
     """The operand with a unit axis for each axis of the first bottom that follows it."""
     after = list(range(len(layer.operand), len(layer.aligned)))
-    return g.Unsqueeze(operand, after) if after else operand
+    if not after:
+        return operand
+    if g.inference:  # OpenCV 4 adds only one axis in an Unsqueeze.
+        return operand.reshape([-1, *layer.aligned[1:]])
+    return g.Unsqueeze(operand, after)
 
 
 def build(g: Graph, layer: Bias, bottom: Value, bias: Value) -> Pass:

@@ -1,3 +1,5 @@
+import math
+
 from conformance.layers.bvlc.softmax_with_loss import SoftmaxWithLoss
 from conformance.layers.tolerance import FLT_MIN
 from conformance_onnx.graph import Graph, Value
@@ -10,8 +12,13 @@ from conformance_onnx.layers.softmax import probabilities
 def build(g: Graph, layer: SoftmaxWithLoss, scores: Value, label_values: Value) -> Pass:
     labels, counted = class_labels(g, layer, label_values)
     prob = probabilities(g, fold(layer, scores), 1)
-    own = g.GatherElements(prob, labels, axis=1)
-    losses = g.Where(counted, -g.Log(g.Where(own < FLT_MIN, FLT_MIN, own)), 0.0)
+    if g.inference:  # A runtime's Softmax may give 0 for a probability that is just above the floor.
+        own_log = g.GatherElements(g.LogSoftmax(fold(layer, scores), axis=1), labels, axis=1)
+        floored_log = g.Max(own_log, math.log(FLT_MIN))
+    else:
+        own = g.GatherElements(prob, labels, axis=1)
+        floored_log = g.Log(g.Where(own < FLT_MIN, FLT_MIN, own))
+    losses = g.Where(counted, -floored_log, 0.0)
     divisor: Value | float = float(layer.divisor(layer.positions))
     if layer.normalization == "VALID":
         divisor = g.Max(total(counted), 1.0)
