@@ -1,11 +1,21 @@
-"""Writes reports/scoreboard.md from a run of the shipped backends and the real ports."""
+"""Writes reports/scoreboard.md from a run of the shipped backends, the real ports and the real engines."""
 
 import subprocess
 import sys
 from pathlib import Path
 
 HERE = Path(__file__).parent
-BACKENDS = ("numpy", "torch", "onnx", "torch-stock", "onnx-stock", "opencv")
+BACKENDS = (
+    "numpy",
+    "torch",
+    "onnx",
+    "torch-stock",
+    "onnx-stock",
+    "opencv",
+    "onnx-inference",
+    "onnx-inference@openvino",
+    "onnx-inference@opencv",
+)
 
 
 def conformance(*arguments):

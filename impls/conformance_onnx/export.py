@@ -164,3 +164,5 @@ def _rename(graph: onnx.GraphProto, names: Mapping[str, str]) -> None:
     for node in graph.node:
         node.input[:] = [names.get(name, name) for name in node.input]
         node.output[:] = [names.get(name, name) for name in node.output]
+    for tensor in graph.initializer:  # A top that follows from weights alone has been folded into one.
+        tensor.name = names.get(tensor.name, tensor.name)

@@ -1,0 +1,7 @@
+# Where OpenCV 5.1 gets the graphs of `onnx-inference` wrong, under the profile inference.
+failures:
+  - case:
+      - bnll/large[x=100]
+      - bnll/large[x=1e+30]
+    check: forward
+    reason: OpenCV's Softplus overflows to infinity for inputs above 88.
