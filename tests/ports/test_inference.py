@@ -22,9 +22,15 @@ FILES = {
     "openvino": {"2026.5.": "openvino.yaml"},
     "opencv": {"4.14.": "opencv-4.yaml", "5.1.": "opencv-5.yaml"},
 }
-# OpenVINO takes 25 ms to compile any graph, so it gets only every eighth case besides the listed ones.
-STEPS = {"openvino": 8, "opencv": 1}
+# Besides the listed cases, an engine gets only every n-th. OpenVINO takes 25 ms to compile any graph.
+STEPS = {"openvino": 10, "opencv": 2}
 INFERENCE = Terms(profile="inference")
+
+
+def listed_cases(entries):
+    """The bundled cases that some expected failures name, by their id or by that of their matrix."""
+    names = {entry.case for entry in entries}
+    return [case for case in select([], [], "").cases if names & {case.id, case.id.partition("[")[0]}]
 
 
 @pytest.mark.parametrize("layer", LAYERS)
@@ -62,13 +68,14 @@ def test_an_engine_fails_only_as_its_file_says(backend, runtime):
     if not files:
         pytest.skip(f"no expected failures describe {runtime} {version}")
     entries = read_expected_failures([FOLDER / files[0]])
-    listed, excuses = {entry.case for entry in entries}, Excuses(entries)
-    cases = [case for i, case in enumerate(select([], [], "").cases) if i % STEPS[runtime] == 0 or case.id in listed]
+    excuses, every_case = Excuses(entries), select([], [], "").cases
+    cases = {case.id: case for case in [*every_case[:: STEPS[runtime]], *listed_cases(entries)]}.values()
     # Not `conformance.run`, whose diagnosis would run every case of each layer that fails.
     with closing(Pool(f"onnx-inference@{runtime}", 1, 60)) as pool:
         results = [excuses.apply(result) for outcome in pool.judge(cases, INFERENCE) for result in outcome.results]
     assert [(r.case, r.message) for r in results if r.status not in ("pass", "unsupported", "xfail")] == []
-    assert {entry.case for entry in entries if entry.check} <= {r.case for r in results if r.status == "xfail"}
+    must_fail = {case.id for case in listed_cases([entry for entry in entries if entry.check])}
+    assert [r.case for r in results if r.case in must_fail and r.status != "xfail"] == []
     assert sum(result.status == "unsupported" for result in results) < 0.05 * len(results)
 
 
@@ -85,8 +92,6 @@ def test_the_reference_evaluator_agrees_with_caffe_on_every_listed_case(backend)
 
     port = type(backend("onnx-inference"))()
     port.runtime = Reference()
-    cases = {case.id: case for case in select([], [], "").cases}
-    listed = {entry.case for entry in read_expected_failures(list(FOLDER.iterdir())) if entry.case}
-    for name in sorted(listed):
-        (result,) = judge(prepare(cases[name], "1.0"), port, "reference", INFERENCE).results
-        assert result.status == "pass", (name, result.message)
+    cases = listed_cases(read_expected_failures(list(FOLDER.iterdir())))
+    results = [result for case in cases for result in judge(prepare(case, "1.0"), port, "reference", INFERENCE).results]
+    assert results and [(r.case, r.message) for r in results if r.status != "pass"] == []

@@ -20,6 +20,7 @@ failures:
   - case:
       - bnll/large[x=100]
       - bnll/large[x=1e+30]
+      - bnll/wide-range
     check: forward
     reason: OpenCV's Softplus overflows to infinity for inputs above 88.
   - case:
@@ -30,6 +31,10 @@ failures:
       - reduction/everything-by-default[shape=2x1x3x2]
       - reduction/everything-by-default[shape=2x3]
       - reduction/mean-of-all-axes
+      - reduction/sizes[p=(op=ASUM),s=(shape=2x3x37x47)]
+      - reduction/sizes[p=(op=MEAN),s=(shape=2x3x37x47)]
+      - reduction/sizes[p=(op=SUM),s=(shape=2x3x37x47)]
+      - reduction/sizes[p=(op=SUMSQ),s=(shape=2x3x37x47)]
     status: [fail, crash]
     reason: OpenCV crashes on a reduction that names every axis and keeps none.
   - case:
@@ -38,10 +43,6 @@ failures:
     check: forward
     reason: Over axes of size 1, OpenCV's ReduceL1 and ReduceSumSquare return their input as it is.
   - case:
-      - mvn/samples[shape=2x3x2x3,variance=false]
-      - mvn/samples[shape=2x3x2x3,variance=true]
-      - mvn/samples[shape=3x4x1x1,variance=false]
-      - mvn/samples[shape=3x4x1x1,variance=true]
       - reduction/coefficients[operation=ASUM,coeff=-1.5]
       - reduction/coefficients[operation=ASUM,coeff=0.01]
       - reduction/coefficients[operation=MEAN,coeff=-1.5]
@@ -50,6 +51,39 @@ failures:
       - reduction/coefficients[operation=SUM,coeff=0.01]
       - reduction/coefficients[operation=SUMSQ,coeff=-1.5]
       - reduction/coefficients[operation=SUMSQ,coeff=0.01]
+      - reduction/sizes[p=(op=ASUM),s=(shape=263x9,axis=1)]
+      - reduction/sizes[p=(op=ASUM),s=(shape=3x16,axis=1)]
+      - reduction/sizes[p=(op=ASUM),s=(shape=3x263,axis=1)]
+      - reduction/sizes[p=(op=ASUM),s=(shape=5x31,axis=1)]
+      - reduction/sizes[p=(op=MEAN),s=(shape=263x9,axis=1)]
+      - reduction/sizes[p=(op=MEAN),s=(shape=3x16,axis=1)]
+      - reduction/sizes[p=(op=MEAN),s=(shape=3x263,axis=1)]
+      - reduction/sizes[p=(op=MEAN),s=(shape=5x31,axis=1)]
+      - reduction/sizes[p=(op=SUM),s=(shape=263x9,axis=1)]
+      - reduction/sizes[p=(op=SUM),s=(shape=3x16,axis=1)]
+      - reduction/sizes[p=(op=SUM),s=(shape=3x263,axis=1)]
+      - reduction/sizes[p=(op=SUM),s=(shape=5x31,axis=1)]
+      - reduction/sizes[p=(op=SUMSQ),s=(shape=263x9,axis=1)]
+      - reduction/sizes[p=(op=SUMSQ),s=(shape=3x16,axis=1)]
+      - reduction/sizes[p=(op=SUMSQ),s=(shape=3x263,axis=1)]
+      - reduction/sizes[p=(op=SUMSQ),s=(shape=5x31,axis=1)]
+    check: forward
+    reason: OpenCV's product of a reduction's vector and a number repeats the first value.
+  - case:
+      - mvn/long-items[shape=1x67x31x33]
+      - mvn/long-items[shape=2x1031x1x1]
+      - mvn/long-items[shape=37x5x2x3]
+      - mvn/other-parameters[p=(across=true),shape=2x16x7x11]
+      - mvn/other-parameters[p=(across=true),shape=2x70x5x13]
+      - mvn/other-parameters[p=(across=true),shape=5x19x3x5]
+      - mvn/other-parameters[p=(across=true,variance=false),shape=2x16x7x11]
+      - mvn/other-parameters[p=(across=true,variance=false),shape=2x70x5x13]
+      - mvn/other-parameters[p=(across=true,variance=false),shape=5x19x3x5]
+      - mvn/samples[shape=2x3x2x3,variance=false]
+      - mvn/samples[shape=2x3x2x3,variance=true]
+      - mvn/samples[shape=3x4x1x1,variance=false]
+      - mvn/samples[shape=3x4x1x1,variance=true]
+      - reduction/called-again
       - reduction/every-axis[operation=ASUM,axis=-3]
       - reduction/every-axis[operation=ASUM,axis=1]
       - reduction/every-axis[operation=MEAN,axis=-3]
@@ -58,37 +92,35 @@ failures:
       - reduction/every-axis[operation=SUM,axis=1]
       - reduction/every-axis[operation=SUMSQ,axis=-3]
       - reduction/every-axis[operation=SUMSQ,axis=1]
+      - reduction/sizes[p=(op=ASUM),s=(shape=2x19x5x13,axis=1)]
+      - reduction/sizes[p=(op=MEAN),s=(shape=2x19x5x13,axis=1)]
+      - reduction/sizes[p=(op=SUM),s=(shape=2x19x5x13,axis=1)]
+      - reduction/sizes[p=(op=SUMSQ),s=(shape=2x19x5x13,axis=1)]
     check: forward
-    reason: OpenCV's reductions over the last three axes add up the wrong values.
+    reason: OpenCV's reductions over three neighbouring axes can add up the wrong values.
   - case:
-      - batch_reindex/every-rank[shape=(4)]
-      - batch_reindex/every-rank[shape=4x1x2x1x2]
-      - batch_reindex/every-rank[shape=4x2x3]
-      - batch_reindex/every-rank[shape=4x2x3x2]
-      - batch_reindex/every-rank[shape=4x4]
+      - batch_reindex/called-again
+      - batch_reindex/every-rank
+      - batch_reindex/large-indices
       - batch_reindex/non-finite
-      - batch_reindex/other-batch-size[indices=(1),shape=3x2]
-      - batch_reindex/other-batch-size[indices=(1),shape=3x2x1x2]
-      - batch_reindex/other-batch-size[indices=0x1x2x1x0,shape=3x2]
-      - batch_reindex/other-batch-size[indices=0x1x2x1x0,shape=3x2x1x2]
-      - batch_reindex/other-batch-size[indices=2x0,shape=3x2]
-      - batch_reindex/other-batch-size[indices=2x0,shape=3x2x1x2]
+      - batch_reindex/other-batch-size
       - batch_reindex/repeated-row[indices=0x1x0]
       - batch_reindex/repeated-row[indices=1x1]
       - batch_reindex/repeated-row[indices=1x1x1x0]
       - batch_reindex/rotation
-      - batch_reindex/sampling[shape=(5),count=40]
-      - batch_reindex/sampling[shape=(5),count=8]
-      - batch_reindex/sampling[shape=5x2x1x2,count=40]
-      - batch_reindex/sampling[shape=5x2x1x2,count=8]
-      - batch_reindex/sampling[shape=5x3,count=40]
-      - batch_reindex/sampling[shape=5x3,count=8]
+      - batch_reindex/sampling
+      - batch_reindex/sizes
+      - batch_reindex/thousands-of-repeats
       - batch_reindex/unused-row[indices=(0)]
       - batch_reindex/unused-row[indices=(2)]
       - batch_reindex/unused-row[indices=2x1]
       - embed/bias-by-default
+      - embed/large-indices[s=300]
+      - embed/large-indices[s=5003]
+      - embed/large-indices[s=70001]
       - embed/large-vocabulary
       - embed/long-sums
+      - embed/many-repeats
       - embed/same-index-twice
       - embed/shapes[shape=(),rows=1,bias=false]
       - embed/shapes[shape=(),rows=1,bias=true]
@@ -98,6 +130,12 @@ failures:
       - embed/shapes[shape=(6),rows=1,bias=true]
       - embed/shapes[shape=(6),rows=7,bias=false]
       - embed/shapes[shape=(6),rows=7,bias=true]
+      - embed/sizes[s=(shape=(19),rows=37,out=19)]
+      - embed/sizes[s=(shape=(263),rows=1031,out=67)]
+      - embed/sizes[s=(shape=(263),rows=50,out=3)]
+      - embed/sizes[s=(shape=(3),rows=4,out=1031)]
+      - embed/sizes[s=(shape=(37),rows=300,out=8)]
+      - embed/sizes[s=(shape=(4),rows=7,out=263,bias=false)]
       - embed/square-weights
       - embed/two-indices
       - embed/without-bias
