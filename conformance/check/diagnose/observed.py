@@ -1,14 +1,16 @@
 """One case with what a backend made of it, and how a mistake's answer compares with that."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from conformance.cases.case import Case
+from conformance.cases.rules import is_basic
 from conformance.check.compare import tolerance_shares
 from conformance.check.expect import Expectation, Key, expectation_for
+from conformance.check.judge import CaseResults
 from conformance.check.prepare import PreparedCase, prepare
 from conformance.errors import Rejected, Undefined, Unsupported
 from conformance.layers.definition import Outputs
@@ -27,21 +29,24 @@ class Suspect:
 
     mistake: Mistake
     number: float | None = None
+    is_on_one_path: bool = field(default=False, compare=False)  # The backend does not make it wherever it could.
 
     @property
     def words(self) -> str:
-        return self.mistake.words if self.number is None else self.mistake.words.format(number=self.number)
+        words = self.mistake.words if self.number is None else self.mistake.words.format(number=self.number)
+        return f"in some cases only, {words}" if self.is_on_one_path else words
 
 
 class Observed:
-    """`answer` is the backend's, once it has been asked for it. Values are made only when they are needed."""
+    """`answer` is the backend's, if it is wrong and was kept. Values are made only when they are needed."""
 
-    def __init__(self, case: Case, results: tuple[Result, ...], revision: str, precision: Precision) -> None:
+    def __init__(self, case: Case, outcome: CaseResults, revision: str, precision: Precision) -> None:
         self.case, self._revision, self._precision = case, revision, precision
-        self.results = {result.check: result for result in results}
-        self.answer: Outputs | None = None
+        self.results = {result.check: result for result in outcome.results}
+        self.answer = outcome.answer
         self._computed: dict[Suspect, Outputs | None] = {}
         self._tolerances: dict[Key, Tolerance] = {}
+        self._reproduced: dict[tuple[Suspect, CheckName], bool] = {}
 
     @cached_property
     def first_failure(self) -> Result | None:
@@ -51,6 +56,11 @@ class Observed:
     @property
     def size(self) -> int:
         return max((result.size for result in self.results.values()), default=0)
+
+    @cached_property
+    def special_rules(self) -> set[str]:
+        """The rules in play other than the plain formula and its gradient."""
+        return {rule for result in self.results.values() for rule in result.rules if not is_basic(rule)}
 
     def has_in_play(self, rule: str) -> bool:
         return any(rule in result.rules for result in self.results.values())
@@ -89,19 +99,25 @@ class Observed:
     def is_reproduced_by(self, suspect: Suspect, check: CheckName | None = None) -> bool:
         """Whether a suspect gives the backend's values in a check, by default the first that fails."""
         failure = self.results[check] if check else self.first_failure
-        if self.answer is None or failure is None or not (computed := self._compute(suspect)):
+        if self.answer is None or failure is None:
             return False
-        if len(self.answer.tops) != len(computed.tops):
+        if (suspect, failure.check) not in self._reproduced:
+            self._reproduced[suspect, failure.check] = self._gives(self.answer, suspect, failure.check)
+        return self._reproduced[suspect, failure.check]
+
+    def _gives(self, answer: Outputs, suspect: Suspect, check: CheckName) -> bool:
+        computed = self._compute(suspect)
+        if computed is None or len(answer.tops) != len(computed.tops):
             return False
         compared = False
-        for key in self._prepared.compared(failure.check):
-            theirs, ours = _tensor(self.answer, key), _tensor(computed, key)
+        for key in self._prepared.compared(check):
+            theirs, ours = _tensor(answer, key), _tensor(computed, key)
             if key[0] == "blobs" and (theirs is None or ours is None):
                 continue
             if theirs is None or ours is None or self._shares(key, ours, theirs).max(initial=0) > 2:
                 return False
             compared = True
-        return compared and self.shows(suspect, failure.check, by=1 / 2)
+        return compared and self.shows(suspect, check, by=1 / 2)
 
     def shows(self, suspect: Suspect, check: CheckName, by: float = _CLEARLY) -> bool:
         """Whether a port with this mistake would fail a check."""
@@ -112,7 +128,7 @@ class Observed:
         assert self.first_failure
         wrong = [values[shares > _CLEARLY] for values, shares in self._differences(suspect, self.first_failure.check)]
         distinct = np.unique(np.concatenate([[], *(values.ravel()[:1000] for values in wrong)]))
-        return int(np.count_nonzero(np.isfinite(distinct) & (distinct % 1 != 0))) >= _TELLING_VALUES
+        return int(np.count_nonzero(distinct[np.isfinite(distinct)] % 1)) >= _TELLING_VALUES
 
     def _differences(self, suspect: Suspect, check: CheckName) -> list[tuple[Array, Array]]:
         """The suspect's tensors of one check, each with its errors in tolerances against Caffe's."""
