@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 import onnx
 
 from conformance import Unavailable
-from conformance.backends.registry import RUNTIMES, check_runtime, load_entry_point
 from conformance.schema.blobs import Array
 
 
@@ -30,6 +29,9 @@ class Runtime:
 
 def load_runtime(spelling: str) -> Runtime:
     """The runtime for a `NAME` or a `NAME:OPTION`, such as `onnxruntime:CUDAExecutionProvider`."""
+    # Imported here, because the default runtime needs no entry points and would only start slower.
+    from conformance.backends.registry import RUNTIMES, check_runtime, load_entry_point
+
     check_runtime(spelling)
     name, colon, option = spelling.partition(":")
     runtime_class = load_entry_point(RUNTIMES, name)
