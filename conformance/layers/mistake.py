@@ -23,3 +23,4 @@ class Mistake:
     words: str  # What the port does, and then what Caffe does: "it rounds the top's size down; Caffe rounds it up".
     compute: Callable[..., Outputs]
     fit: Callable[[Call, Outputs], Iterable[float]] | None = None
+    is_bare_factor: bool = False  # Many other faults give a factor on some cases, so this must hold on all.

@@ -9,7 +9,6 @@ top-1, does not meet that. It is confirmed if it reproduces most of the failures
 from collections.abc import Sequence
 from dataclasses import replace
 
-from conformance.cases.rules import is_basic
 from conformance.check.diagnose.observed import Observed, Suspect
 from conformance.layers.mistake import Mistake
 from conformance.results import CheckName
@@ -59,7 +58,7 @@ def cause_on_one_path(
     Two thirds are enough if they hold many wrong values. Otherwise it takes nine in ten, several cases, and a quarter
     of those on which it shows. A bare factor is not tried, since a sum that has lost a few terms gives one too.
     """
-    mistakes = [mistake for mistake in mistakes if not (mistake.fit and is_basic(mistake.rule))]
+    mistakes = [mistake for mistake in mistakes if not mistake.is_bare_factor]
     shares = {}
     for failure in sorted(left, key=simplicity)[:4]:
         assert failure.first_failure

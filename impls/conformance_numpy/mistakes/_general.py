@@ -55,15 +55,11 @@ def general_mistakes(layer_type: str, golden: Callable[[Call], Outputs]) -> list
     prefix = definition_class(layer_type).prefix()
     forward, backward = f"{prefix}.forward", f"{prefix}.backward"
     detached = "all of its gradients are 0, as they are when the top is detached from the inputs"
+    values, gradients = "its values are {number:g} times Caffe's", "its gradients are {number:g} times Caffe's"
     return [
-        Mistake(layer_type, "scaled_tops", forward, "its values are {number:g} times Caffe's", scaled_tops, top_factor),
+        Mistake(layer_type, "scaled_tops", forward, values, scaled_tops, top_factor, is_bare_factor=True),
         Mistake(layer_type, "zero_gradients", backward, detached, zero_gradients),
         Mistake(
-            layer_type,
-            "scaled_gradients",
-            backward,
-            "its gradients are {number:g} times Caffe's",
-            scaled_gradients,
-            gradient_factor,
+            layer_type, "scaled_gradients", backward, gradients, scaled_gradients, gradient_factor, is_bare_factor=True
         ),
     ]

@@ -121,7 +121,7 @@ def eps_before_the_weight(call: Call) -> Outputs:
     return with_attributes(call, eps=layer_of(call).eps / float(call.blobs[2][0]))
 
 
-@mistake("eps-inside-root", "it computes as if eps were {number:g}; Caffe uses the layer's, 1e-05 by default", fit_eps)
+@mistake("forward", "it computes as if eps were {number:g}; Caffe uses the layer's, 1e-05 by default", fit_eps)
 def another_eps(call: Call, eps: float) -> Outputs:
     return with_attributes(call, eps=eps)
 
