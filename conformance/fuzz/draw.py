@@ -1,9 +1,9 @@
 """The choices that a layer's `draw_case` makes. Each shrinks towards its first or smallest option."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from hypothesis import strategies as st
@@ -36,20 +36,34 @@ def _integers(low: int, high: int) -> st.SearchStrategy[int]:
     return st.integers(low, high)
 
 
+class Choice(NamedTuple):
+    """One whole number that was drawn, and the least that it could have been."""
+
+    value: int
+    low: int
+    is_size: bool
+
+
 class Draw:
     """Makes the random choices for one case through Hypothesis, which can then replay and simplify them.
 
-    In a `large` case, sizes grow past the vectors, tiles and blocks of optimised kernels, and tensors come from seeds.
+    In a `large` case, sizes grow past the vectors, tiles and blocks of optimised kernels, and tensors come from a seed.
+    Such a case follows from its `choices` alone, of which the seed is the first.
     """
 
     def __init__(self, draw: Callable[[Any], Any], revision: str, large: bool = False) -> None:
         self._draw, self.revision, self.large = draw, revision, large
+        self.choices: list[Choice] = []
         self._growth_left = float(_GROWTH)
-        self._seeded_tensors = 0
+        self._stream = Stream(str(self.integer(0, 0xFFFF))) if large else None
 
-    def integer(self, low: int, high: int) -> int:
-        """From `low` to `high`, both included."""
+    def _next(self, low: int, high: int) -> int:
         return int(self._draw(_integers(low, high))) if high > low else low
+
+    def integer(self, low: int, high: int, is_size: bool = False) -> int:
+        """From `low` to `high`, both included."""
+        self.choices.append(Choice(self._next(low, high), low, is_size))
+        return self.choices[-1].value
 
     def choice(self, *options: T) -> T:
         return options[self.integer(0, len(options) - 1)]
@@ -74,9 +88,8 @@ class Draw:
         if not self.large or size < 1:
             return size
         limit = min(most, int(size * self._growth_left))
-        # There are always three choices, so that shrinking one size leaves those of the others in their places.
         ceiling = min(self.choice(*_CEILINGS), limit)
-        greater = int(self._draw(_integers(size, max(size, ceiling))))
+        greater = self.integer(size, ceiling, is_size=True)
         multiple = self.choice(1, 1, 1, 4, 8, 16)
         if greater > size:
             greater = min(math.ceil(greater / multiple) * multiple, limit)
@@ -102,10 +115,8 @@ class Draw:
 
     def pick(self, shape: Shape, options: Any) -> Array:
         """A tensor of values from a list, of which a small case reaches the first 256."""
-        if self.large:
-            self._seeded_tensors += 1  # Seeds shrink to 0, and the tensors of a case must still differ.
-            stream = Stream(f"{self._seeded_tensors}/{self.integer(0, 255)}")
-            indices = stream.below(len(options), math.prod(shape))
+        if self._stream:
+            indices = self._stream.below(len(options), math.prod(shape))
         else:
             indices = np.frombuffer(self._draw(_bytes(math.prod(shape))), np.uint8).astype(np.intp)
         return np.asarray(options, np.float32)[indices % len(options)].reshape(shape)
@@ -131,3 +142,14 @@ class Draw:
         if self.chance(6):
             labels = labels + np.copysign(self.pick(shape, [0, 0.5, 0.875]), labels)
         return np.asarray(labels, np.float32)
+
+
+class Replay(Draw):
+    """Draws a large case from given numbers. One that does not fit its choice is brought into range."""
+
+    def __init__(self, values: Iterable[int], revision: str) -> None:
+        self._values = iter(values)
+        super().__init__(lambda strategy: None, revision, large=True)
+
+    def _next(self, low: int, high: int) -> int:
+        return max(low, min(next(self._values, low), high))

@@ -2,9 +2,10 @@
 
 import hashlib
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +18,11 @@ from conformance.cases.case import Case
 from conformance.cases.tensors import literal
 from conformance.check.prepare import PreparedCase, prepare
 from conformance.errors import InputError
-from conformance.fuzz.draw import Draw
+from conformance.fuzz.draw import Choice, Draw, Replay
 from conformance.layer_modules import layer_module
 from conformance.schema.convert import to_layer
+
+_SEEDS = 8  # How many are tried on each simpler form of a large case.
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,62 @@ def _as_case(drawn: dict[str, Any], revision: str) -> Case:
     return Case(name, layer.type, serialized, top_count=tops, phase=phase, revision=pinned, **groups)
 
 
+def _prepared(drawn: dict[str, Any], revision: str) -> PreparedCase | None:
+    """The drawn case, or None if it has no defined answer."""
+    try:
+        return prepare(_as_case(drawn, revision), revision)
+    except InputError:
+        return None
+
+
+def _simpler_values(choices: list[Choice], index: int) -> Iterator[list[int]]:
+    """The values of the choices with one of them lowered, the boldest attempt first."""
+    values, (value, low, is_size) = [choice.value for choice in choices], choices[index]
+    before, after = values[:index], values[index + 1 :]
+    if is_size:
+        past_a_block = [2**power + 1 for power in range(value.bit_length())]
+        nearer = [value - ((value - low) >> halvings) for halvings in range(1, value.bit_length())]
+        for size in dict.fromkeys([low, *past_a_block, *nearer]):
+            if low <= size < value:
+                yield [*before, size, *after]
+    elif value > low:
+        for unneeded in (0, 1, 2):  # A simpler option may ask for fewer of the choices that follow it.
+            yield [*before, low, *after[unneeded:]]
+        if value > low + 1:
+            yield [*before, value - 1, *after]
+
+
+def _shrink_large(
+    module: Any, revision: str, choices: list[Choice], best: PreparedCase, fails: Callable[[PreparedCase], bool]
+) -> None:
+    """Lower the sizes of a failing case and then its other choices, for as long as it gets simpler and still fails.
+
+    Hypothesis takes the choices in their order, and would spend its few seconds on cases that are still large.
+    """
+
+    def lower(index: int, seeds: int) -> None:
+        nonlocal choices, best
+        for (seed, *values), step in product(_simpler_values(choices, index), range(seeds)):
+            replay = Replay([seed + step, *values], revision)
+            prepared = _prepared(module.draw_case(replay), revision)
+            if prepared is None or (prepared.size, replay.choices) >= (best.size, choices):
+                continue
+            if choices[index].is_size and prepared.case.id == best.case.id:  # It was only rounded up again.
+                continue
+            if fails(prepared):
+                choices, best = replay.choices, prepared
+                return
+
+    # A fault that needs certain values, such as a tie, may show on a smaller case only with another seed.
+    for seeds in (1, _SEEDS):
+        before = None
+        while choices != before:
+            before = choices
+            for is_size, index in product((True, False), range(1, len(choices))):
+                if index < len(choices) and choices[index].is_size == is_size:
+                    lower(index, seeds)
+
+
 def explore(series: Series, fails: Callable[[PreparedCase], bool]) -> None:
     """Show `fails` the cases of a series. Once it says yes to one, it is shown ever simpler ones.
 
@@ -75,6 +134,10 @@ def explore(series: Series, fails: Callable[[PreparedCase], bool]) -> None:
     """
     module: Any = layer_module("conformance.fuzz.layers", series.layer)
     revision = series.revision
+
+    def draw_case(source: Callable[[Any], Any]) -> tuple[dict[str, Any], list[Choice]]:
+        draw = Draw(source, revision, series.large)
+        return module.draw_case(draw), draw.choices
 
     @hypothesis.seed(series.seed)
     @hypothesis.settings(
@@ -86,14 +149,16 @@ def explore(series: Series, fails: Callable[[PreparedCase], bool]) -> None:
         report_multiple_bugs=False,
         verbosity=hypothesis.Verbosity.quiet,
     )
-    @hypothesis.given(st.composite(lambda draw: module.draw_case(Draw(draw, revision, series.large)))())
-    def try_case(drawn: dict[str, Any]) -> None:
-        try:
-            prepared = prepare(_as_case(drawn, revision), revision)
-        except InputError:  # It has no defined answer.
+    @hypothesis.given(st.composite(draw_case)())
+    def try_case(drawn: tuple[dict[str, Any], list[Choice]]) -> None:
+        fields, choices = drawn
+        prepared = _prepared(fields, revision)
+        if prepared is None or not fails(prepared):
             return
-        if fails(prepared):
+        if not series.large:
             raise _Fails
+        _shrink_large(module, revision, choices, prepared, fails)
+        raise Enough
 
     # Hypothesis keeps caches even without a database; they do not belong in the user's folder.
     with tempfile.TemporaryDirectory() as scratch, suppress(_Fails, Enough, hypothesis.errors.Flaky):

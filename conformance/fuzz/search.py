@@ -20,7 +20,7 @@ from conformance.results.expected_failures import Excuses
 from conformance.results.verdict import backend_verdict
 from conformance.running.pool import Pool
 
-_ROUND = 200  # Small cases drawn for a layer at a time. The first round is shorter, so that every layer gets a turn.
+_ROUND = 200  # Small cases drawn for a layer at a time. Several layers start with fewer, so that each gets a turn.
 _SMALL_PER_LARGE = 3
 _SHRINK_SECONDS = 4.0
 _OUTSIDE = "outside the profile"
@@ -86,7 +86,8 @@ class Search:
                 if self.over:
                     return
                 progress(layer)
-                small = Series(layer, revisions[layer], seed << 32 | number, _ROUND if number else _ROUND // 5)
+                count = _ROUND if number or len(revisions) == 1 else _ROUND // 5
+                small = Series(layer, revisions[layer], seed << 32 | number, count)
                 prepared_cases = self._draw(small, seen)
                 for pool in list(pools):
                     outcomes = yield from self._try(pool, prepared_cases, small)
@@ -166,7 +167,7 @@ class Search:
         return "rejected" if prepared.rejection else "passed", results[0]
 
     def _shrink(self, pool: Pool, start: PreparedCase, failure: Result, series: Series) -> Finding:
-        """Draw the same series again up to the failing case, and let Hypothesis simplify it from there."""
+        """Draw the same series again up to the failing case, and simplify it from there."""
         stop = min(time.monotonic() + _SHRINK_SECONDS, self.deadline + _OVERTIME)
         best, known, reached = (start, failure), {start.case.id: True}, False
 

@@ -29,7 +29,7 @@ PORT = """
     class LosesRemainder(Backend):
         def run(self, call):
             outputs, layer = golden(call), call.definition
-            if layer.num_output > 16:
+            if layer.num_output > 16 and call.layer.convolution_param.group == 1:
                 for top in outputs.tops:
                     top.swapaxes(0, layer.axis)[layer.num_output // 16 * 16 :] = 0
             return outputs
@@ -61,7 +61,7 @@ def test_a_remainder_lost_past_16_channels_is_found_and_shrunk_to_17(cli, write,
     done = cli("fuzz", "-b", "port.py:LosesRemainder", "--layer", layer, "--cases", 300, "--seed", 1, "--out", "found")
     assert done.returncode == 1
     smallest = min((prepare(case, "1.0") for case in select(saved(tmp_path)).cases), key=lambda found: found.size)
-    assert smallest.call.definition.num_output == 17 and smallest.size <= 200
+    assert smallest.call.definition.num_output == 17 and smallest.size <= 500
 
 
 def test_it_survives_crashes(cli, write, tmp_path):

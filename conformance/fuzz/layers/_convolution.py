@@ -1,5 +1,6 @@
 """The cases of Convolution, Deconvolution and Im2col."""
 
+import math
 from typing import Any
 
 from conformance.fuzz.draw import Draw
@@ -21,7 +22,8 @@ def _sizes(draw: Draw, name: str, field: str, rank: int, options: tuple[int, ...
 
 def _channels(draw: Draw, group: int) -> int:
     """A multiple of `group`, or very rarely one more."""
-    channels = group * draw.grown(draw.integer(1, 3 if group == 1 else 2))
+    wanted = draw.grown(group * draw.integer(1, 3 if group == 1 else 2))
+    channels = math.ceil(wanted / group) * group
     return channels + 1 if draw.chance(60) else channels
 
 
@@ -40,11 +42,14 @@ def sliding_case(draw: Draw, layer_type: str) -> dict[str, Any]:
     else:
         channels, outputs = _channels(draw, group), _channels(draw, group)
     largest = {0: 1, 1: 9, 2: 6, 3: 4, 4: 3}[rank]
-    # The sizes count down, so that a case shrinks towards an image that still holds its kernel.
-    image = [largest + 1 - draw.integer(1, largest) for _ in range(rank)]
-    kernels = (1, 2, 2, 3, 3, 4) if rank < 3 else (1, 2)
+    kernels: tuple[int, ...]
     if draw.large and rank < 3:  # The kernels that have paths of their own, and an image that holds them.
-        kernels, image = (1, 3, 3, 3, 2, 4, 5, 7), [size + 4 for size in image]
+        kernels = (1, 3, 3, 3, 2, 4, 5, 7)
+        image = [draw.integer(5, largest + 4) for _ in range(rank)]
+    else:
+        kernels = (1, 2, 2, 3, 3, 4) if rank < 3 else (1, 2)
+        # The sizes count down, so that a case shrinks towards an image that still holds its kernel.
+        image = [largest + 1 - draw.integer(1, largest) for _ in range(rank)]
     image = [draw.grown(size) for size in image]
     shape = (*map(draw.grown, batch), channels, *image)
     param = {
