@@ -97,3 +97,12 @@ cases:
       - {shape: [$e.n, $e.c, $e.h, $e.w], uniform: {min: -3, max: 3}}
       - {shape: [$e.n, $e.h, $e.w], labels: {classes: $e.c, ignore: 255}}
     bottoms: [{shape: [2, 5, 4, 6], uniform: {min: -3, max: 3}}, {shape: [2, 4, 6], labels: {classes: 5, ignore: 255}}]
+
+  - name: called-again-with-many-classes
+    why: The counts of each class start from zero in every call, however many classes there are.
+    rules: [accuracy.forward]
+    matrix: {c: [21, 70]}
+    layer: {type: Accuracy, accuracy_param: {top_k: 9}}
+    tops: 2
+    after: [{shape: [2, $c, 9, 11], uniform: {min: -3, max: 3}}, {shape: [2, 9, 11], labels: {classes: $c}}]
+    bottoms: [{shape: [2, $c, 9, 11], uniform: {min: -3, max: 3}}, {shape: [2, 9, 11], labels: {classes: $c}}]

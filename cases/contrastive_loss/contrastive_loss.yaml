@@ -163,3 +163,10 @@ cases:
     layer: {type: ContrastiveLoss}
     bottoms: [[[0.25, 0.5]], [[0.125, 0]]]
     expect: rejected
+
+  - name: loss-param-is-not-read-in-a-batch
+    why: The loss is divided by the batch size, whatever the normalization says.
+    rules: [contrastive_loss.no-loss-param]
+    matrix: {mode: [NONE, FULL, VALID]}
+    layer: {type: ContrastiveLoss, loss_param: {ignore_label: 1, normalization: $mode}}
+    bottoms: [[[0.25, 0.5], [1, 2]], [[0.125, 0], [0.5, 1.75]], [1, 0]]

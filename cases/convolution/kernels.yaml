@@ -154,3 +154,15 @@ cases:
     layer: {type: Convolution, convolution_param: {num_output: 32, kernel_size: 3, pad: 1}}
     after: [{shape: $earlier, uniform: {min: -1, max: 1}}]
     bottoms: [{shape: [1, 32, 8, 9], uniform: {min: -1, max: 1}}]
+
+  - name: odd-batches
+    why: Kernels take images in pairs or fours, above all for the weights' gradient, and must not lose the last ones.
+    rules: [convolution.forward]
+    matrix:
+      k: [{size: 3, pad: 1, group: 16}, {size: 3, stride: 2, pad: 1, group: 16}, {size: 5, pad: 2, group: 16},
+        {size: 3, pad: 1, group: 2}, {size: 3, pad: 1}, {size: 1}]
+      n: [3, 7]
+    layer:
+      type: Convolution
+      convolution_param: {kernel_size: $k.size, pad: $k.pad, stride: $k.stride, group: $k.group, num_output: 16}
+    bottoms: [{shape: [$n, 16, 6, 9], uniform: {min: -1, max: 1}}]

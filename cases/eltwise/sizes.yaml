@@ -104,3 +104,12 @@ cases:
     layer: {type: Eltwise, eltwise_param: {operation: $p.op}}
     after: [{shape: $earlier, uniform: {min: -1, max: 1}}, {shape: $earlier, uniform: {min: -1, max: 1}}]
     bottoms: [{shape: [2, 4, 3, 5], uniform: {min: -1, max: 1}}, {shape: [2, 4, 3, 5], uniform: {min: -1, max: 1}}]
+
+  - name: packed-bottoms
+    why: The kernel for packed channels combines the first two bottoms, and then has a loop of its own for the others.
+    rules: [eltwise.forward]
+    matrix:
+      p: [{id: default}, {id: weighted, coeff: [0.3, -0.4, 0.5, -0.6]}, {op: MAX}, {op: PROD}]
+      shape: [[2, 16, 5, 7], [1, 12, 4, 4]]
+    layer: {type: Eltwise, eltwise_param: {coeff: $p.coeff, operation: $p.op}}
+    bottoms: [&a {shape: $shape, uniform: {min: -1.5, max: 1.5}}, *a, *a, *a]

@@ -139,3 +139,10 @@ cases:
     layer: {type: EuclideanLoss}
     bottoms: [[[1]]]
     expect: rejected
+
+  - name: loss-param-is-not-read-in-a-batch
+    why: The loss is divided by the batch size, whatever the normalization says.
+    rules: [euclidean_loss.no-loss-param]
+    matrix: {mode: [NONE, FULL, VALID]}
+    layer: {type: EuclideanLoss, loss_param: {ignore_label: 1, normalization: $mode}}
+    bottoms: [[[4, 2], [3, 5]], [[1, 0], [2, 1]]]

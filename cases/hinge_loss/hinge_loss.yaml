@@ -146,3 +146,10 @@ cases:
     layer: {type: HingeLoss}
     bottoms: [[[0.5, 0.25, -2]], 0]
     expect: rejected
+
+  - name: loss-param-is-not-read-in-a-batch
+    why: The loss is divided by the batch size, whatever the normalization says.
+    rules: [hinge_loss.no-loss-param]
+    matrix: {mode: [NONE, FULL, VALID]}
+    layer: {type: HingeLoss, loss_param: {ignore_label: 1, normalization: $mode}}
+    bottoms: [[[0.5, 0.25, -2], [0.75, -0.5, 0.5]], [1, 0]]

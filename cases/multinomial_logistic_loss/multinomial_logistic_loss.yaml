@@ -151,3 +151,10 @@ cases:
     layer: {type: MultinomialLogisticLoss}
     bottoms: [[[0.25, 0.75]], {shape: [1, 1, 1, 1, 1], fill: 0}]
     expect: rejected
+
+  - name: loss-param-is-not-read-in-a-batch
+    why: The loss is divided by the batch size, whatever the normalization says.
+    rules: [multinomial_logistic_loss.no-loss-param]
+    matrix: {mode: [NONE, FULL, VALID]}
+    layer: {type: MultinomialLogisticLoss, loss_param: {ignore_label: 1, normalization: $mode}}
+    bottoms: [[[0.125, 0.25, 0.625], [0.5, 0.25, 0.25]], [1, 0]]

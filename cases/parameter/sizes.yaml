@@ -13,3 +13,10 @@ cases:
     layer: {type: Parameter, parameter_param: {shape: {dim: [2, 8, 3]}}}
     after: []
     bottoms: []
+
+  - name: called-again-with-many-values
+    why: An engine may keep a copy of a large blob only.
+    rules: [parameter.forward]
+    layer: {type: Parameter, parameter_param: {shape: {dim: [19, 67]}}}
+    after: []
+    bottoms: []

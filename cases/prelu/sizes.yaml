@@ -69,3 +69,12 @@ cases:
     layer: {type: PReLU, prelu_param: {channel_shared: true}}
     bottoms: [{shape: [2, 67, 23, 23], uniform: {min: -1, max: 1}}]
     top_diffs: [{shape: [2, 67, 23, 23], uniform: {min: -1, max: 1}}]
+
+  - name: any-slope
+    why: The larger of x and its product with the slope is right only for slopes from 0 to 1.
+    rules: [prelu.forward]
+    matrix:
+      s: [{n: 2, c: 16, h: 7, w: 11}, {n: 3, c: 19, h: 1, w: 1}, {n: 1, c: 5, h: 17, w: 31}]
+    layer: {type: PReLU}
+    bottoms: [{shape: [$s.n, $s.c, $s.h, $s.w], uniform: {min: -2, max: 2}}]
+    blobs: [{shape: [$s.c], uniform: {min: -3, max: 3}}]

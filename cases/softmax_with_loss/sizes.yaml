@@ -78,3 +78,13 @@ cases:
       - {shape: [$e.n, $e.c, $e.h, $e.w], uniform: {min: -3, max: 3}}
       - {shape: [$e.n, $e.h, $e.w], labels: {classes: $e.c, ignore: 255}}
     bottoms: [{shape: [2, 5, 4, 6], uniform: {min: -3, max: 3}}, {shape: [2, 4, 6], labels: {classes: 5, ignore: 255}}]
+
+  - name: weighted
+    why: The kernels for many positions or many classes must apply the loss weight too.
+    rules: [softmax_with_loss.forward]
+    matrix:
+      s: [{n: 2, c: 19, h: 23, w: 29}, {n: 17, c: 1000, h: 1, w: 1}]
+    layer: {type: SoftmaxWithLoss, loss_weight: 0.4}
+    bottoms:
+      - {shape: [$s.n, $s.c, $s.h, $s.w], uniform: {min: -4, max: 4}}
+      - {shape: [$s.n, $s.h, $s.w], labels: {classes: $s.c}}
