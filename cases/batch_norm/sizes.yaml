@@ -130,3 +130,11 @@ cases:
     rules: [batch_norm.forward]
     layer: {type: BatchNorm}
     bottoms: [{shape: [2, 3, 2, 1, 2, 3, 2, 2, 3], uniform: {min: -1, max: 1}}]
+
+  - name: planes-far-from-zero
+    why: The mean of the squares would keep no digit of the variance, also in the kernel for larger planes.
+    rules: [batch_norm.large-mean]
+    phase: TRAIN
+    layer: {type: BatchNorm}
+    bottoms: [{shape: [4, 3, 12, 13], normal: {mean: 300, std: 0.7}}]
+    blobs: [[0, 0, 0], [0, 0, 0], [0]]

@@ -166,3 +166,18 @@ cases:
       type: Convolution
       convolution_param: {kernel_size: $k.size, pad: $k.pad, stride: $k.stride, group: $k.group, num_output: 16}
     bottoms: [{shape: [$n, 16, 6, 9], uniform: {min: -1, max: 1}}]
+
+  - name: batch-shared-among-threads
+    why: Larger planes are dealt out to threads by image, and the batch leaves a remainder for 2, 4 and 8 of them.
+    rules: [convolution.forward]
+    matrix: {size: [1, 3], n: [5, 11]}
+    layer: {type: Convolution, convolution_param: {kernel_size: $size, num_output: 8}}
+    bottoms: [{shape: [$n, 4, 19, 21], uniform: {min: -1, max: 1}}]
+
+  - name: deep-volumes
+    why: The depth of a volume runs past the blocks of a 3-D kernel, as its height and width do.
+    rules: [convolution.forward]
+    matrix:
+      k: [{size: 3, pad: 1}, {size: 3}, {size: 3, stride: 2, pad: 1}, {size: 1}]
+    layer: {type: Convolution, convolution_param: {kernel_size: $k.size, pad: $k.pad, stride: $k.stride, num_output: 8}}
+    bottoms: [{shape: [1, 4, 19, 5, 9], uniform: {min: -1, max: 1}}]

@@ -113,3 +113,11 @@ cases:
       shape: [[2, 16, 5, 7], [1, 12, 4, 4]]
     layer: {type: Eltwise, eltwise_param: {coeff: $p.coeff, operation: $p.op}}
     bottoms: [&a {shape: $shape, uniform: {min: -1.5, max: 1.5}}, *a, *a, *a]
+
+  - name: special-coefficients
+    why: An engine turns coefficients of 1, -1 or 0 into plain operations, and must look at both before it does.
+    rules: [eltwise.forward]
+    matrix:
+      coeff: [[0.5, -1], [-1, -1], [-1, 1], [-1, 0.5], [0.5, 1], [1, 0], [0, 2], [0.5, 0.5]]
+    layer: {type: Eltwise, eltwise_param: {coeff: $coeff}}
+    bottoms: [&a {shape: [2, 8, 3, 3], uniform: {min: -2, max: 2}}, *a]

@@ -92,3 +92,10 @@ cases:
     rules: [inner_product.forward]
     layer: {type: InnerProduct, inner_product_param: {axis: 6, num_output: 5}}
     bottoms: [{shape: [2, 3, 2, 1, 2, 3, 2, 2, 3], uniform: {min: -1, max: 1}}]
+
+  - name: only-the-batch-grows
+    why: The weights keep their shape from the call before, but every buffer must grow with the batch.
+    rules: [inner_product.forward]
+    layer: {type: InnerProduct, inner_product_param: {num_output: 13}}
+    after: [{shape: [2, 27], uniform: {min: -1, max: 1}}]
+    bottoms: [{shape: [9, 27], uniform: {min: -1, max: 1}}]

@@ -137,3 +137,24 @@ cases:
       pooling_param: {pool: $k.pool, kernel_size: $k.size, stride: $k.stride, pad: $k.pad, global_pooling: $k.whole}
     after: [{shape: $earlier, uniform: {min: -1, max: 1}}]
     bottoms: [{shape: [2, 8, 6, 10], uniform: {min: -1, max: 1}}]
+
+  - name: large-sliding-windows
+    why: Pyramid blocks slide windows of 9 and 13 cells, which outgrow the rows that a kernel keeps.
+    rules: [pooling.forward]
+    matrix:
+      k: [{size: 9, pad: 4}, {size: 13, pad: 6}, {size: 17}]
+      pool: [MAX, AVE]
+    layer: {type: Pooling, pooling_param: {pool: $pool, kernel_size: $k.size, pad: $k.pad}}
+    bottoms: [{shape: [1, 8, 19, 22], uniform: {min: -1, max: 1}}]
+
+  - name: only-the-plane-changes
+    why: The batch and the channels stay as they were in the call before, but the windows and divisors must follow.
+    rules: [pooling.forward]
+    matrix:
+      k: [{pool: MAX, size: 3, stride: 2, c: 5}, {pool: AVE, size: 3, stride: 2, pad: 1, c: 6},
+        {pool: AVE, whole: true, c: 7}, {pool: MAX, whole: true, c: 9}]
+    layer:
+      type: Pooling
+      pooling_param: {pool: $k.pool, kernel_size: $k.size, stride: $k.stride, pad: $k.pad, global_pooling: $k.whole}
+    after: [{shape: [3, $k.c, 4, 6], uniform: {min: -1, max: 1}}]
+    bottoms: [{shape: [3, $k.c, 9, 7], uniform: {min: -1, max: 1}}]

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from conformance.check.judge import SMALL_CASE
 from conformance.report.load import read_results
 
 WRONG = """
@@ -93,7 +94,10 @@ def test_shards_and_jobs_give_the_results_of_a_single_run(cli, write, tmp_path):
         cli(*run, "--shard", f"{i}/3", "--out", f"shard{i}")
 
     def in_order(results):
-        return sorted(results, key=lambda result: (result["case"], result["check"]))
+        """A run looks for the causes of only a few of its larger failures, so a shard may explain more of them."""
+        diagnosis = dict.fromkeys(("rule", "cause", "observations"))
+        comparable = [result | diagnosis if result["size"] > SMALL_CASE else result for result in results]
+        return sorted(comparable, key=lambda result: (result["case"], result["check"]))
 
     merged = cli("report", "shard1", "shard2", "shard3", "--out", "reports/latest")
     assert in_order(merged.run["results"]) == in_order(single) and merged.run["complete"]

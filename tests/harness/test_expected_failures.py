@@ -1,5 +1,6 @@
 """Known failures: drafted, excused, and noticed when they are gone."""
 
+import numpy as np
 import pytest
 import yaml
 
@@ -20,7 +21,8 @@ def port(ties=False, top_k=False, nonsense=False):
             if nonsense and call.bottoms[0].size == 2:
                 return Outputs([None])
             edit = (lambda layer: layer.accuracy_param.ClearField("top_k")) if top_k else None
-            return golden_with(call, edit, revision="master" if ties and call.bottoms[1].min() < 7 else "1.0")
+            is_all_ignored = np.isnan(golden(call).tops[0])  # There the revisions differ in another rule.
+            return golden_with(call, edit, revision="master" if ties and not is_all_ignored else "1.0")
 
     return Port
 

@@ -16,7 +16,7 @@ PORTS = []
 @dataclass(frozen=True)
 class Port:
     layer: str
-    rule: str | None  # The rule that must be named first; None for a faithful port.
+    rule: str | None  # The rule that it breaks; None for a faithful port.
     function: object
     revision: str = "1.0"
     precision: str = "float32"

@@ -74,7 +74,10 @@ def batch_norm(name, rule, dtype=np.float32, **steps):
             news = (centre.ravel(), stored_variance(x, variance).ravel(), 1)
             blobs = [update(old, new, layer.fraction) for old, new in zip(blobs, news)]
         divisor = deviation(variance, layer.eps)
-        top, diff = normalize(x, centre, divisor), call.top_diffs[0].reshape(x.shape).astype(dtype)
+        top = normalize(x, centre, divisor)
+        if call.top_diffs is None:
+            return Outputs([top.reshape(shape)], blobs=blobs)
+        diff = call.top_diffs[0].reshape(x.shape).astype(dtype)
         diff = diff if layer.use_global_stats else gradient(top, diff)
         return Outputs([top.reshape(shape)], [(diff / divisor).reshape(shape)], blobs=blobs)
 

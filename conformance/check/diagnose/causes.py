@@ -100,6 +100,8 @@ def _support(suspect: Suspect, evidence: Sequence[Observed], others: Sequence[Su
     reproduced = [observed for observed in failures if observed.is_reproduced_by(suspect)]
     if any(observed.proves(suspect) for observed in reproduced):
         return len(reproduced)
+    if any(other.mistake.rule == suspect.mistake.rule for other in others):
+        return 0  # A port hardly breaks one rule in two ways, and answers of 0 or 1 easily fit a second mistake.
     simplest = min(reproduced, key=simplicity).special_rules
     against = 0
     for observed in failures:

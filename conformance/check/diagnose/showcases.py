@@ -37,7 +37,7 @@ def _can_be_shown(rule_id: str) -> bool:
 def _is_shown(rule: str, checks: Sequence[Result]) -> bool:
     own = [result for result in checks if result.cited == rule]
     failing = [result for result in own if result.failure]
-    if not failing or 2 * len(failing) < len(own):
+    if 2 * len(failing) <= len(own):
         return False
     other_rules = set(min(failing, key=lambda result: len(result.rules)).rules) - {rule}
     simpler = [result for result in checks if other_rules.issuperset(result.rules)]
