@@ -9,6 +9,7 @@ from strength.catching import first_failure
 
 PORTS = sorted((port for ports in SETS.values() for port in ports), key=lambda port: port.layer)
 BY_NAME = {port.name: port for port in PORTS}
+BREAK_AN_EDGE_RULE = ["batch_norm_one_pass_variance"]
 
 
 def each(ports):
@@ -17,7 +18,8 @@ def each(ports):
 
 @each([port for port in PORTS if port.kind != "faithful"])
 def test_a_wrong_port_is_caught_by_its_values(port):
-    failure = first_failure(backend_of(port), port.layer, profile="training")
+    profile = "strict" if port.name in BREAK_AN_EDGE_RULE else "training"
+    failure = first_failure(backend_of(port), port.layer, profile=profile)
     assert failure and failure.status == "fail"
 
 
