@@ -36,7 +36,7 @@ EMPTY = "import pytest\n@pytest.mark.parametrize('i', range({count}))\ndef test(
 CLI, PYTEST = (sys.executable, "-m", "conformance"), (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider")
 
 
-def in_turns(*commands, rounds=5):
+def in_turns(*commands, rounds=3):
     """Each command's median run. They take turns, so that a slow spell of the machine hits all alike."""
     runs = [[time_command(*command) for command in commands] for _ in range(rounds)]
     return [sorted(own)[rounds // 2] for own in zip(*runs)]
@@ -82,7 +82,7 @@ def interfaces():
         "The same with `-n auto`": (*PYTEST, "test_suite.py", "-n", "auto"),
         "pytest, as many empty tests": (*PYTEST, "test_empty.py"),
     }
-    runs = in_turns(*commands.values(), rounds=3)
+    runs = [time_command(*command) for command in commands.values()]
     header(f"{checks:,} bundled checks on `numpy`", "Seconds", "Times the command", "Peak MiB")
     for label, (seconds, memory, _) in zip(commands, runs):
         row(label, f"{seconds:.2f}", f"{seconds / runs[0].seconds:.1f}", f"{memory:,.0f}")
@@ -93,7 +93,6 @@ def sizes(case_id):
     Path("2500.yaml").write_text(MANY.format(rows=list(range(5, 101, 10)), classes=list(range(1, 251))))
     Path("25000.yaml").write_text(MANY.format(rows=list(range(1, 101)), classes=list(range(1, 251))))
     Path("100MB.yaml").write_text(LARGE.format(rows=26214))
-    Path("1GB.yaml").write_text(LARGE.format(rows=262144))
     commands = {
         "`run` (bundled cases; numpy, torch, onnx)": (*CLI, "run"),
         "`list cases`": (*CLI, "list", "cases"),
@@ -106,11 +105,10 @@ def sizes(case_id):
         commands[f"`run`, {count:,} cases"] = (*CLI, "run", file, "-b", "numpy", "--out", count)
         commands[f"`conformance.run`, {count:,} cases"] = (sys.executable, "-c", API, file)
         commands[f"`report` of those {count:,}"] = (*CLI, "report", count, "--out", "again")
-        commands[f"pytest, {count:,} cases"] = (*PYTEST, "--conformance-backend=numpy", file)
-    for size in ("100MB", "1GB"):
-        commands[f"`run`, a Softmax of {size[:-2]} {size[-2:]}"] = (*CLI, "run", f"{size}.yaml", "-b", "numpy")
-    commands["`conformance.run`, the same"] = (sys.executable, "-c", API, "1GB.yaml")
-    commands["pytest, the same"] = (*PYTEST, "--conformance-backend=numpy", "1GB.yaml")
+    commands["pytest, 2,500 cases"] = (*PYTEST, "--conformance-backend=numpy", "2500.yaml")
+    commands["`run`, a Softmax of 100 MB"] = (*CLI, "run", "100MB.yaml", "-b", "numpy")
+    commands["`conformance.run`, the same"] = (sys.executable, "-c", API, "100MB.yaml")
+    commands["pytest, the same"] = (*PYTEST, "--conformance-backend=numpy", "100MB.yaml")
     header("Command", "Seconds", "Peak MiB")
     for label, command in commands.items():
         seconds, memory, _ = time_command(*command)

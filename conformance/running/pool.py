@@ -23,6 +23,7 @@ from conformance.running import worker
 from conformance.running.output import OutputReader
 
 _BATCH = 512  # Neighbours share a recording, imports and often a graph, so they are best left to one worker.
+_LONG_BATCH = 48  # A worker with more cases than this ahead of it will not run out of them in a moment.
 _PATIENCE = 180.0  # On top of the timeout, for loading a backend and for the harness's own work on a case.
 _FRAMEWORKS = ("torch", "onnxruntime", "cv2", "jax", "tensorflow", "openvino")
 
@@ -147,6 +148,8 @@ class Pool:
         """Wait a moment for messages, and deal with them and with any worker that is dead or overdue."""
         active = [each for each in self._workers if each.batch or not each.loaded]
         outputs = [each.output.pipe for each in active if each.output.is_open]
+        if active and all(len(each.batch) > _LONG_BATCH for each in active):
+            time.sleep(0.02)  # Waking for every single result would take the workers' cores from them.
         wait_for_any([*(each.pipe for each in active), *outputs], 0.1)
         for each in active:
             # Looked at before the pipe, so that if that is empty, the first case of the batch is to blame.
@@ -154,6 +157,8 @@ class Pool:
             each.output.read()
             if each.pipe.poll():
                 yield from self._receive(each)
+                while each in self._workers and each.batch and each.pipe.poll():
+                    yield from self._receive(each)
             elif overdue:
                 yield self._give_up(each, "timeout", f"no answer within {self.timeout:g} s")
             elif dead:
