@@ -18,12 +18,3 @@ failures:
       - arg_max/ties-across-the-cut[k=30]
       - arg_max/late-ties[s=(shape=3x1031,top_k=19)]
     reason: OpenVINO's TopK does not always put the lower index first among equal values, as ONNX requires.
-
-  # This is rounding, and no fault of meaning.
-  - case:
-      - bnll/called-again
-      - bnll/large[x=-20]
-      - bnll/tails
-      - bnll/vector-remainders
-      - bnll/wide-range
-    reason: OpenVINO's Softplus is off by about one unit in the last place of a negative input, where Caffe's BNLL is nearly 0.
