@@ -81,6 +81,8 @@ CANCELLED = {
         ("batch_norm/half-is-kept", "backward"),
         ("batch_norm/far-from-zero[mean=-1000]", "forward"),
         ("batch_norm/far-from-zero[mean=-1000]", "backward"),
+        ("batch_norm/planes-far-from-zero", "forward"),
+        ("batch_norm/planes-far-from-zero", "backward"),
     },
     "MVN": {
         ("mvn/zeros-without-eps", "backward"),

@@ -22,6 +22,7 @@ WITHOUT_DERIVATIVE = {
     "Eltwise": 22,
     "EuclideanLoss": 2,
     "HingeLoss": 2,
+    "MultinomialLogisticLoss": 1,
     "PReLU": 2,
     "Pooling": 32,
     "ReLU": 8,

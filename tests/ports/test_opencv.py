@@ -47,7 +47,7 @@ def test_the_expected_failures_are_complete_and_none_is_stale(whole_run):
     [
         "inner_product.transpose",
         "lrn.k",
-        "log.base",
+        "log.forward",  # It reads none of log_param.
         "mvn.eps-outside-root",
         "deconvolution.dilation",
         "concat.concat-dim",

@@ -32,7 +32,8 @@ def test_a_stock_port_fails_only_as_its_file_says(backend, name, tmp_path):
     results = run_with_its_file(backend, name, tmp_path)
     blamed = {result.get("rule") for result in results}
     assert {"accuracy.ties", "softmax_with_loss.floor", "softmax_with_loss.all-ignored"} <= blamed
-    assert [rule for rule in blamed if rule and rule.endswith((".forward", ".backward"))] == []
+    plain = {result.get("cause") for result in results if result.get("rule", "").endswith((".forward", ".backward"))}
+    assert all("as if eps were 0;" in cause for cause in plain - {None})  # ONNX Runtime's MVN has none.
 
 
 def test_the_exported_library_conforms_forward(backend, tmp_path):

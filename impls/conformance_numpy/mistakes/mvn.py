@@ -40,7 +40,7 @@ def fit_eps_inside(call: Call, outputs: Outputs) -> list[float]:
 @np.errstate(all="ignore")
 def fit_eps_outside(call: Call, outputs: Outputs) -> list[float]:
     variance, divisor = narrowest_group(*centred(call, layer_of(call).folded), outputs)
-    return round_eps(divisor - math.sqrt(variance))
+    return [0, *round_eps(divisor - math.sqrt(variance))]  # Without any eps, the difference is mere rounding.
 
 
 @mistake("eps-outside-root", "it adds eps to the variance; Caffe adds it to the variance's root")
