@@ -42,6 +42,9 @@ class InProcess:
             self.lost_device_in = outcome.case
         return outcome
 
+    def expect_restart(self) -> None:
+        """There is nothing to prepare, since `restart` does nothing."""
+
     def restart(self) -> bool:
         """A fresh process cannot be had here."""
         return False

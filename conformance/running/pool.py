@@ -80,6 +80,7 @@ class Pool:
         self.info = BackendInfo(spec)
         self._threads = max(1, cores() // jobs) if jobs > 1 else None
         self._workers: list[_Worker] = []
+        self._spare: _Worker | None = None  # It loads the backend for the next restart.
         self._waiting: deque[Case] = deque()
         self._terms = Terms()
         self._batch_limit = _BATCH
@@ -103,10 +104,22 @@ class Pool:
                     self._send_batch(each)
             yield from self._listen()
 
+    def expect_restart(self) -> None:
+        """Have a fresh worker load meanwhile, which takes seconds. A backend that runs alone is not loaded twice."""
+        if self._spare is None and len(self._workers) > 1:
+            self._spare = _Worker(self.spec, self.timeout, self._threads)
+
     def restart(self) -> bool:
         """Replace all workers with one in which the backend has computed nothing yet."""
-        self.close()
-        self._add_worker()
+        spare, self._spare = self._spare, None
+        try:
+            self.close()
+        finally:
+            if spare:
+                spare.heard = time.monotonic()
+                self._workers.append(spare)
+        if not spare:
+            self._add_worker()
         return True
 
     def cancel(self) -> None:
@@ -127,6 +140,9 @@ class Pool:
         finally:
             for each in list(self._workers):
                 self._remove(each)
+            if self._spare:
+                self._spare.stop()
+                self._spare = None
 
     def _add_worker(self) -> None:
         self._workers.append(_Worker(self.spec, self.timeout, self._threads))

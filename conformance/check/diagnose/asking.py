@@ -18,6 +18,9 @@ class Host(Protocol):
 
     def judge(self, cases: Iterable[Case], terms: Terms) -> Iterator[CaseResults]: ...
 
+    def expect_restart(self) -> None:
+        """Get ready for a `restart` that may follow."""
+
     def restart(self) -> bool:
         """Go on in a fresh process, if that is possible."""
 

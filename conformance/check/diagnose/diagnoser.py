@@ -55,6 +55,7 @@ class Diagnoser:
             ]
             if left and layer not in self._examined and len(self._examined) < _MOST_EXPERIMENTS:
                 self._examined.add(layer)
+                self._host.expect_restart()
                 unexplained.append(min(left, key=lambda each: (each.size, each.case.id)).case)
         explained |= self._experiment(unexplained, explained)
         return [replace(o, results=explained[o.case]) if o.case in explained else o for o in outcomes]
