@@ -14,7 +14,7 @@ from conformance.errors import Crashed, Unsupported, describe
 from conformance.files import check_temporary_folder
 from conformance.layers.definition import OUTPUTS, Call, Outputs
 from conformance.results import Status
-from conformance.schema import LayerParameter
+from conformance.schema import copy_layer
 from conformance.schema.blobs import Array
 
 # Exceptions that come from a slip in the port's code, or from the machine, and never from a look at the layer.
@@ -52,7 +52,7 @@ def call_backend(backend: Backend, call: Call) -> Outputs | Fault:
     before = _checksum(inputs)
     own = replace(
         call,
-        layer=LayerParameter.FromString(call.layer.SerializeToString()),
+        layer=copy_layer(call.layer),
         bottoms=[x.view() for x in call.bottoms],
         blobs=[x.view() for x in call.blobs],
         top_diffs=call.top_diffs and [x.view() for x in call.top_diffs],

@@ -17,7 +17,7 @@ from conformance.errors import Unsupported
 from conformance.layers.definition import CHECKED, Call, Outputs
 from conformance.layers.tolerance import PRECISIONS, Precision
 from conformance.results import CaseInfo, CheckName, Profile, Result
-from conformance.schema import LayerParameter
+from conformance.schema import copy_layer
 from conformance.schema.convert import to_prototxt
 
 Fields = dict[str, Any]  # Some of a `Result`'s.
@@ -164,7 +164,7 @@ def _mark_missing_training(
 
 
 def _answers_in_test(backend: Backend, call: Call) -> bool:
-    layer = LayerParameter.FromString(call.layer.SerializeToString())
+    layer = copy_layer(call.layer)
     layer.ClearField("phase")
     return isinstance(call_backend(backend, replace(call, layer=layer, phase="TEST", top_diffs=None)), Outputs)
 

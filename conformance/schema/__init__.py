@@ -81,3 +81,8 @@ def optional(message: Message, field: str) -> Any:
 def is_repeated(field: Any) -> bool:
     """Whether a field descriptor is repeated. Protobuf 7 dropped `label`; before 6 there was nothing else."""
     return bool(field.is_repeated if hasattr(field, "is_repeated") else field.label == field.LABEL_REPEATED)
+
+
+def copy_layer(layer: Message) -> Message:
+    """A LayerParameter that can be changed without changing this one."""
+    return LayerParameter.FromString(layer.SerializeToString())

@@ -9,7 +9,7 @@ from conformance import Backend, InputError, Outputs
 from conformance.backends.registry import golden
 from conformance.report.terminal import summary
 from conformance.results.draft import draft
-from strength import golden_with
+from conformance_numpy.mistakes import golden_with
 
 
 def port(ties=False, top_k=False, nonsense=False):

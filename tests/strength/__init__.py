@@ -4,11 +4,9 @@ Each `ports_*.py` file registers functions of `(call, *bottoms, *blobs)` on NumP
 the tops or `Outputs`. A call that Caffe rejects is rejected for them, unless the fault is to accept it.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from conformance import ArrayPort
-from conformance.backends.registry import golden
-from conformance.schema import LayerParameter
 
 PORTS = []
 
@@ -48,11 +46,3 @@ def wrong(layer, rule, **options):
 
 def faithful(layer, **options):
     return wrong(layer, None, **options)
-
-
-def golden_with(call, edit=None, **changes):
-    """The golden's answer after `edit` has changed a copy of the layer, and with other fields of the call."""
-    layer = LayerParameter.FromString(call.layer.SerializeToString())
-    if edit:
-        edit(layer)
-    return golden(replace(call, layer=layer, **changes))

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from conformance.backends.registry import golden
-from strength import faithful, golden_with, wrong
+from conformance_numpy.mistakes import golden_with
+from strength import faithful, wrong
 from strength.steps import half, in_sequence
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from conformance import Outputs
 from conformance.backends.registry import golden
-from strength import faithful, golden_with, wrong
+from conformance_numpy.mistakes import golden_with
+from strength import faithful, wrong
 
 MASTER = {"revision": "master"}
 

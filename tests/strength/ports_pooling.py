@@ -7,7 +7,8 @@ import numpy as np
 
 from conformance import Outputs
 from conformance.layers.tolerance import FLT_MAX
-from strength import faithful, golden_with, wrong
+from conformance_numpy.mistakes import golden_with
+from strength import faithful, wrong
 
 
 class Loops:

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from strength import faithful, golden_with, wrong
+from conformance_numpy.mistakes import golden_with
+from strength import faithful, wrong
 
 
 def swap_last_gates(values, axis):

@@ -14,7 +14,7 @@ from conformance.check.prepare import prepare
 from conformance.errors import InputError
 from conformance.layers.definition import Call
 from conformance.results import Result
-from conformance.schema import LayerParameter
+from conformance.schema import copy_layer
 
 _REPEATS = 3
 _EVERY_SIZE_UP_TO = 20  # A lost remainder comes and goes with the size, so the small sizes are all tried.
@@ -106,7 +106,7 @@ def _cut(call: Call, axis: int, size: int) -> Call:
 
 
 def _with_outputs(call: Call, field: str, count: int) -> Call:
-    layer = LayerParameter.FromString(call.layer.SerializeToString())
+    layer = copy_layer(call.layer)
     getattr(layer, field).num_output = count
     return replace(call, layer=layer)
 

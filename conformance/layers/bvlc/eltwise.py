@@ -6,7 +6,7 @@ import numpy as np
 from conformance.errors import Undefined
 from conformance.layers.definition import MANY, Call, Definition, Outputs
 from conformance.layers.tolerance import Rounding
-from conformance.schema import LayerParameter, Message, enum_name
+from conformance.schema import Message, copy_layer, enum_name
 from conformance.schema.blobs import Array
 
 
@@ -40,7 +40,7 @@ class Eltwise(Definition):
     def clears_first_bottom(self) -> Message | None:
         if self.operation == "PROD":
             return None
-        cleared = LayerParameter.FromString(self.layer.SerializeToString())
+        cleared = copy_layer(self.layer)
         if self.operation == "SUM":
             cleared.eltwise_param.coeff[:] = [0, *self.coeffs[1:]]
         return cleared

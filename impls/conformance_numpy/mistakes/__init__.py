@@ -3,14 +3,16 @@
 The harness finds `mistakes_of` through the entry point group `conformance.mistakes`.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
-from conformance import Call, Outputs
+from conformance import Call, Outputs, Unsupported
 from conformance.layer_modules import layer_module
 from conformance.layers.mistake import Mistake
-from conformance.schema import LayerParameter, Message
+from conformance.schema import Message, copy_layer
+from conformance.schema.blobs import Array
 from conformance_numpy import NumpyBackend
 from conformance_numpy.mistakes._general import general_mistakes
 
@@ -46,7 +48,36 @@ def mistakes_of(layer_type: str) -> list[Mistake]:
 
 def golden_with(call: Call, edit: Callable[[Message], object] | None = None, **changes: Any) -> Outputs:
     """The golden's answer after `edit` has changed a copy of the layer, and with other fields of the call."""
-    layer = LayerParameter.FromString(call.layer.SerializeToString())
+    layer = copy_layer(call.layer)
     if edit:
         edit(layer)
     return golden(replace(call, layer=layer, **changes))
+
+
+def golden_as(call: Call, **attributes: object) -> Outputs:
+    """The golden's answer if the definition had resolved some parameters otherwise. The tops keep their shapes."""
+    layer = copy(call.definition)
+    for name, value in attributes.items():
+        if not hasattr(layer, name):
+            raise AttributeError(f"{type(layer).__name__} has no {name}")
+        setattr(layer, name, value)
+    changed = replace(call)
+    changed.adopt(layer)
+    return golden(changed)
+
+
+def layer_of(call: Call) -> Any:
+    """The call's definition, with the attributes of its own layer type."""
+    return call.definition
+
+
+def only_if(applies: object) -> None:
+    if not applies:
+        raise Unsupported("the mistake does not apply to this call")
+
+
+def diffs_of(call: Call) -> Sequence[Array]:
+    """The top diffs, for a mistake that is only in the backward pass."""
+    if call.top_diffs is None:
+        raise Unsupported("the mistake is in the backward pass")
+    return call.top_diffs

@@ -4,15 +4,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden_with
-from conformance_numpy.mistakes._losses_and_neurons import (
-    golden_as,
-    golden_on,
-    layer_of,
-    only_if,
-    usual,
-    with_gradients,
-)
+from conformance_numpy.mistakes import Mistakes, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes._losses_and_neurons import golden_on, usual, with_bottom_diffs
 
 
 def scores_of(call: Call) -> Array:
@@ -69,7 +62,7 @@ def add_layout_mistakes(mistake: Mistakes) -> None:
     def reshapes_without_moving(call: Call) -> Outputs:
         layer = layer_of(call)
         answer = golden_on(call, call.bottoms[0].reshape(layer.outer, layer.inner, layer.classes).swapaxes(1, 2))
-        return with_gradients(answer, lambda diff: diff.reshape(layer.folded).swapaxes(1, 2).reshape(diff.shape))
+        return with_bottom_diffs(answer, lambda diff: diff.reshape(layer.folded).swapaxes(1, 2).reshape(diff.shape))
 
     @mistake("spatial", "it looks for the classes on the last axis; Caffe takes axis 1 by default")
     def last_axis_by_default(call: Call) -> Outputs:

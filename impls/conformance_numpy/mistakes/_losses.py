@@ -9,16 +9,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema import enum_name
 from conformance.schema.blobs import Array, Shape
-from conformance_numpy.mistakes import Mistakes, golden, golden_with
-from conformance_numpy.mistakes._losses_and_neurons import (
-    diff_of,
-    golden_as,
-    golden_on,
-    layer_of,
-    only_if,
-    scaled,
-    with_top,
-)
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes._losses_and_neurons import diff_of, golden_on, scaled, with_top
 
 MAX_PAIRS = 1 << 16
 

@@ -7,31 +7,20 @@ value came from, and so where each diff goes.
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from copy import copy
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from conformance import Call, Outputs, Unsupported
-from conformance.schema import LayerParameter, Message
+from conformance import Call, Outputs
+from conformance.schema import Message, copy_layer
 from conformance.schema.blobs import Array, Shape
-from conformance_numpy.mistakes import golden
+from conformance_numpy.mistakes import diffs_of, golden, only_if
 
 Edit = Callable[[Message], object]
 Move = Callable[[Array], Array]
 Moves = Mapping[int, Move]  # By the index of the bottom, the blob or the top.
 NONE: Moves = {}
-
-
-def layer_of(call: Call) -> Any:
-    """The call's definition, with the attributes of its own layer type."""
-    return call.definition
-
-
-def only_if(applies: object) -> None:
-    if not applies:
-        raise Unsupported("the mistake does not apply to this call")
 
 
 def setting(message: str, **fields: Any) -> Edit:
@@ -84,7 +73,7 @@ def variation(
     call: Call, edit: Edit | None = None, *, bottoms: Moves = NONE, blobs: Moves = NONE, tops: Moves = NONE
 ) -> Outputs:
     """The golden of an edited layer, with moves before it and after it. Tops of other shapes get no gradients."""
-    layer = LayerParameter.FromString(call.layer.SerializeToString())
+    layer = copy_layer(call.layer)
     if edit:
         edit(layer)
     forward = replace(
@@ -116,21 +105,6 @@ def moving(call: Call, *moves: Move) -> Outputs:
 def reshaped(call: Call, shape: Sequence[int]) -> Outputs:
     """Caffe's values in a first top of another shape."""
     return variation(call, tops={0: lambda top: top.reshape(shape)})
-
-
-def with_attributes(call: Call, **attributes: Any) -> Outputs:
-    """The golden of a definition with other attributes, for what no field can say. The tops keep their shapes."""
-    layer, changed = copy(call.definition), replace(call)
-    vars(layer).update(attributes)
-    changed.adopt(layer)
-    return golden(changed)
-
-
-def diffs_of(call: Call) -> Sequence[Array]:
-    """The top diffs, for a mistake that is only in the backward pass."""
-    if call.top_diffs is None:
-        raise Unsupported("the mistake is in the backward pass")
-    return call.top_diffs
 
 
 def gradients_of(call: Call, answer: Outputs) -> list[Array]:

@@ -5,7 +5,7 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.mistakes import golden
-from conformance_numpy.mistakes._losses_and_neurons import diff_of, with_gradients, with_top
+from conformance_numpy.mistakes._losses_and_neurons import diff_of, with_bottom_diffs, with_top
 
 
 def curve(call: Call, top: Array, slope: Array | float) -> Outputs:
@@ -17,7 +17,7 @@ def curve(call: Call, top: Array, slope: Array | float) -> Outputs:
 def with_slope(call: Call, slope: Array | float, where: Array | bool = True) -> Outputs:
     """Caffe's top with another slope, everywhere or in some places."""
     diff = diff_of(call)
-    return with_gradients(golden(call), lambda gradient: np.where(where, diff * slope, gradient))
+    return with_bottom_diffs(golden(call), lambda gradient: np.where(where, diff * slope, gradient))
 
 
 def with_slope_at_zero(call: Call, slope: Array | float) -> Outputs:
@@ -28,7 +28,7 @@ def with_nan_where(call: Call, where: Array) -> Outputs:
     """Caffe's answer with NaN in some places of the top, and so of the gradient."""
     answer = golden(call)
     answer = with_top(answer, np.where(where, np.nan, answer.tops[0]))
-    return with_gradients(answer, lambda gradient: np.where(where, np.nan, gradient))
+    return with_bottom_diffs(answer, lambda gradient: np.where(where, np.nan, gradient))
 
 
 def overflows(exponent: Array) -> Array:

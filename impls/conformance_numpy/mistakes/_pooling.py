@@ -11,8 +11,8 @@ from conformance import Call, Outputs
 from conformance.layers.bvlc._windows import Side, Windows
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.pooling import Pooled, average_pool, max_pool, padded_lengths
-from conformance_numpy.mistakes import Mistakes, golden_with
-from conformance_numpy.mistakes._moves import diffs_of, layer_of, only_if, with_gradients
+from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of, only_if
+from conformance_numpy.mistakes._moves import with_gradients
 
 Lengths = Callable[[Side], Array]  # What each window along a side counts for in the divisor of AVE.
 

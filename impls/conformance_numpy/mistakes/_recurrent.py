@@ -10,14 +10,12 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers._recurrent import Step, unroll
-from conformance_numpy.mistakes import Mistakes, golden, golden_with
+from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_with, layer_of
 from conformance_numpy.mistakes._moves import (
     Move,
     channels_last,
-    diffs_of,
     gradients_of,
     interleaved,
-    layer_of,
     read_as,
     variation,
     with_blob_diffs,

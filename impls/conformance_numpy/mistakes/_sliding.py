@@ -9,15 +9,12 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden_with
+from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of, only_if
 from conformance_numpy.mistakes._moves import (
     Edit,
-    diffs_of,
     every,
     interleaved,
-    layer_of,
     only_backward,
-    only_if,
     read_as,
     setting,
     variation,

@@ -10,9 +10,9 @@ from conformance.layers.tolerance import PRECISIONS
 from conformance.schema.blobs import Array
 from conformance_numpy.layers._neuron import sigmoid
 from conformance_numpy.layers.softmax import exponentials, softmax
-from conformance_numpy.mistakes import Mistakes
+from conformance_numpy.mistakes import Mistakes, layer_of
 from conformance_numpy.mistakes._classifiers import counted_of, scores_of
-from conformance_numpy.mistakes._losses_and_neurons import golden_on, layer_of, usual, with_gradients, with_top
+from conformance_numpy.mistakes._losses_and_neurons import golden_on, usual, with_bottom_diffs, with_top
 
 FromProbabilities = Callable[[Call, Array], Outputs]  # A layer's answer, given other probabilities.
 
@@ -47,7 +47,7 @@ def with_errors(call: Call, answer: Outputs, errors: Array) -> Outputs:
         return answer
     counted = counted_of(call)
     scale = call.top_diffs[0] / layer_of(call).divisor(counted.sum())
-    return with_gradients(answer, lambda diff: (np.where(counted, errors, 0) * scale).reshape(diff.shape))
+    return with_bottom_diffs(answer, lambda diff: (np.where(counted, errors, 0) * scale).reshape(diff.shape))
 
 
 def add_overflow_mistake(mistake: Mistakes, answer_from: FromProbabilities) -> None:

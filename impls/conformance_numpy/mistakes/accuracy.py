@@ -7,7 +7,7 @@ from conformance.layers.tolerance import PRECISIONS
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.accuracy import ranks
 from conformance_numpy.layers.softmax import softmax
-from conformance_numpy.mistakes import Mistakes, golden, golden_with
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
 from conformance_numpy.mistakes._classifiers import (
     add_ignore_mistakes,
     add_label_value_mistakes,
@@ -20,15 +20,7 @@ from conformance_numpy.mistakes._classifiers import (
     scores_of,
 )
 from conformance_numpy.mistakes._losses import broadcast_pairs
-from conformance_numpy.mistakes._losses_and_neurons import (
-    golden_as,
-    golden_on,
-    layer_of,
-    only_if,
-    scaled,
-    usual,
-    with_top,
-)
+from conformance_numpy.mistakes._losses_and_neurons import golden_on, scaled, usual, with_top
 
 mistake = Mistakes("Accuracy", "accuracy")
 

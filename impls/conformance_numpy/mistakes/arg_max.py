@@ -5,9 +5,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.arg_max import best_indices
-from conformance_numpy.mistakes import Mistakes, golden, golden_with
+from conformance_numpy.mistakes import Mistakes, golden, golden_with, layer_of, only_if
 from conformance_numpy.mistakes._classifiers import scores_of
-from conformance_numpy.mistakes._losses_and_neurons import layer_of, only_if
 
 mistake = Mistakes("ArgMax", "arg_max")
 

@@ -9,16 +9,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers._moments import normalization_gradient
-from conformance_numpy.mistakes import Mistakes, golden, golden_with
-from conformance_numpy.mistakes._moves import (
-    diffs_of,
-    layer_of,
-    only_if,
-    setting,
-    variation,
-    with_attributes,
-    with_gradients,
-)
+from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes._moves import setting, variation, with_gradients
 from conformance_numpy.mistakes._normalizing import centred, narrowest_group, normalized, round_eps, round_numbers
 
 mistake = Mistakes("BatchNorm", "batch_norm")
@@ -35,7 +27,7 @@ def stored(call: Call) -> tuple[Array, Array]:
 def with_stored(call: Call, mean: Array, variance: Array, **attributes: Any) -> Outputs:
     """The layer with these statistics in the place of the stored ones."""
     only_if(layer_of(call).use_global_stats)
-    return with_attributes(replace(call, blobs=[mean, variance, np.ones_like(call.blobs[2])]), **attributes)
+    return golden_as(replace(call, blobs=[mean, variance, np.ones_like(call.blobs[2])]), **attributes)
 
 
 def with_mode(call: Call, use_global_stats: bool | None) -> Outputs:
@@ -46,7 +38,7 @@ def with_mode(call: Call, use_global_stats: bool | None) -> Outputs:
 @np.errstate(all="ignore")
 def with_update(call: Call, update: Callable[[Array, Array], Array], **attributes: Any) -> Outputs:
     """The layer with blobs that are a function of each old blob and of what Caffe adds to it."""
-    answer = with_attributes(replace(call, blobs=[np.zeros_like(blob) for blob in call.blobs]), **attributes)
+    answer = golden_as(replace(call, blobs=[np.zeros_like(blob) for blob in call.blobs]), **attributes)
     return replace(answer, blobs=[update(old, new) for old, new in zip(call.blobs, answer.blobs or ())])
 
 
@@ -118,12 +110,12 @@ def eps_outside_the_root(call: Call) -> Outputs:
 
 @mistake("weight", "it adds eps before it divides the variance by the third blob; Caffe adds it afterwards")
 def eps_before_the_weight(call: Call) -> Outputs:
-    return with_attributes(call, eps=layer_of(call).eps / float(call.blobs[2][0]))
+    return golden_as(call, eps=layer_of(call).eps / float(call.blobs[2][0]))
 
 
 @mistake("forward", "it computes as if eps were {number:g}; Caffe uses the layer's, 1e-05 by default", fit_eps)
 def another_eps(call: Call, eps: float) -> Outputs:
-    return with_attributes(call, eps=eps)
+    return golden_as(call, eps=eps)
 
 
 @mistake(
@@ -202,7 +194,7 @@ def leaves_the_blobs(call: Call) -> Outputs:
 
 @mistake("unbiased-variance", "it stores the biased variance; Caffe multiplies it by count / (count - 1)")
 def stores_the_biased_variance(call: Call) -> Outputs:
-    return with_attributes(call, correction=1)
+    return golden_as(call, correction=1)
 
 
 @mistake("fraction", "it keeps 0.999 of the old blobs; Caffe keeps the layer's moving_average_fraction")
@@ -212,7 +204,7 @@ def ignores_the_fraction(call: Call) -> Outputs:
 
 @mistake("moving-sums", "it keeps {number:g} times the old blobs; Caffe keeps moving_average_fraction", fit_fraction)
 def another_fraction(call: Call, fraction: float) -> Outputs:
-    return with_attributes(call, fraction=fraction)
+    return golden_as(call, fraction=fraction)
 
 
 @mistake("moving-sums", "it adds 1 - fraction times the new statistics to the blobs; Caffe adds them whole")

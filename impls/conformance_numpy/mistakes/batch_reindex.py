@@ -4,8 +4,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden_with
-from conformance_numpy.mistakes._moves import diffs_of, moving, only_if, with_gradients
+from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, only_if
+from conformance_numpy.mistakes._moves import moving, with_gradients
 
 mistake = Mistakes("BatchReindex", "batch_reindex")
 

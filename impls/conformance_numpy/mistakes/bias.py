@@ -3,8 +3,8 @@
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes
-from conformance_numpy.mistakes._moves import only_backward, only_if, variation
+from conformance_numpy.mistakes import Mistakes, only_if
+from conformance_numpy.mistakes._moves import only_backward, variation
 from conformance_numpy.mistakes._operands import add_operand_mistakes
 
 mistake = Mistakes("Bias", "bias")

@@ -5,7 +5,7 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance_numpy.layers._neuron import sigmoid
 from conformance_numpy.mistakes import Mistakes, golden
-from conformance_numpy.mistakes._losses_and_neurons import golden_on, usual, with_gradients
+from conformance_numpy.mistakes._losses_and_neurons import golden_on, usual, with_bottom_diffs
 from conformance_numpy.mistakes._neurons import curve, overflows, with_slope, with_slope_at_zero
 
 mistake = Mistakes("BNLL", "bnll")
@@ -39,4 +39,4 @@ def slope_from_the_top(call: Call) -> Outputs:
 
 @mistake("forward", "it computes log(1 + exp(-x)); Caffe computes log(1 + exp(x))")
 def negates_the_bottom(call: Call) -> Outputs:
-    return with_gradients(golden_on(call, -call.bottoms[0]), np.negative)
+    return with_bottom_diffs(golden_on(call, -call.bottoms[0]), np.negative)

@@ -3,16 +3,8 @@
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, golden
-from conformance_numpy.mistakes._losses_and_neurons import (
-    diff_of,
-    golden_as,
-    layer_of,
-    only_if,
-    usual,
-    with_gradients,
-    with_top,
-)
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of, only_if
+from conformance_numpy.mistakes._losses_and_neurons import diff_of, usual, with_bottom_diffs, with_top
 from conformance_numpy.mistakes._neurons import curve, with_slope
 
 mistake = Mistakes("Clip", "clip")
@@ -71,4 +63,4 @@ def open_by_default(call: Call) -> Outputs:
 )
 def selects_the_diff(call: Call) -> Outputs:
     layer, (x,), diff = layer_of(call), call.bottoms, diff_of(call)
-    return with_gradients(golden(call), lambda _: np.where((layer.min <= x) & (x <= layer.max), diff, 0))
+    return with_bottom_diffs(golden(call), lambda _: np.where((layer.min <= x) & (x <= layer.max), diff, 0))

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, golden_with
-from conformance_numpy.mistakes._moves import diffs_of, every, layer_of, setting, variation, with_gradients
+from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of
+from conformance_numpy.mistakes._moves import every, setting, variation, with_gradients
 from conformance_numpy.mistakes._rearranging import add_axis_mistakes
 
 mistake = Mistakes("Concat", "concat")

@@ -6,7 +6,7 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden, golden_with
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
 from conformance_numpy.mistakes._losses import (
     add_batch_mistakes,
     add_loss_mistakes,
@@ -14,16 +14,7 @@ from conformance_numpy.mistakes._losses import (
     broadcast_pairs,
     on_rows,
 )
-from conformance_numpy.mistakes._losses_and_neurons import (
-    diff_of,
-    golden_as,
-    layer_of,
-    only_if,
-    scaled,
-    usual,
-    with_gradients,
-    with_top,
-)
+from conformance_numpy.mistakes._losses_and_neurons import diff_of, scaled, usual, with_bottom_diffs, with_top
 
 mistake = Mistakes("ContrastiveLoss", "contrastive_loss")
 
@@ -152,6 +143,6 @@ add_loss_mistakes(mistake)
 )
 def autograd_through_the_distance(call: Call) -> Outputs:
     is_finite = np.isfinite(_squared_distances(call))
-    return with_gradients(
+    return with_bottom_diffs(
         golden(call), lambda right: np.where(is_finite, right.reshape(len(is_finite), -1), np.nan).reshape(right.shape)
     )

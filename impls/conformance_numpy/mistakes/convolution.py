@@ -3,8 +3,8 @@
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes
-from conformance_numpy.mistakes._moves import every, layer_of, only_if, variation
+from conformance_numpy.mistakes import Mistakes, layer_of, only_if
+from conformance_numpy.mistakes._moves import every, variation
 from conformance_numpy.mistakes._sliding import add_filter_mistakes, add_padding_mistakes, add_size_mistakes
 
 mistake = Mistakes("Convolution", "convolution")

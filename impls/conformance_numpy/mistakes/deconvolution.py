@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, golden
-from conformance_numpy.mistakes._moves import every, layer_of, variation
+from conformance_numpy.mistakes import Mistakes, golden, layer_of
+from conformance_numpy.mistakes._moves import every, variation
 from conformance_numpy.mistakes._sliding import add_filter_mistakes, add_size_mistakes, assigned, sizes, spans
 
 mistake = Mistakes("Deconvolution", "deconvolution")

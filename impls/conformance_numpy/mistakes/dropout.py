@@ -1,8 +1,7 @@
 """The known mistakes in Dropout, on the calls whose answer is not random."""
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, golden_with
-from conformance_numpy.mistakes._losses_and_neurons import golden_as, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, golden_as, golden_with, layer_of, only_if
 from conformance_numpy.mistakes._neurons import with_slope
 
 mistake = Mistakes("Dropout", "dropout")

@@ -8,17 +8,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden, golden_with
-from conformance_numpy.mistakes._moves import (
-    diffs_of,
-    layer_of,
-    only_backward,
-    only_if,
-    setting,
-    variation,
-    with_attributes,
-    with_gradients,
-)
+from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes._moves import only_backward, setting, variation, with_gradients
 
 mistake = Mistakes("Eltwise", "eltwise")
 
@@ -84,17 +75,17 @@ def product_by_default(call: Call) -> Outputs:
 @mistake("forward", "it averages the bottoms; Caffe adds them")
 def average_for_sum(call: Call) -> Outputs:
     coeffs = layer_of(call).coeffs
-    return with_attributes(call, coeffs=[coeff / len(coeffs) for coeff in coeffs])
+    return golden_as(call, coeffs=[coeff / len(coeffs) for coeff in coeffs])
 
 
 @mistake("max-ties", "in a tie it gives the diff to the first bottom; Caffe prefers the second, and then the first")
 def first_wins_a_tie(call: Call) -> Outputs:
-    return with_attributes(call, precedence=range(len(call.bottoms)))
+    return golden_as(call, precedence=range(len(call.bottoms)))
 
 
 @mistake("max-ties", "in a tie it gives the diff to the last bottom; Caffe prefers the second, and then the first")
 def last_wins_a_tie(call: Call) -> Outputs:
-    return with_attributes(call, precedence=range(len(call.bottoms))[::-1])
+    return golden_as(call, precedence=range(len(call.bottoms))[::-1])
 
 
 @mistake("max-ties", "in a tie it divides the diff equally among the bottoms; Caffe gives it all to one")

@@ -3,16 +3,8 @@
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, golden_with
-from conformance_numpy.mistakes._moves import (
-    diffs_of,
-    layer_of,
-    only_backward,
-    read_as,
-    reshaped,
-    variation,
-    with_blob_diffs,
-)
+from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of
+from conformance_numpy.mistakes._moves import only_backward, read_as, reshaped, variation, with_blob_diffs
 
 mistake = Mistakes("Embed", "embed")
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema import enum_name
-from conformance_numpy.mistakes import Mistakes, golden
+from conformance_numpy.mistakes import Mistakes, golden, layer_of, only_if
 from conformance_numpy.mistakes._losses import add_batch_mistakes, add_loss_mistakes, broadcast_pairs, on_rows
-from conformance_numpy.mistakes._losses_and_neurons import layer_of, only_if, scaled, with_gradients
+from conformance_numpy.mistakes._losses_and_neurons import scaled, with_bottom_diffs
 
 mistake = Mistakes("EuclideanLoss", "euclidean_loss")
 
@@ -62,7 +62,7 @@ def second_bottom_is_a_label(call: Call) -> Outputs:
 @mistake("backward", "it gives both bottoms the same gradient; Caffe negates the second")
 def same_sign_for_both(call: Call) -> Outputs:
     answer = golden(call)
-    negated = with_gradients(answer, np.negative).bottom_diffs
+    negated = with_bottom_diffs(answer, np.negative).bottom_diffs
     return replace(answer, bottom_diffs=answer.bottom_diffs and negated and [answer.bottom_diffs[0], negated[1]])
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, golden, golden_with
-from conformance_numpy.mistakes._losses_and_neurons import golden_as, layer_of, only_if, usual
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes._losses_and_neurons import usual
 from conformance_numpy.mistakes._neurons import curve, with_slope
 
 mistake = Mistakes("Exp", "exp")

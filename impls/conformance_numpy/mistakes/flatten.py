@@ -3,16 +3,8 @@
 import math
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes
-from conformance_numpy.mistakes._moves import (
-    channels_last,
-    layer_of,
-    only_backward,
-    only_if,
-    reshaped,
-    setting,
-    variation,
-)
+from conformance_numpy.mistakes import Mistakes, layer_of, only_if
+from conformance_numpy.mistakes._moves import channels_last, only_backward, reshaped, setting, variation
 from conformance_numpy.mistakes._rearranging import add_axis_mistakes
 
 mistake = Mistakes("Flatten", "flatten")

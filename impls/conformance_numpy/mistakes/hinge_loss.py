@@ -4,7 +4,7 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of, only_if
 from conformance_numpy.mistakes._classifiers import add_rounding_mistakes
 from conformance_numpy.mistakes._losses import (
     add_batch_mistakes,
@@ -14,16 +14,7 @@ from conformance_numpy.mistakes._losses import (
     on_rows,
     with_nan_loss,
 )
-from conformance_numpy.mistakes._losses_and_neurons import (
-    diff_of,
-    golden_as,
-    golden_on,
-    layer_of,
-    only_if,
-    scaled,
-    usual,
-    with_gradients,
-)
+from conformance_numpy.mistakes._losses_and_neurons import diff_of, golden_on, scaled, usual, with_bottom_diffs
 
 mistake = Mistakes("HingeLoss", "hinge_loss")
 
@@ -44,7 +35,7 @@ def _against_the_label(call: Call) -> Outputs:
         rows = gradient.reshape(layer.rows)
         return np.where(is_own, -rows.sum(axis=1, keepdims=True), rows).reshape(gradient.shape)
 
-    return with_gradients(
+    return with_bottom_diffs(
         golden_on(call, np.where(is_own, 1, scores - scores[is_own][:, None])), through_the_difference
     )
 
@@ -61,7 +52,7 @@ def halves_the_squares(call: Call) -> Outputs:
 
 @mistake("l2", "its gradient under L2 is the signed hinge; Caffe's is twice that")
 def gradient_without_the_two(call: Call) -> Outputs:
-    return with_gradients(golden(call), lambda gradient: gradient / 2)
+    return with_bottom_diffs(golden(call), lambda gradient: gradient / 2)
 
 
 @mistake("forward", "it averages over the classes; Caffe sums over them")
@@ -83,12 +74,12 @@ def multi_margin_loss(call: Call) -> Outputs:
 def gradient_on_the_margin(call: Call, share: float) -> Outputs:
     signs = _signs(call)
     inside = -signs * diff_of(call) / layer_of(call).batch
-    return with_gradients(golden(call), lambda right: np.where(signs * call.bottoms[0] == 1, share * inside, right))
+    return with_bottom_diffs(golden(call), lambda right: np.where(signs * call.bottoms[0] == 1, share * inside, right))
 
 
 @mistake("backward", "its gradient at the label is positive; Caffe's is negative")
 def gradient_without_the_sign(call: Call) -> Outputs:
-    return with_gradients(golden(call), lambda gradient: -_signs(call) * gradient)
+    return with_bottom_diffs(golden(call), lambda gradient: -_signs(call) * gradient)
 
 
 add_batch_mistakes(mistake)
@@ -108,6 +99,6 @@ def keeps_nan(call: Call) -> Outputs:
     layer, is_nan = layer_of(call), np.isnan(call.bottoms[0])
     only_if(is_nan.any())
     slopes = np.nan if layer.squared else -_signs(call)
-    return with_gradients(
+    return with_bottom_diffs(
         with_nan_loss(call), lambda right: np.where(is_nan, slopes * diff_of(call) / layer.batch, right)
     )

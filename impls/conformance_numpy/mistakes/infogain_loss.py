@@ -6,7 +6,7 @@ from conformance import Call, Outputs
 from conformance.layers.bvlc._losses import LOG_FLOOR
 from conformance.layers.tolerance import FLT_MIN
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of, only_if
 from conformance_numpy.mistakes._classifiers import (
     add_ignore_mistakes,
     add_layout_mistakes,
@@ -14,15 +14,7 @@ from conformance_numpy.mistakes._classifiers import (
     scores_of,
 )
 from conformance_numpy.mistakes._losses import add_all_ignored_mistakes, add_loss_mistakes, divided_by
-from conformance_numpy.mistakes._losses_and_neurons import (
-    EPSILONS,
-    golden_as,
-    layer_of,
-    only_if,
-    usual,
-    with_gradients,
-    with_top,
-)
+from conformance_numpy.mistakes._losses_and_neurons import EPSILONS, usual, with_bottom_diffs, with_top
 from conformance_numpy.mistakes._softmaxes import (
     add_overflow_mistake,
     log_probabilities,
@@ -131,7 +123,7 @@ def reads_the_second_diff(call: Call) -> Outputs:
     prob = probabilities(call)
     diff = np.reshape((call.top_diffs or ())[1], prob.shape)
     extra = prob * (diff - (prob * diff).sum(axis=1, keepdims=True))
-    return with_gradients(golden(call), lambda gradient: gradient + extra.reshape(gradient.shape))
+    return with_bottom_diffs(golden(call), lambda gradient: gradient + extra.reshape(gradient.shape))
 
 
 @mistake("floor", "it does not floor the probabilities; Caffe floors them at 1e-20")

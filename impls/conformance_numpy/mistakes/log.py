@@ -5,16 +5,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.layers.tolerance import FLT_MIN
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden, golden_with
-from conformance_numpy.mistakes._losses_and_neurons import (
-    EPSILONS,
-    golden_as,
-    layer_of,
-    only_if,
-    scaled,
-    usual,
-    with_top,
-)
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes._losses_and_neurons import EPSILONS, scaled, usual, with_top
 from conformance_numpy.mistakes._neurons import curve
 
 mistake = Mistakes("Log", "log")

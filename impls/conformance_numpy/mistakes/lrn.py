@@ -9,8 +9,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.lrn import window_sums
-from conformance_numpy.mistakes import Mistakes
-from conformance_numpy.mistakes._moves import layer_of, only_if, setting, variation, with_attributes
+from conformance_numpy.mistakes import Mistakes, golden_as, layer_of, only_if
+from conformance_numpy.mistakes._moves import setting, variation
 from conformance_numpy.mistakes._normalizing import first_top, round_numbers
 
 mistake = Mistakes("LRN", "lrn")
@@ -73,12 +73,12 @@ def fit_beta(call: Call, outputs: Outputs) -> list[float]:
 
 @mistake("alpha-over-size", "it multiplies the sum of squares by alpha; Caffe divides alpha by local_size")
 def undivided_alpha(call: Call) -> Outputs:
-    return with_attributes(call, weight=layer_of(call).alpha)
+    return golden_as(call, weight=layer_of(call).alpha)
 
 
 @mistake("alpha-over-size", "it divides alpha by local_size twice; Caffe divides it once")
 def alpha_divided_twice(call: Call) -> Outputs:
-    return with_attributes(call, weight=layer_of(call).weight / area(call))
+    return golden_as(call, weight=layer_of(call).weight / area(call))
 
 
 @mistake("alpha-over-size", "at the first and last channels it divides by fewer values; Caffe divides by local_size")
@@ -97,7 +97,7 @@ def divides_by_the_cells_inside(call: Call) -> Outputs:
 
 @mistake("within-divisor", "it divides alpha by local_size; within a channel, Caffe divides it by local_size squared")
 def divides_by_the_side(call: Call) -> Outputs:
-    return with_attributes(call, weight=layer_of(call).alpha / layer_of(call).size)
+    return golden_as(call, weight=layer_of(call).alpha / layer_of(call).size)
 
 
 @mistake("within-divisor", "it multiplies the sum of squares by alpha; Caffe divides alpha by local_size squared")
@@ -118,7 +118,7 @@ def ignores_k(call: Call) -> Outputs:
 
 @mistake("within-ignores-k", "it uses the layer's k; within a channel, Caffe uses 1")
 def k_within_the_channel(call: Call) -> Outputs:
-    return with_attributes(call, k=call.layer.lrn_param.k)
+    return golden_as(call, k=call.layer.lrn_param.k)
 
 
 @mistake("beta", "it uses a beta of 0.75; Caffe uses the layer's")
@@ -137,7 +137,7 @@ def ignores_the_region(call: Call) -> Outputs:
     lambda call, outputs: (2 * layer_of(call).size + 1, 2 * layer_of(call).size - 1),
 )
 def size_as_the_radius(call: Call, size: float) -> Outputs:
-    return with_attributes(call, size=int(size))
+    return golden_as(call, size=int(size))
 
 
 @mistake("window", "its window ends at the value; Caffe's is centred on it")
@@ -149,17 +149,17 @@ def trailing_window(call: Call) -> Outputs:
 
 @mistake("forward", "it computes as if alpha were {number:g}; Caffe uses the layer's, 1 by default", fit_alpha)
 def another_alpha(call: Call, alpha: float) -> Outputs:
-    return with_attributes(call, weight=alpha / area(call))
+    return golden_as(call, weight=alpha / area(call))
 
 
 @mistake("forward", "it computes as if k were {number:g}; Caffe uses the layer's across channels, and else 1", fit_k)
 def another_k(call: Call, k: float) -> Outputs:
-    return with_attributes(call, k=k)
+    return golden_as(call, k=k)
 
 
 @mistake("forward", "it computes as if beta were {number:g}; Caffe uses the layer's, 0.75 by default", fit_beta)
 def another_beta(call: Call, beta: float) -> Outputs:
-    return with_attributes(call, beta=beta)
+    return golden_as(call, beta=beta)
 
 
 @mistake("backward", "its gradient takes the scale for a constant; Caffe's goes through the window's squares too")

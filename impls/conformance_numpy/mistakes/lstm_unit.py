@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, golden_with
-from conformance_numpy.mistakes._moves import Move, diffs_of, gradients_of, variation, with_gradients
+from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with
+from conformance_numpy.mistakes._moves import Move, gradients_of, variation, with_gradients
 from conformance_numpy.mistakes._recurrent import add_cont_mistakes, add_gate_mistakes
 
 mistake = Mistakes("LSTMUnit", "lstm_unit")

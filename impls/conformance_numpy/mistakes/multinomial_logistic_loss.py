@@ -7,7 +7,7 @@ from conformance.layers.bvlc._losses import LOG_FLOOR
 from conformance.layers.tolerance import FLT_MIN
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.softmax import softmax
-from conformance_numpy.mistakes import Mistakes, golden
+from conformance_numpy.mistakes import Mistakes, golden, layer_of, only_if
 from conformance_numpy.mistakes._classifiers import add_rounding_mistakes
 from conformance_numpy.mistakes._losses import (
     add_batch_mistakes,
@@ -21,10 +21,8 @@ from conformance_numpy.mistakes._losses_and_neurons import (
     EPSILONS,
     diff_of,
     golden_on,
-    layer_of,
-    only_if,
     usual,
-    with_gradients,
+    with_bottom_diffs,
     with_top,
 )
 
@@ -41,7 +39,7 @@ def _costing(call: Call, costs: Array, slopes: Array | float) -> Outputs:
     """The answer if each value, where it is the label's, has this cost and this slope."""
     is_own = _is_own(call)
     answer = with_top(golden(call), costs[is_own].mean())
-    return with_gradients(answer, lambda _: np.where(is_own, slopes * diff_of(call) / layer_of(call).batch, 0))
+    return with_bottom_diffs(answer, lambda _: np.where(is_own, slopes * diff_of(call) / layer_of(call).batch, 0))
 
 
 @mistake("floor", "it takes the logarithm of the bare probability; Caffe floors that at 1e-20")
@@ -63,7 +61,7 @@ def other_floor(call: Call, floor: float) -> Outputs:
 )
 def autograd_through_another_floor(call: Call, floor: float) -> Outputs:
     only_if(call.top_diffs)
-    return with_gradients(other_floor(call, floor), lambda gradient: np.where(call.bottoms[0] < floor, 0, gradient))
+    return with_bottom_diffs(other_floor(call, floor), lambda gradient: np.where(call.bottoms[0] < floor, 0, gradient))
 
 
 @mistake("floor", "it adds {number:g} to the probability; Caffe floors that at 1e-20", fit=usual(*EPSILONS))
@@ -74,7 +72,7 @@ def adds_an_epsilon(call: Call, eps: float) -> Outputs:
 
 @mistake("gradient-past-floor", "its gradient is 0 below the floor; Caffe divides by the floored probability")
 def autograd_through_the_floor(call: Call) -> Outputs:
-    return with_gradients(golden(call), lambda gradient: np.where(call.bottoms[0] < LOG_FLOOR, 0, gradient))
+    return with_bottom_diffs(golden(call), lambda gradient: np.where(call.bottoms[0] < LOG_FLOOR, 0, gradient))
 
 
 @mistake("forward", "it takes the bottom for logarithms already; Caffe takes the logarithm inside the layer")
@@ -86,26 +84,26 @@ def no_logarithm(call: Call) -> Outputs:
 def softmax_first(call: Call) -> Outputs:
     layer = layer_of(call)
     prob = softmax(call.bottoms[0].reshape(layer.rows)).reshape(call.bottoms[0].shape)
-    return with_gradients(golden_on(call, prob), lambda _: (prob - _is_own(call)) * diff_of(call) / layer.batch)
+    return with_bottom_diffs(golden_on(call, prob), lambda _: (prob - _is_own(call)) * diff_of(call) / layer.batch)
 
 
 @mistake("backward", "its gradient is p - one_hot(label), that of a softmax loss; Caffe's is -1 / p at the label")
 def gradient_of_a_softmax_loss(call: Call) -> Outputs:
     errors = call.bottoms[0] - _is_own(call)
-    return with_gradients(golden(call), lambda _: errors * diff_of(call) / layer_of(call).batch)
+    return with_bottom_diffs(golden(call), lambda _: errors * diff_of(call) / layer_of(call).batch)
 
 
 @mistake("unnormalised", "it divides each item by its sum; Caffe takes the values as they are")
 def normalises(call: Call) -> Outputs:
     layer, prob = layer_of(call), call.bottoms[0]
     sums = prob.sum(axis=tuple(range(1, prob.ndim)), keepdims=True)
-    return with_gradients(golden_on(call, prob / sums), lambda diff: (diff + diff_of(call) / layer.batch) / sums)
+    return with_bottom_diffs(golden_on(call, prob / sums), lambda diff: (diff + diff_of(call) / layer.batch) / sums)
 
 
 @mistake("unnormalised", "it caps the probability at 1; in Caffe a larger value gives a negative loss")
 def caps_at_one(call: Call) -> Outputs:
     prob = call.bottoms[0]
-    return with_gradients(golden_on(call, np.minimum(prob, 1)), lambda gradient: np.where(prob > 1, 0, gradient))
+    return with_bottom_diffs(golden_on(call, np.minimum(prob, 1)), lambda gradient: np.where(prob > 1, 0, gradient))
 
 
 add_batch_mistakes(mistake)

@@ -9,17 +9,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden
-from conformance_numpy.mistakes._moves import (
-    diffs_of,
-    layer_of,
-    only_if,
-    reshaped,
-    setting,
-    variation,
-    with_attributes,
-    with_gradients,
-)
+from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_as, layer_of, only_if
+from conformance_numpy.mistakes._moves import reshaped, setting, variation, with_gradients
 from conformance_numpy.mistakes._normalizing import centred, narrowest_group, normalized, round_eps
 
 mistake = Mistakes("MVN", "mvn")
@@ -71,7 +62,7 @@ def another_eps_inside(call: Call, eps: float) -> Outputs:
 
 @mistake("forward", "it computes as if eps were {number:g}; Caffe uses the layer's, 1e-09 by default", fit_eps_outside)
 def another_eps(call: Call, eps: float) -> Outputs:
-    return with_attributes(call, eps=eps)
+    return golden_as(call, eps=eps)
 
 
 @mistake("across-channels", "it normalises each plane on its own; with across_channels, Caffe takes the whole item")
@@ -86,7 +77,7 @@ def always_across_channels(call: Call) -> Outputs:
 
 @mistake("forward", "it normalises each channel over the whole batch; Caffe's statistics stay within one item")
 def across_the_batch(call: Call) -> Outputs:
-    return with_attributes(call, folded=(*call.definition.top_shapes[0][:2], -1))
+    return golden_as(call, folded=(*call.definition.top_shapes[0][:2], -1))
 
 
 @mistake("mean-only", "it divides by the deviation; without normalize_variance, Caffe only subtracts the mean")

@@ -11,18 +11,8 @@ from conformance.layers.bvlc._windows import Side, Windows
 from conformance.layers.tolerance import FLT_MAX
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.pooling import first_maxima, padded_lengths
-from conformance_numpy.mistakes import Mistakes, golden, golden_with
-from conformance_numpy.mistakes._moves import (
-    diffs_of,
-    layer_of,
-    only_backward,
-    only_if,
-    reshaped,
-    setting,
-    takes_diffs,
-    variation,
-    with_gradients,
-)
+from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_with, layer_of, only_if
+from conformance_numpy.mistakes._moves import only_backward, reshaped, setting, takes_diffs, variation, with_gradients
 from conformance_numpy.mistakes._pooling import (
     Lengths,
     add_tie_mistakes,

@@ -5,16 +5,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers._neuron import raised
-from conformance_numpy.mistakes import Mistakes, golden, golden_with
-from conformance_numpy.mistakes._losses_and_neurons import (
-    EPSILONS,
-    golden_as,
-    layer_of,
-    only_if,
-    usual,
-    with_gradients,
-    with_top,
-)
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes._losses_and_neurons import EPSILONS, usual, with_bottom_diffs, with_top
 from conformance_numpy.mistakes._neurons import curve, with_nan_where, with_slope
 
 mistake = Mistakes("Power", "power")
@@ -90,7 +82,7 @@ def adds_an_epsilon(call: Call, eps: float) -> Outputs:
 def gradient_without_the_scale(call: Call) -> Outputs:
     scale = layer_of(call).scale
     only_if(scale)
-    return with_gradients(golden(call), lambda gradient: gradient / scale)
+    return with_bottom_diffs(golden(call), lambda gradient: gradient / scale)
 
 
 @mistake("constant", "it reads the bottom and the diff at a power or a scale of 0; Caffe fills in constants")

@@ -6,8 +6,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden, golden_with
-from conformance_numpy.mistakes._losses_and_neurons import diff_of, golden_as, golden_on, layer_of, only_if, usual
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes._losses_and_neurons import diff_of, golden_on, usual
 from conformance_numpy.mistakes._neurons import curve, with_slope, with_slope_at_zero
 
 mistake = Mistakes("PReLU", "prelu")

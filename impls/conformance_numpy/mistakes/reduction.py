@@ -7,16 +7,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden_with
-from conformance_numpy.mistakes._moves import (
-    layer_of,
-    only_backward,
-    only_if,
-    reshaped,
-    setting,
-    variation,
-    with_attributes,
-)
+from conformance_numpy.mistakes import Mistakes, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes._moves import only_backward, reshaped, setting, variation
 
 mistake = Mistakes("Reduction", "reduction")
 
@@ -73,7 +65,7 @@ def sum_for_mean(call: Call) -> Outputs:
 @mistake("mean", "it divides by the size of the first reduced axis; Caffe divides by the number of reduced values")
 def mean_over_one_axis(call: Call) -> Outputs:
     layer = layer_of(call)
-    return with_attributes(call, factor=layer.coeff / layer.shapes[0][layer.axis])
+    return golden_as(call, factor=layer.coeff / layer.shapes[0][layer.axis])
 
 
 @mistake("mean", "its gradient is that of the sum; with MEAN, Caffe divides it by the number of values")
@@ -83,7 +75,7 @@ def undivided_gradient(call: Call) -> Outputs:
 
 @mistake("forward", "it divides by the number of values; Caffe does so only for MEAN")
 def mean_for_sum(call: Call) -> Outputs:
-    return with_attributes(call, factor=layer_of(call).coeff / layer_of(call).count)
+    return golden_as(call, factor=layer_of(call).coeff / layer_of(call).count)
 
 
 @mistake("backward", "it divides the gradient by the number of values; Caffe does so only for MEAN")
@@ -93,7 +85,7 @@ def divided_gradient(call: Call) -> Outputs:
 
 @mistake("sumsq", "it halves the sum of squares; Caffe does not")
 def halves_the_squares(call: Call) -> Outputs:
-    return with_attributes(call, factor=layer_of(call).coeff / 2)
+    return golden_as(call, factor=layer_of(call).coeff / 2)
 
 
 @mistake("sumsq", "it takes the root of the sum of squares; Caffe does not")

@@ -3,16 +3,8 @@
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, golden
-from conformance_numpy.mistakes._losses_and_neurons import (
-    golden_as,
-    golden_on,
-    layer_of,
-    only_if,
-    usual,
-    with_gradients,
-    with_top,
-)
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of, only_if
+from conformance_numpy.mistakes._losses_and_neurons import golden_on, usual, with_bottom_diffs, with_top
 from conformance_numpy.mistakes._neurons import curve, with_slope, with_slope_at_zero
 
 mistake = Mistakes("ReLU", "relu")
@@ -40,7 +32,7 @@ def other_default_slope(call: Call, slope: float) -> Outputs:
 
 @mistake("forward", "it caps the top at {number:g}; Caffe has no upper bound", fit=usual(6, 1, 20))
 def caps_the_top(call: Call, cap: float) -> Outputs:
-    answer = with_gradients(golden(call), lambda gradient: np.where(call.bottoms[0] >= cap, 0, gradient))
+    answer = with_bottom_diffs(golden(call), lambda gradient: np.where(call.bottoms[0] >= cap, 0, gradient))
     return with_top(answer, np.minimum(answer.tops[0], cap))
 
 
@@ -97,4 +89,4 @@ def nan_is_negative(call: Call) -> Outputs:
 )
 def selects_the_diff(call: Call) -> Outputs:
     only_if(layer_of(call).slope == 0)
-    return with_gradients(golden(call), lambda gradient: np.where(call.bottoms[0] > 0, gradient, 0))
+    return with_bottom_diffs(golden(call), lambda gradient: np.where(call.bottoms[0] > 0, gradient, 0))

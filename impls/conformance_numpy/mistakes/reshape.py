@@ -4,17 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes
-from conformance_numpy.mistakes._moves import (
-    channels_last,
-    layer_of,
-    moving,
-    only_backward,
-    only_if,
-    read_as,
-    setting,
-    variation,
-)
+from conformance_numpy.mistakes import Mistakes, layer_of, only_if
+from conformance_numpy.mistakes._moves import channels_last, moving, only_backward, read_as, setting, variation
 
 mistake = Mistakes("Reshape", "reshape")
 

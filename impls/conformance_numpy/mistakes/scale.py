@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, golden, golden_with
-from conformance_numpy.mistakes._moves import gradients_of, only_backward, only_if, variation
+from conformance_numpy.mistakes import Mistakes, golden, golden_with, only_if
+from conformance_numpy.mistakes._moves import gradients_of, only_backward, variation
 from conformance_numpy.mistakes._operands import add_operand_mistakes
 
 mistake = Mistakes("Scale", "scale")

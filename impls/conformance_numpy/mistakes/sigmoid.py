@@ -6,7 +6,7 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, golden
-from conformance_numpy.mistakes._losses_and_neurons import golden_on, usual, with_gradients
+from conformance_numpy.mistakes._losses_and_neurons import golden_on, usual, with_bottom_diffs
 from conformance_numpy.mistakes._neurons import curve, overflows, with_nan_where, with_slope
 
 mistake = Mistakes("Sigmoid", "sigmoid")
@@ -35,7 +35,7 @@ def hard_sigmoid(call: Call, slope: float) -> Outputs:
 
 @mistake("forward", "it computes 1 / (1 + exp(x)); Caffe computes 1 / (1 + exp(-x))")
 def negates_the_bottom(call: Call) -> Outputs:
-    return with_gradients(golden_on(call, -call.bottoms[0]), np.negative)
+    return with_bottom_diffs(golden_on(call, -call.bottoms[0]), np.negative)
 
 
 @mistake("backward", "its slope is x * (1 - x), from the bottom; Caffe's is y * (1 - y), from the top")

@@ -9,7 +9,7 @@ from conformance import Call, Outputs
 from conformance.schema import LayerParameter
 from conformance.schema.blobs import Array
 from conformance_numpy.layers._neuron import sigmoid
-from conformance_numpy.mistakes import Mistakes, golden, golden_with
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
 from conformance_numpy.mistakes._losses import (
     add_all_ignored_mistakes,
     add_loss_mistakes,
@@ -21,13 +21,10 @@ from conformance_numpy.mistakes._losses import (
 from conformance_numpy.mistakes._losses_and_neurons import (
     EPSILONS,
     diff_of,
-    golden_as,
     golden_on,
-    layer_of,
-    only_if,
     scaled,
     usual,
-    with_gradients,
+    with_bottom_diffs,
     with_top,
 )
 
@@ -120,7 +117,7 @@ def ignores_before_truncating(call: Call) -> Outputs:
 @mistake("forward", "it applies the sigmoid twice; Caffe applies it once, to raw logits")
 def sigmoid_twice(call: Call) -> Outputs:
     prob = sigmoid(call.bottoms[0])
-    return with_gradients(golden_on(call, prob), lambda gradient: gradient * prob * (1 - prob))
+    return with_bottom_diffs(golden_on(call, prob), lambda gradient: gradient * prob * (1 - prob))
 
 
 @mistake("large-logits", "it takes the logarithm of a sigmoid that has rounded to 0 or 1; Caffe works on the logit")
@@ -193,12 +190,14 @@ def broadcasts_the_targets(call: Call) -> Outputs:
 @mistake("zero-logit", "its gradient at a logit of 0 is {number:g} - target; Caffe's is 0.5 - target", fit=usual(0, 1))
 def other_gradient_at_zero(call: Call, prob: float) -> Outputs:
     at_zero = (prob - _targets(call)) * diff_of(call) / _divisor(call)
-    return with_gradients(golden(call), lambda right: np.where((call.bottoms[0] == 0) & _counted(call), at_zero, right))
+    return with_bottom_diffs(
+        golden(call), lambda right: np.where((call.bottoms[0] == 0) & _counted(call), at_zero, right)
+    )
 
 
 @mistake("ignored-non-finite", "NaN or infinity at an ignored position reaches its loss; Caffe skips that position")
 def multiplies_by_the_mask(call: Call) -> Outputs:
-    return with_gradients(with_nan_loss(call), lambda right: np.where(np.isnan(call.bottoms[0]), np.nan, right))
+    return with_bottom_diffs(with_nan_loss(call), lambda right: np.where(np.isnan(call.bottoms[0]), np.nan, right))
 
 
 @mistake("non-finite", "an infinite logit makes its loss infinite; Caffe's formula gives NaN")

@@ -5,17 +5,15 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.softmax import exponentials
-from conformance_numpy.mistakes import Mistakes, golden
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of
 from conformance_numpy.mistakes._classifiers import scores_of, with_axis
 from conformance_numpy.mistakes._losses_and_neurons import (
     EPSILONS,
     chained,
     diff_of,
-    golden_as,
     golden_on,
-    layer_of,
     usual,
-    with_gradients,
+    with_bottom_diffs,
     with_top,
 )
 from conformance_numpy.mistakes._softmaxes import add_softmax_mistakes, log_probabilities, probabilities
@@ -39,7 +37,7 @@ def _diff(call: Call) -> Array:
 
 
 def _with_gradient(call: Call, gradient: Array) -> Outputs:
-    return with_gradients(golden(call), lambda right: gradient.reshape(right.shape))
+    return with_bottom_diffs(golden(call), lambda right: gradient.reshape(right.shape))
 
 
 def _flattened_from_the_axis(call: Call) -> Outputs:
@@ -159,9 +157,9 @@ def one_dot_for_the_blob(call: Call) -> Outputs:
 @mistake("backward", "it divides the gradient by the number of positions; Caffe does not divide it")
 def averages_the_gradient(call: Call) -> Outputs:
     outer, _, inner = layer_of(call).folded
-    return with_gradients(golden(call), lambda gradient: gradient / (outer * inner))
+    return with_bottom_diffs(golden(call), lambda gradient: gradient / (outer * inner))
 
 
 @mistake("diff-scale", "it limits the gradient to a magnitude of {number:g}; Caffe has no limit", fit=usual(1, 5, 10))
 def clips_the_gradient(call: Call, limit: float) -> Outputs:
-    return with_gradients(golden(call), lambda gradient: np.clip(gradient, -limit, limit))
+    return with_bottom_diffs(golden(call), lambda gradient: np.clip(gradient, -limit, limit))

@@ -9,7 +9,7 @@ from conformance import Call, Outputs
 from conformance.layers.tolerance import FLT_MIN
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.softmax import exponentials, softmax
-from conformance_numpy.mistakes import Mistakes, golden, golden_with
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
 from conformance_numpy.mistakes._classifiers import (
     add_ignore_mistakes,
     add_label_value_mistakes,
@@ -25,13 +25,10 @@ from conformance_numpy.mistakes._losses import add_all_ignored_mistakes, add_los
 from conformance_numpy.mistakes._losses_and_neurons import (
     EPSILONS,
     diff_of,
-    golden_as,
     golden_on,
-    layer_of,
-    only_if,
     scaled,
     usual,
-    with_gradients,
+    with_bottom_diffs,
     with_top,
 )
 from conformance_numpy.mistakes._softmaxes import (
@@ -265,7 +262,7 @@ def undivided_gradient(call: Call) -> Outputs:
 @mistake("backward", "it applies the divisor to the gradient twice; Caffe applies it once")
 def gradient_divided_twice(call: Call) -> Outputs:
     divisor = layer_of(call).divisor(counted_of(call).sum())
-    return with_gradients(golden(call), lambda gradient: gradient / divisor)
+    return with_bottom_diffs(golden(call), lambda gradient: gradient / divisor)
 
 
 add_all_ignored_mistakes(mistake)
@@ -288,13 +285,13 @@ def labels_in_8_bits(call: Call) -> Outputs:
 @mistake("ignore-label", "it gives ignored positions the gradient of label 0; Caffe gives them none")
 def ignored_positions_get_a_gradient(call: Call) -> Outputs:
     scale = diff_of(call) / layer_of(call).divisor(counted_of(call).sum())
-    return with_gradients(golden(call), lambda gradient: (_errors(call) * scale).reshape(gradient.shape))
+    return with_bottom_diffs(golden(call), lambda gradient: (_errors(call) * scale).reshape(gradient.shape))
 
 
 @mistake("ignored-non-finite", "NaN at an ignored position reaches its gradient; Caffe's gradient there is 0")
 def multiplies_the_gradient_by_the_mask(call: Call) -> Outputs:
     is_nan = np.isnan(probabilities(call)).reshape(call.bottoms[0].shape)
-    return with_gradients(golden(call), lambda gradient: np.where(is_nan, np.nan, gradient))
+    return with_bottom_diffs(golden(call), lambda gradient: np.where(is_nan, np.nan, gradient))
 
 
 @mistake("ignored-non-finite", "NaN at an ignored position reaches its loss; Caffe skips that position")

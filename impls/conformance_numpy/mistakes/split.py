@@ -3,8 +3,8 @@
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes
-from conformance_numpy.mistakes._moves import diffs_of, only_if, with_gradients
+from conformance_numpy.mistakes import Mistakes, diffs_of, only_if
+from conformance_numpy.mistakes._moves import with_gradients
 
 mistake = Mistakes("Split", "split")
 

@@ -7,7 +7,7 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance_numpy.layers._neuron import sigmoid
 from conformance_numpy.mistakes import Mistakes, golden
-from conformance_numpy.mistakes._losses_and_neurons import golden_on, usual, with_gradients, with_top
+from conformance_numpy.mistakes._losses_and_neurons import golden_on, usual, with_bottom_diffs, with_top
 from conformance_numpy.mistakes._neurons import curve, overflows, with_nan_where, with_slope
 
 mistake = Mistakes("TanH", "tanh")
@@ -41,7 +41,7 @@ def hard_tanh(call: Call) -> Outputs:
 
 @mistake("forward", "it computes 2 * sigmoid(x) - 1, which is tanh(x / 2); Caffe computes tanh(x)")
 def halves_the_bottom(call: Call) -> Outputs:
-    return with_gradients(golden_on(call, call.bottoms[0] / 2), lambda gradient: gradient / 2)
+    return with_bottom_diffs(golden_on(call, call.bottoms[0] / 2), lambda gradient: gradient / 2)
 
 
 @mistake("backward", "its slope is 1 - x * x, from the bottom; Caffe's is 1 - y * y, from the top")

@@ -3,8 +3,8 @@
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, golden
-from conformance_numpy.mistakes._losses_and_neurons import golden_as, layer_of, only_if, usual, with_top
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of, only_if
+from conformance_numpy.mistakes._losses_and_neurons import usual, with_top
 
 mistake = Mistakes("Threshold", "threshold")
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, golden_with
-from conformance_numpy.mistakes._moves import diffs_of, layer_of, moving, setting, variation, with_gradients
+from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of
+from conformance_numpy.mistakes._moves import moving, setting, variation, with_gradients
 from conformance_numpy.mistakes._rearranging import add_axis_mistakes
 
 mistake = Mistakes("Tile", "tile")
