@@ -1,16 +1,12 @@
-"""Runs a call in OpenCV, as a net of one layer. As a program, it reads one pickled call and writes the outcome."""
+"""Runs a call in OpenCV, as a net of one layer."""
 
-import os
-import pickle
-import subprocess
-import sys
 from functools import cache
 
 import cv2
 import numpy as np
 
 from conformance import Call
-from conformance.errors import Crashed, how_it_ended
+from conformance.backends.own_process import call_in_own_process
 from conformance.schema import Message, NetParameter
 from conformance.schema.blobs import Array, Shape
 from conformance.schema.convert import to_layer, to_prototxt
@@ -60,27 +56,9 @@ def forward(call: Call) -> list[Array]:
 
 def forward_in_subprocess(call: Call) -> list[Array]:
     """`forward` in a process of its own, for a call that may damage memory which later calls would use."""
-    request = pickle.dumps((call.layer.SerializeToString(), call.bottoms, call.blobs, call.top_count))
-    done = subprocess.run([sys.executable, "-P", __file__], input=request, stdout=subprocess.PIPE)
-    if done.returncode:
-        raise Crashed(f"OpenCV {how_it_ended(done.returncode)}")
-    outcome = pickle.loads(done.stdout)
-    if isinstance(outcome, ValueError):
-        raise outcome
-    return list(outcome)
+    arguments = (call.layer.SerializeToString(), call.bottoms, call.blobs, call.top_count)
+    return list(call_in_own_process("OpenCV", ValueError, _forward_serialized, *arguments))
 
 
-def main() -> None:
-    layer, *rest = pickle.load(sys.stdin.buffer)
-    pipe = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # OpenCV logs to both.
-    with pipe:
-        try:
-            pickle.dump(forward(Call(to_layer(layer), *rest)), pipe)
-        except ValueError as error:
-            pickle.dump(error, pipe)
-    os._exit(0)  # Before a damaged heap is cleaned up.
-
-
-if __name__ == "__main__":
-    main()
+def _forward_serialized(layer: bytes, bottoms: list[Array], blobs: list[Array], top_count: int) -> list[Array]:
+    return forward(Call(to_layer(layer), bottoms, blobs, top_count))

@@ -1,9 +1,5 @@
 """OpenCV's module dnn, version 4 or 5, on the CPU."""
 
-import os
-import pickle
-import subprocess
-import sys
 from collections.abc import Mapping, Sequence
 
 import cv2
@@ -11,7 +7,7 @@ import numpy as np
 import onnx
 
 from conformance import Unsupported
-from conformance.errors import Crashed, how_it_ended
+from conformance.backends.own_process import call_in_own_process
 from conformance.schema.blobs import Array
 from conformance_onnx.runtimes import Runtime, one_line
 from conformance_onnx.tracing import reads
@@ -79,27 +75,4 @@ def _overruns_its_output(node: onnx.NodeProto) -> bool:
 
 def _forward_in_subprocess(graph: bytes, inputs: Mapping[str, Array], output_names: Sequence[str]) -> Sequence[Array]:
     """`_forward` in a process of its own, so that no later graph is blamed for the memory that this one damages."""
-    request = pickle.dumps((graph, inputs, output_names))
-    done = subprocess.run([sys.executable, "-P", "-m", __name__], input=request, stdout=subprocess.PIPE)
-    if done.returncode:
-        raise Crashed(f"OpenCV {how_it_ended(done.returncode)}")
-    outcome = pickle.loads(done.stdout)
-    if isinstance(outcome, Unsupported):
-        raise outcome
-    return list(outcome)
-
-
-def _answer_parent() -> None:
-    request = pickle.load(sys.stdin.buffer)
-    pipe = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # OpenCV logs to both.
-    with pipe:
-        try:
-            pickle.dump(_forward(*request), pipe)
-        except Unsupported as reason:
-            pickle.dump(reason, pipe)
-    os._exit(0)  # Before a damaged heap is cleaned up.
-
-
-if __name__ == "__main__":
-    _answer_parent()
+    return list(call_in_own_process("OpenCV", Unsupported, _forward, graph, inputs, output_names))
