@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from conformance.errors import Unsupported as Unsupported
     from conformance.layers.definition import Call as Call
     from conformance.layers.definition import Outputs as Outputs
+    from conformance.layers.fork import Fork as Fork
     from conformance.layers.lookup import define as define
     from conformance.running.runner import run as run
 
@@ -26,6 +27,7 @@ _HOMES = {
     "backends.program": ("Program",),
     "errors": ("InputError", "Rejected", "Unavailable", "Undefined", "Unsupported"),
     "layers.definition": ("Call", "Outputs"),
+    "layers.fork": ("Fork",),
     "layers.lookup": ("define",),
     "running.runner": ("run",),
 }

@@ -21,6 +21,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--conformance-backend", metavar="BACKEND", help="Collect YAML cases and run them on this.", **repeatable)
     add("--conformance-bundled", action="store_true", help="Collect the bundled cases as well.")
     add("--conformance-revision", choices=["1.0", "master"], help="Caffe's revision for the collected cases.")
+    add(
+        "--conformance-fork", metavar="NAME", help="A fork, or a file of layers, for the collected cases.", **repeatable
+    )
     profiles = ["inference", "training", "strict"]
     add("--conformance-profile", choices=profiles, default="strict", help="What the collected cases hold a port to.")
     add("--conformance-runtime", metavar="NAME", help="What runs the ONNX graphs of --conformance-backend.")
@@ -36,12 +39,12 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("conformance_backend"):
         if not hasattr(pytest, "version_tuple"):  # Which came with pytest 7, as collecting by path did.
             raise pytest.UsageError("--conformance-backend needs pytest 7 or newer; `suite` works without it")
-        from conformance.cases.rules import BUNDLED
         from conformance.testing.files import CaseFiles
 
-        config.pluginmanager.register(CaseFiles(config), "conformance-files")
-        if config.getoption("conformance_bundled") and str(BUNDLED) not in config.args:
-            config.args.append(str(BUNDLED))
+        files = CaseFiles(config)
+        config.pluginmanager.register(files, "conformance-files")
+        if config.getoption("conformance_bundled"):
+            config.args += [folder for folder in map(str, files.bundled_folders()) if folder not in config.args]
     elif config.getoption("conformance_bundled"):
         raise pytest.UsageError("--conformance-bundled needs --conformance-backend")
     elif config.getoption("conformance_runtime"):

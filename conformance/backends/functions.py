@@ -6,7 +6,9 @@ from typing import Any, TypeVar
 from conformance.backends.backend import Backend
 from conformance.errors import Rejected, Undefined, Unsupported
 from conformance.layers.definition import Call, Outputs
-from conformance.layers.lookup import definition_class
+from conformance.layers.fork import loaded_files
+from conformance.layers.lookup import kind_of, read_layer, readings
+from conformance.schema import layer_type as type_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,7 +25,7 @@ def input_roles(call: Call) -> tuple[tuple[int, ...], list[int]]:
     try:
         layer = call.definition
     except (Rejected, Undefined):
-        return definition_class(call.layer.type).label_bottoms, []
+        return kind_of(read_layer(call.layer)).label_bottoms, []
     wanted = layer.gradient_bottoms + [len(call.bottoms) + i for i in layer.gradient_blobs]
     return layer.label_bottoms, wanted if call.top_diffs is not None else []
 
@@ -41,7 +43,7 @@ class ArrayPort(Backend):
 
     def layer(self, layer_type: str) -> Callable[[Function], Function]:
         """A decorator that registers the port of one layer type."""
-        definition_class(layer_type)
+        readings(layer_type, loaded_files())
 
         def register(function: Function) -> Function:
             self.functions[layer_type] = function
@@ -50,9 +52,10 @@ class ArrayPort(Backend):
         return register
 
     def function(self, call: Call) -> Callable[..., Any]:
-        if call.layer.type not in self.functions:
-            raise Unsupported(f"no function is registered for {call.layer.type}")
-        return self.functions[call.layer.type]
+        name = type_of(call.layer)
+        if name not in self.functions:
+            raise Unsupported(f"no function is registered for {name}")
+        return self.functions[name]
 
     def forward_outputs(self, call: Call, values: list[Any]) -> Outputs:
         if call.blobs and len(values) == call.top_count + len(call.blobs):

@@ -15,6 +15,7 @@ from conformance.backends.functions import input_roles
 from conformance.cases.tensors import MAX_VALUES
 from conformance.errors import Crashed, Unavailable, Unsupported, how_it_ended
 from conformance.layers.definition import OUTPUTS, Call, Outputs
+from conformance.schema import fork_name
 from conformance.schema.blobs import Array
 from conformance.schema.convert import to_mapping, to_prototxt
 from conformance.waiting import call_with_timeout
@@ -86,6 +87,7 @@ class Program(Backend):
         wanted = input_roles(call)[1]
         header = {
             "layer": to_prototxt(call.layer),
+            "fork": fork_name(call.layer),
             "fields": _finite(to_mapping(call.layer)),
             "bottoms": [x.shape for x in call.bottoms],
             "blobs": [x.shape for x in call.blobs],

@@ -3,18 +3,21 @@
 import os
 import re
 import sys
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module, metadata, util
+from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any
 
 from conformance.backends.backend import Backend
 from conformance.backends.program import Program, split_command
 from conformance.errors import InputError, RunsNoGraphs, Unavailable, describe, suggestion
-from conformance.layers.definition import Call, Outputs
+from conformance.layer_modules import import_file
+from conformance.layers.definition import Call, Kind, Outputs
 from conformance.layers.mistake import Mistake
 from conformance.layers.tolerance import PRECISIONS
+from conformance.schema.blobs import Array
 
 
 @dataclass(frozen=True)
@@ -160,7 +163,7 @@ def _find(spec: str, timeout: float) -> Any:
     where, _, name = spec.rpartition(":")
     if not where.endswith(".py") and os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())
-    module = _import_file(Path(where).resolve()) if where.endswith(".py") else import_module(where)
+    module = import_file(Path(where).resolve()) if where.endswith(".py") else import_module(where)
     if not hasattr(module, name):
         public = [key for key in vars(module) if not key.startswith("_")]
         raise Unavailable(f"{where} has no {name!r}{suggestion(name, public)}")
@@ -168,21 +171,13 @@ def _find(spec: str, timeout: float) -> Any:
 
 
 @cache
-def _import_file(path: Path) -> Any:
-    name = f"conformance_port_{len(sys.modules)}"
-    spec = util.spec_from_file_location(name, path)
-    assert spec and spec.loader
-    sys.path.append(str(path.parent))  # So that the file finds its neighbours, as a script does.
-    module = sys.modules[name] = util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+def _mistake_sources() -> list[Callable[[Kind], list[Mistake]]]:
+    return [source.load() for source in metadata.entry_points(group="conformance.mistakes")]
 
 
-@cache
-def known_mistakes(layer_type: str) -> list[Mistake]:
-    """What every installed package knows of the ways to get a layer type wrong."""
-    sources = metadata.entry_points(group="conformance.mistakes")
-    return [mistake for source in sources for mistake in source.load()(layer_type)]
+def known_mistakes(kind: Kind) -> list[Mistake]:
+    """What every installed package knows of the ways to get a layer wrong."""
+    return [mistake for source in _mistake_sources() for mistake in source(kind)]
 
 
 @cache
@@ -193,3 +188,12 @@ def _golden() -> Backend:
 def golden(call: Call) -> Outputs:
     """The NumPy golden's answer."""
     return _golden().run(call)
+
+
+def golden_like(call: Call, theirs: Sequence[Array], slack: float) -> Sequence[Array]:
+    """For a layer that `makes_choices`, the golden's tops with each choice that rounding decides made as in `theirs`.
+
+    `slack` is the relative error that the bottoms may have.
+    """
+    tops: Sequence[Array] = _golden().run_like(call, theirs, slack)  # type: ignore[attr-defined]
+    return tops

@@ -1,7 +1,7 @@
 """One case, and how it is read from its mapping."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,15 +10,16 @@ from conformance.cases.document import Container, List, Map
 from conformance.cases.rules import all_rules, find_rule
 from conformance.cases.tensors import MAX_VALUES, Recipe, read_tensor
 from conformance.errors import InputError, Unsupported, suggestion
-from conformance.layers.definition import OUTPUTS, PHASES, REVISIONS
-from conformance.layers.lookup import definition_class
+from conformance.layers.definition import OUTPUTS, PHASES, REVISIONS, Kind
+from conformance.layers.fork import Fork, is_file, load_fork, schema_of
+from conformance.layers.lookup import kind_in, read_layer
 from conformance.layers.tolerance import Tolerance
-from conformance.schema import LayerParameter, Message
+from conformance.schema import Message, copy_layer, fork_name, layer_type
 from conformance.schema.convert import FieldError, to_layer
 
 KEYS = (
     *("name", "layer", "bottoms", "why", "rules", "blobs", "tops", "top_diffs"),
-    *("phase", "revision", "matrix", "tolerance", "expect", "after"),
+    *("phase", "revision", "fork", "matrix", "tolerance", "expect", "after"),
 )
 MAX_TOPS = 100_000
 
@@ -45,6 +46,15 @@ class Case:
     forward_only: bool = False  # For the layers of a whole model. A case file has no key for it.
     path: Path | None = None
     line: int = 0
+    fork: str | None = None  # The fork that defines the layer, in whose schema it is serialized.
+
+    @property
+    def kind(self) -> Kind:
+        return kind_in(self.fork, self.type)
+
+    def message(self) -> Message:
+        """The layer as a new LayerParameter."""
+        return to_layer(self.layer, schema_of(self.fork))
 
     def error(self, cause: str) -> InputError:
         place = f"{self.path}:{self.line}: " if self.path else ""
@@ -53,16 +63,21 @@ class Case:
 
 def bare(layer: Message) -> Message:
     """A layer as a case holds it: without its name, its wiring and its weights."""
-    copy = LayerParameter()
-    copy.CopyFrom(layer)
+    copy = copy_layer(layer)
     for name in ("name", "bottom", "top", "include", "exclude", "blobs"):
         copy.ClearField(name)
     return copy
 
 
-def read_case(entry: Map, case_id: str) -> Case:
-    """The case in a mapping whose matrix has been substituted."""
-    layer = _layer(entry)
+def layer_fields(layer: Message) -> dict[str, Any]:
+    """The fields of a `Case` that hold a layer."""
+    return {"type": layer_type(layer), "layer": bare(layer).SerializeToString(), "fork": fork_name(layer)}
+
+
+def read_case(entry: Map, case_id: str, forks: Sequence[Fork] = ()) -> Case:
+    """The case in a mapping whose matrix has been substituted. Its own `fork` goes before `forks`."""
+    bottoms = _tensors(entry, "bottoms") or ()
+    layer = _layer(entry, [*_own_fork(entry), *forks], len(bottoms))
     top_count = entry.typed("tops", int, "the number of tops", len(layer.top) or 1)
     if not 0 <= top_count <= MAX_TOPS:
         raise entry.error(f"tops must lie between 0 and {MAX_TOPS:,}", "tops")
@@ -71,9 +86,8 @@ def read_case(entry: Map, case_id: str) -> Case:
     expected = _expected_outputs(entry)
     return Case(
         id=case_id,
-        type=layer.type,
-        layer=bare(layer).SerializeToString(),
-        bottoms=_tensors(entry, "bottoms") or (),
+        **layer_fields(layer),
+        bottoms=bottoms,
         blobs=_tensors(entry, "blobs"),
         top_count=top_count,
         top_diffs=_tensors(entry, "top_diffs"),
@@ -107,13 +121,22 @@ def _expected_outputs(entry: Map) -> dict[str, tuple[Recipe | None, ...]]:
     return expected
 
 
-def _layer(entry: Map) -> Message:
+def _own_fork(entry: Map) -> list[Fork]:
+    name = entry.typed("fork", str, "the name of a fork")
+    if name is None:
+        return []
+    if is_file(name):
+        raise entry.error(f"a case file cannot have code run; leave this key out, and give --fork {name}", "fork")
+    try:
+        return [load_fork(name)]
+    except InputError as error:
+        raise entry.error(str(error), "fork") from None
+
+
+def _layer(entry: Map, forks: Sequence[Fork], bottom_count: int) -> Message:
     source = entry.typed("layer", Map | str, "a mapping or a prototxt string", "")
     try:
-        layer = to_layer(source)
-        if not layer.type:
-            raise entry.error("the layer has no type", "layer")
-        definition_class(layer.type)
+        return read_layer(source, forks, bottom_count)
     except FieldError as error:
         if isinstance(error.owner, Container):
             raise error.owner.error(str(error), error.key) from None
@@ -123,7 +146,6 @@ def _layer(entry: Map) -> Message:
         if isinstance(source, Map):
             raise source.error(str(error), "type") from None
         raise entry.error(str(error), "layer") from None
-    return layer
 
 
 def _tensors(entry: Map, key: str, nullable: bool = False) -> Any:

@@ -11,7 +11,8 @@ import yaml
 from conformance.cases.case import Case
 from conformance.cases.tensors import Recipe
 from conformance.files import check_output, write_atomically
-from conformance.schema.convert import to_layer, to_mapping
+from conformance.layers.fork import is_file
+from conformance.schema.convert import to_mapping
 
 INLINE = 512  # A tensor with more values goes into a .npy file beside the YAML.
 
@@ -83,8 +84,9 @@ def _entry(case: Case, path: Path, number: int, files: dict[Path, bytes]) -> dic
         "why": case.why or None,
         "rules": _Inline(list(case.rules)) if case.rules else None,
         "revision": case.revision,
+        "fork": case.fork if case.fork and not is_file(case.fork) else None,
         "phase": case.phase if case.phase != "TEST" else None,
-        "layer": _Inline(to_mapping(to_layer(case.layer))),
+        "layer": _Inline(to_mapping(case.message())),
         "tops": case.top_count if case.top_count != 1 else None,
         "bottoms": tensors(case.bottoms, "bottoms"),
         "blobs": tensors(case.blobs or None, "blobs"),

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from conformance.backends.registry import golden
+from conformance.backends.registry import golden, golden_like
 from conformance.cases.recording import Answer, read_recording, recording_path, sample
 from conformance.check.compare import tolerance_shares
 from conformance.check.prepare import PreparedCase
 from conformance.errors import Rejected, Undefined, Unsupported
 from conformance.layers.definition import OUTPUTS, Call, Outputs
-from conformance.layers.lookup import definition_class
 from conformance.layers.tolerance import PRECISIONS, Precision, Rounding, Tolerance, largest
 from conformance.schema.blobs import Array
 
@@ -52,6 +52,18 @@ class Expectation:
         return float(tolerance_shares(own, other, self.tolerance(key)).max(initial=0))
 
 
+def nearest_tops(call: Call, theirs: Sequence[Array], slack: float = 0.0) -> Expectation | None:
+    """For a layer that `makes_choices`, the other answer within Caffe's rounding that is nearest to a port's tops.
+
+    It is None if the port's tops give no reason to depart from the golden's own.
+    """
+    own = from_golden(call, f"{GOLDEN}, with ties and near misses decided as the port decides them")
+    tops = golden_like(call, theirs, slack)
+    if all(np.array_equal(one, other, equal_nan=True) for one, other in zip(tops, own.answer.tops)):
+        return None
+    return replace(own, answer=replace(own.answer, tops=tops))
+
+
 def tensor_at(outputs: Outputs, key: Key) -> Array:
     tensor: Array = getattr(outputs, key[0])[key[1]]
     return tensor
@@ -67,7 +79,7 @@ def find_recording(prepared: PreparedCase) -> Answer | None:
     case, revision = prepared.case, prepared.call.revision
     if case.path is None:
         return None
-    path, definition = recording_path(case.path), definition_class(case.type)
+    path, definition = recording_path(case.path), case.kind
     answers = read_recording(path)
 
     def recorded(under: str) -> Answer | None:

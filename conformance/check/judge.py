@@ -11,7 +11,7 @@ from conformance.backends.backend import Backend
 from conformance.check.call import Fault, call_backend
 from conformance.check.compare import bias, compare
 from conformance.check.evidence import excerpt
-from conformance.check.expect import Expectation, expectation_for, find_recording
+from conformance.check.expect import Expectation, expectation_for, find_recording, nearest_tops
 from conformance.check.prepare import PreparedCase
 from conformance.errors import Unsupported
 from conformance.layers.definition import CHECKED, Call, Outputs
@@ -69,6 +69,8 @@ def judge(prepared: PreparedCase, backend: Backend, name: str, terms: Terms) -> 
         outputs = forward if check == "forward" else answer
         if not isinstance(outputs, Fault):
             found[check] = _compare_check(prepared, check, expected, outputs, precision)
+            if found[check]["status"] == "fail" and check == "forward":
+                found[check] = _with_other_choices(prepared, expected, outputs, precision) or found[check]
         elif outputs.refused and prepared.may_refuse and outputs is forward:
             message = f"it refuses this, as some builds of Caffe do: {outputs.message}"
             found[check] = _fault_fields(Fault("unsupported", message))
@@ -208,6 +210,18 @@ def _compare_check(
     if absent:
         return _fault_fields(Fault("unsupported", f"the backend returned no {' and no '.join(absent)}"))
     return fields | {"status": "pass", "share": float(f"{worst:.2g}")}
+
+
+def _with_other_choices(
+    prepared: PreparedCase, expected: Expectation, outputs: Outputs, precision: Precision
+) -> Fields | None:
+    """The fields of a pass, if a detector's rows differ from Caffe's only where rounding or a tie decides."""
+    layer = prepared.call.definition
+    if not layer.makes_choices or expected.stated or len(outputs.tops) != layer.top_count:
+        return None
+    nearest = nearest_tops(expected.call, outputs.tops, precision.epsilon * 8 if precision.is_narrow else 0.0)
+    fields = _compare_check(prepared, "forward", nearest, outputs, precision) if nearest else None
+    return fields if fields and fields["status"] == "pass" else None
 
 
 def _bias_faults(name: str, factor: float | None, precision: Precision) -> list[str]:

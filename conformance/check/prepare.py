@@ -13,9 +13,7 @@ from conformance.cases.rules import find_rule
 from conformance.cases.tensors import MAX_VALUES, Recipe, seeded_blobs
 from conformance.errors import InputError, Rejected, Undefined
 from conformance.layers.definition import CHECKED, Call, Definition, GpuOnly, Unrunnable
-from conformance.layers.lookup import define
 from conformance.results import CheckName, Profile, profile_includes
-from conformance.schema import LayerParameter
 from conformance.schema.blobs import Array
 
 # Rejections that are more often a slip in the case than its point, so the case must say that it means them.
@@ -142,12 +140,12 @@ def prepare(case: Case, revision: str) -> PreparedCase:
 
 
 def _prepare_under(case: Case, revision: str) -> PreparedCase:
-    layer = LayerParameter.FromString(case.layer)
+    layer = case.message()
     bottoms, blobs = _make(case, "bottoms", case.bottoms), _make(case, "blobs", case.blobs or ())
     call = Call(layer, bottoms, blobs, case.top_count, None, case.phase, revision)
     definition = None
     try:
-        definition = define(layer, [bottom.shape for bottom in bottoms], case.top_count, case.phase, revision)
+        definition = case.kind(layer, [bottom.shape for bottom in bottoms], case.top_count, case.phase, revision)
         for shapes in (definition.top_shapes, definition.blob_shapes):
             if sum(map(math.prod, shapes)) > MAX_VALUES:
                 raise case.error(f"the layer's tops or blobs exceed the limit of {MAX_VALUES:,} values")
@@ -176,6 +174,8 @@ def _prepare_under(case: Case, revision: str) -> PreparedCase:
 
 
 def _top_diffs(case: Case, call: Call, layer: Definition) -> list[Array] | None:
+    if not layer.has_backward and layer.tops_follow_values:
+        return None
     shapes = layer.top_shapes_for(call)
     given = None if case.top_diffs is None else [recipe.shape for recipe in case.top_diffs]
     if given is not None and given != shapes:

@@ -19,6 +19,13 @@ cases = click.argument("cases", nargs=-1, type=click.Path(path_type=Path))
 layers = click.option("--layer", "layers", metavar="TYPE", multiple=True, help="Only this layer type; repeatable.")
 text = click.option("-k", "text", metavar="TEXT", default="", help="Only the case with this id, or ids containing it.")
 revision = click.option("--revision", type=click.Choice(["1.0", "master"]), help="Caffe's revision.  [default: 1.0]")
+forks = click.option(
+    "--fork",
+    "forks",
+    metavar="NAME",
+    multiple=True,
+    help="A fork of Caffe, or FILE.py with your own layers; repeatable.",
+)
 profile = click.option(
     "--profile",
     type=click.Choice(["inference", "training", "strict"]),

@@ -5,27 +5,34 @@ import textwrap
 import time
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from conformance.cli import _options, say
 from conformance.errors import InputError, plural
 
+if TYPE_CHECKING:
+    from conformance.layers.definition import Kind
 
-def _revisions(layers: tuple[str, ...], revision: str | None) -> dict[str, str]:
+
+def _revisions(layers: tuple[str, ...], revision: str | None, forks: tuple[str, ...]) -> "dict[Kind, str]":
     """The layers to fuzz, each with the revision to fuzz it under."""
-    from conformance.cases.load import layer_prefixes
-    from conformance.layers.lookup import definition_class, layer_types
+    from conformance.cases.load import selected_kinds
+    from conformance.fuzz.examples import fuzzer_of
+    from conformance.layers.fork import load_forks
 
-    layer_prefixes(layers)
     revisions = {}
-    for layer in layers or layer_types():
-        if not definition_class(layer).master_only or revision == "master":
-            revisions[layer] = revision or "1.0"
+    for kind in selected_kinds(layers, load_forks(forks)):
+        if kind.fork and fuzzer_of(kind) is None:
+            if layers:
+                raise InputError(f"{kind.type_name()} has no fuzzer")
+        elif not kind.master_only or revision == "master":
+            revisions[kind] = revision or "1.0"
         elif layers and revision:
-            raise InputError(f"{layer} exists only in the revision master")
+            raise InputError(f"{kind.type_name()} exists only in the revision master")
         elif layers:
-            revisions[layer] = "master"
+            revisions[kind] = "master"
     return revisions
 
 
@@ -35,6 +42,7 @@ def _revisions(layers: tuple[str, ...], revision: str | None) -> dict[str, str]:
 )
 @_options.layers
 @_options.revision
+@_options.forks
 @_options.profile
 @_options.runtime
 @click.option(
@@ -50,6 +58,7 @@ def command(
     backends: tuple[str, ...],
     layers: tuple[str, ...],
     revision: str | None,
+    forks: tuple[str, ...],
     profile: str,
     runtime: str | None,
     seconds: float | None,
@@ -76,7 +85,7 @@ def command(
     for spec in backends:
         check_name(spec)
     backends = tuple(with_runtime(backends, runtime, isolate=True, timeout=timeout))
-    revisions, expected = _revisions(layers, revision), Excuses(read_expected_failures(expected_failures))
+    revisions, expected = _revisions(layers, revision, forks), Excuses(read_expected_failures(expected_failures))
     seed = random.randrange(10**6) if seed is None else seed
     budget = seconds or (math.inf if limit else 60)
     with ExitStack() as stack:
@@ -99,7 +108,7 @@ def command(
             for finding in search.run(revisions, seed, progress):
                 result, saved = finding.result, finding.save(out)
                 path = saved.path
-                rerun = rerun_command(saved, specs[result.backend], revisions[result.layer], search.profile)
+                rerun = rerun_command(saved, specs[result.backend], revisions[saved.kind], search.profile)
                 say(f"\n{result.status.upper()} {result.backend}, {result.layer} ({result.check}): {path}", "red")
                 say(textwrap.indent("\n".join([str(result.message), *what_was_found(result), f"rerun: {rerun}"]), "  "))
         except KeyboardInterrupt:

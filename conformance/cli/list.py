@@ -23,40 +23,38 @@ def _availability(specs: Mapping[str, str]) -> Iterator[list[str]]:
 
 
 @click.command("list")
-@click.argument("what", type=click.Choice(["backends", "runtimes", "layers", "rules", "cases"]))
+@click.argument("what", type=click.Choice(["backends", "runtimes", "forks", "layers", "rules", "cases"]))
 @_options.cases
 @_options.layers
 @_options.text
 @_options.revision
-def command(what: str, cases: tuple[Path, ...], layers: tuple[str, ...], text: str, revision: str | None) -> None:
-    """List backends, runtimes, layers, rules or cases."""
+@_options.forks
+def command(
+    what: str, cases: tuple[Path, ...], layers: tuple[str, ...], text: str, revision: str | None, forks: tuple[str, ...]
+) -> None:
+    """List backends, runtimes, forks, layers, rules or cases."""
     from conformance.backends.registry import registered, runtime_names
-    from conformance.cases.load import layer_prefixes, select
-    from conformance.cases.rules import all_rules
-    from conformance.layers.lookup import definition_class, layer_types
+    from conformance.cases.load import select, selected_kinds
+    from conformance.cases.rules import SHARED, rules_of
+    from conformance.layers.fork import installed_forks, load_forks
     from conformance.report.terminal import table
 
     if what == "backends":
         rows = list(_availability({name: name for name in sorted(registered())}))
     elif what == "runtimes":
         rows = list(_availability({name: f"onnx@{name}" for name in runtime_names()}))
+    elif what == "forks":
+        rows = [[fork.name, fork.repository, fork.commit[:7], ", ".join(fork.layers)] for fork in installed_forks()]
     elif what == "cases":
-        rows = [[case.id] for case in select(cases, layers, text, revision).cases]
+        rows = [[case.id] for case in select(cases, layers, text, revision, forks).cases]
     elif what == "rules":
-        prefixes = tuple(f"{prefix}." for prefix in layer_prefixes(layers)) or ("",)
-        rules = [rule for rule in all_rules().values() if rule.id.startswith(prefixes) and text in rule.id]
-        rows = [[rule.id, rule.level, rule.says] for rule in rules]
+        prefixes = [kind.prefix() for kind in selected_kinds(layers, load_forks(forks))]
+        rules = [rule for prefix in (prefixes if layers else [SHARED, *prefixes]) for rule in rules_of(prefix).values()]
+        rows = [[rule.id, rule.level, rule.says] for rule in rules if text in rule.id]
     else:
-        counts = Counter(case.type for case in select(cases, layers, text, revision).cases)
-        per_prefix = Counter(rule.partition(".")[0] for rule in all_rules())
-        rows = [
-            [
-                name,
-                f"{counts[name]} cases",
-                f"{per_prefix[kind.prefix()]} rules",
-                "master only" if kind.master_only else "",
-            ]
-            for name in layers or layer_types()
-            for kind in [definition_class(name)]
-        ]
+        counts = Counter(case.kind for case in select(cases, layers, text, revision, forks).cases)
+        rows = []
+        for kind in selected_kinds(layers, load_forks(forks)):
+            remark = f"fork {kind.fork.name}" if kind.fork else "master only" if kind.master_only else ""
+            rows.append([kind.type_name(), f"{counts[kind]} cases", f"{len(rules_of(kind.prefix()))} rules", remark])
     say("\n".join(table(rows)))

@@ -22,6 +22,7 @@ def _shard(ctx: click.Context, param: click.Parameter, text: str | None) -> tupl
 @_options.layers
 @_options.text
 @_options.revision
+@_options.forks
 @_options.profile
 @_options.runtime
 @_options.out()
@@ -35,6 +36,7 @@ def command(
     layers: tuple[str, ...],
     text: str,
     revision: str | None,
+    forks: tuple[str, ...],
     profile: str,
     runtime: str | None,
     out: Path,
@@ -59,6 +61,7 @@ def command(
             layers=layers,
             filter=text,
             revision=revision,
+            forks=forks,
             profile=profile,
             runtime=runtime,
             expected_failures=expected_failures,

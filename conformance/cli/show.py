@@ -56,7 +56,8 @@ def _lines(prepared: "PreparedCase") -> Iterator[str]:
 @click.argument("case")
 @_options.cases
 @_options.revision
-def command(case: str, cases: tuple[Path, ...], revision: str | None) -> None:
+@_options.forks
+def command(case: str, cases: tuple[Path, ...], revision: str | None, forks: tuple[str, ...]) -> None:
     """Show a case: its layer, rules, inputs and expected answer.
 
     CASE is an id, or a part of one, in the files CASES or among the bundled cases.
@@ -66,7 +67,8 @@ def command(case: str, cases: tuple[Path, ...], revision: str | None) -> None:
     from conformance.errors import InputError
 
     is_file = not cases and case.endswith((".yaml", ".yml"))
-    selection = select([case], revision=revision) if is_file else select(cases, text=case, revision=revision)
+    paths, text = ((Path(case),), "") if is_file else (cases, case)
+    selection = select(paths, text=text, revision=revision, forks=forks)
     found = [each for each in selection.cases if each.id.rpartition("/")[2] == case] or selection.cases
     if len(found) > 1:
         some = "\n  ".join(each.id for each in found[:20])

@@ -14,12 +14,14 @@ import numpy as np
 from hypothesis import configuration
 from hypothesis import strategies as st
 
-from conformance.cases.case import Case
+from conformance.cases.case import Case, layer_fields
 from conformance.cases.tensors import literal
 from conformance.check.prepare import PreparedCase, prepare
 from conformance.errors import InputError
 from conformance.fuzz.draw import Choice, Draw, Replay
-from conformance.layer_modules import layer_module
+from conformance.layers.definition import Kind
+from conformance.layers.lookup import layer_part
+from conformance.schema import BVLC
 from conformance.schema.convert import to_layer
 
 _SEEDS = 8  # How many are tried on each simpler form of a large case.
@@ -29,7 +31,7 @@ _SEEDS = 8  # How many are tried on each simpler form of a large case.
 class Series:
     """Up to `count` cases of one layer, which are all small, or all drawn at the sizes where kernels change."""
 
-    layer: str
+    layer: Kind
     revision: str
     seed: int
     count: int
@@ -54,9 +56,15 @@ def _without_empty(fields: dict[str, Any]) -> dict[str, Any]:
     return kept
 
 
-def _as_case(drawn: dict[str, Any], revision: str) -> Case:
+def fuzzer_of(kind: Kind) -> Any:
+    """The module with the layer's `draw_case`, or None."""
+    return layer_part(kind, "fuzz", "conformance.fuzz.layers")
+
+
+def _as_case(drawn: dict[str, Any], series: Series) -> Case:
     """What a `draw_case` returned as a case. Its id is a hash of its content, so equal cases have the same id."""
-    layer = to_layer(_without_empty(drawn["layer"]))
+    fork, revision = series.layer.fork, series.revision
+    layer = to_layer(_without_empty(drawn["layer"]), fork.schema if fork else BVLC)
     serialized = layer.SerializeToString()
     tops, phase = drawn.get("tops", 1), drawn.get("phase") or "TEST"
     digest = hashlib.sha256(serialized + f"{tops}{phase}".encode())
@@ -68,13 +76,13 @@ def _as_case(drawn: dict[str, Any], revision: str) -> Case:
             groups[role] = tuple(map(literal, arrays))
     name = f"{layer.type.lower()}-{digest.hexdigest()[:10]}"
     pinned = revision if revision != "1.0" else None
-    return Case(name, layer.type, serialized, top_count=tops, phase=phase, revision=pinned, **groups)
+    return Case(name, **layer_fields(layer), top_count=tops, phase=phase, revision=pinned, **groups)
 
 
-def _prepared(drawn: dict[str, Any], revision: str) -> PreparedCase | None:
+def _prepared(drawn: dict[str, Any], series: Series) -> PreparedCase | None:
     """The drawn case, or None if it has no defined answer."""
     try:
-        return prepare(_as_case(drawn, revision), revision)
+        return prepare(_as_case(drawn, series), series.revision)
     except InputError:
         return None
 
@@ -97,7 +105,7 @@ def _simpler_values(choices: list[Choice], index: int) -> Iterator[list[int]]:
 
 
 def _shrink_large(
-    module: Any, revision: str, choices: list[Choice], best: PreparedCase, fails: Callable[[PreparedCase], bool]
+    series: Series, choices: list[Choice], best: PreparedCase, fails: Callable[[PreparedCase], bool]
 ) -> None:
     """Lower the sizes of a failing case and then its other choices, for as long as it gets simpler and still fails.
 
@@ -107,8 +115,8 @@ def _shrink_large(
     def lower(index: int, seeds: int) -> None:
         nonlocal choices, best
         for (seed, *values), step in product(_simpler_values(choices, index), range(seeds)):
-            replay = Replay([seed + step, *values], revision)
-            prepared = _prepared(module.draw_case(replay), revision)
+            replay = Replay([seed + step, *values], series.revision)
+            prepared = _prepared(fuzzer_of(series.layer).draw_case(replay), series)
             if prepared is None or (prepared.size, replay.choices) >= (best.size, choices):
                 continue
             if choices[index].is_size and prepared.case.id == best.case.id:  # It was only rounded up again.
@@ -132,11 +140,10 @@ def explore(series: Series, fails: Callable[[PreparedCase], bool]) -> None:
 
     The same arguments give the same cases for as long as `fails` gives the same answers.
     """
-    module: Any = layer_module("conformance.fuzz.layers", series.layer)
-    revision = series.revision
+    module = fuzzer_of(series.layer)
 
     def draw_case(source: Callable[[Any], Any]) -> tuple[dict[str, Any], list[Choice]]:
-        draw = Draw(source, revision, series.large)
+        draw = Draw(source, series.revision, series.large)
         return module.draw_case(draw), draw.choices
 
     @hypothesis.seed(series.seed)
@@ -152,12 +159,12 @@ def explore(series: Series, fails: Callable[[PreparedCase], bool]) -> None:
     @hypothesis.given(st.composite(draw_case)())
     def try_case(drawn: tuple[dict[str, Any], list[Choice]]) -> None:
         fields, choices = drawn
-        prepared = _prepared(fields, revision)
+        prepared = _prepared(fields, series)
         if prepared is None or not fails(prepared):
             return
         if not series.large:
             raise _Fails
-        _shrink_large(module, revision, choices, prepared, fails)
+        _shrink_large(series, choices, prepared, fails)
         raise Enough
 
     # Hypothesis keeps caches even without a database; they do not belong in the user's folder.

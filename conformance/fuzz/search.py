@@ -15,6 +15,7 @@ from conformance.check.prepare import PreparedCase
 from conformance.errors import Rejected, Undefined
 from conformance.fuzz.examples import Enough, Series, explore
 from conformance.fuzz.findings import Finding, Findings
+from conformance.layers.definition import Kind
 from conformance.results import FAILURES, BackendInfo, Profile, Result, Run
 from conformance.results.expected_failures import Excuses
 from conformance.results.verdict import backend_verdict
@@ -77,7 +78,7 @@ class Search:
     def over(self) -> bool:
         return time.monotonic() > self.deadline or (self.limit is not None and self.drawn >= self.limit)
 
-    def run(self, revisions: dict[str, str], seed: int, progress: Callable[[str], None]) -> Iterator[Finding]:
+    def run(self, revisions: dict[Kind, str], seed: int, progress: Callable[[str], None]) -> Iterator[Finding]:
         """Take the layers, each under its revision, in turns until the time or the count is used up."""
         active = {layer: list(self.pools) for layer in revisions}
         seen: set[str] = set()
@@ -85,7 +86,7 @@ class Search:
             for layer, pools in list(active.items()):
                 if self.over:
                     return
-                progress(layer)
+                progress(layer.type_name())
                 count = _ROUND if number or len(revisions) == 1 else _ROUND // 5
                 small = Series(layer, revisions[layer], seed << 32 | number, count)
                 prepared_cases = self._draw(small, seen)

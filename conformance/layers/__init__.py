@@ -1,1 +1,1 @@
-"""What each layer accepts and makes. `definition` has the common parts, and `bvlc/` one file for each layer."""
+"""What each layer accepts and makes. `definition` has the common parts, and `bvlc/` one file for each of BVLC's."""

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from conformance.errors import Rejected, Undefined
+from conformance.layers.fork import Fork
 from conformance.layers.lookup import define
 from conformance.layers.tolerance import Rounding
 from conformance.schema import Message, enum_name
@@ -71,6 +72,10 @@ class Definition:
     top of the same shape. The instance holds no values and is not changed after `set_up`.
     """
 
+    fork: ClassVar[Fork | None] = None
+    based_on: ClassVar[type[Definition] | None] = None  # The layer that a fork has changed into this one.
+    python_module: ClassVar[str] = ""  # For a Python layer, the module that a prototxt names.
+
     bottom_range: ClassVar[tuple[int, int]] = (1, 1)
     top_range: ClassVar[tuple[int, int]] = (1, 1)
     is_loss: ClassVar[bool] = False  # The first top has loss weight 1 by default.
@@ -85,6 +90,8 @@ class Definition:
     sums_products: ClassVar[bool] = False  # Its own rounding dwarfs the last digits of its bottom.
     keeps_labels: ClassVar[bool] = False  # It only moves values, so its bottoms are labels if a top is.
     gives_probabilities: ClassVar[bool] = False  # An absolute error in its bottom is a relative one in its top.
+    reads_only_shapes: ClassVar[bool] = False  # Its top is a constant of the net, which a port may hold in any form.
+    makes_choices: ClassVar[bool] = False  # Rounding can add, drop or swap rows of its tops. See `golden_like`.
 
     has_backward: bool = True
     label_bottoms: tuple[int, ...] = ()  # Labels, indices and flags: no gradient, and never rounded.
@@ -94,7 +101,8 @@ class Definition:
     needs_cudnn: bool = False  # Builds of Caffe without cuDNN then reject the layer.
     file_values: Sequence[Array] = ()  # What the layer reads from files that its parameters name.
     tops_alias_bottom: bool = False  # In a net, writing to a top in place changes the bottom too.
-    tops_follow_values: bool = False  # The first axis of the tops is known only to `top_shapes_for`.
+    tops_follow_values: bool = False  # The size of the tops along `rows_axis` depends on the bottoms' values.
+    rows_axis: int = 0
 
     def __init__(self, layer: Message, shapes: Sequence[Shape], top_count: int, phase: str, revision: str):
         self.layer = layer
@@ -104,6 +112,7 @@ class Definition:
         self.revision = revision
         self.top_shapes: list[Shape] = self.shapes[:1]
         self.blob_shapes: list[Shape] = []
+        self.fillers: list[Message] = []  # For each blob, the FillerParameter that gives it its first values.
 
         self._check_counts()
         if any(0 in shape for shape in self.shapes):
@@ -123,7 +132,7 @@ class Definition:
         """Raise `Rejected` or `Undefined` for what only the values decide, such as a label out of range."""
 
     def top_shapes_for(self, call: Call) -> list[Shape]:
-        """The shapes of the tops, for a layer where they depend on the values."""
+        """The shapes of the tops, for a layer where they depend on the values and that has a backward pass."""
         return self.top_shapes
 
     def gradient_is_defined(self, call: Call) -> bool:
@@ -159,6 +168,18 @@ class Definition:
         """For a loss, the layer that a deployed net has in its place, if there is one."""
         return None
 
+    def example_bottom(self, index: int, image: Shape) -> Array | None:
+        """Values for a bottom on which ordinary random ones would show nothing, or None if those will do.
+
+        Such are regions of interest, and the scores of a detector, many of which should pass its threshold. `image` is
+        the shape of the net's first input. The same arguments give the same values.
+        """
+        return None
+
+    def finds_nothing(self, tops: Sequence[Array]) -> bool:
+        """Whether a detector's tops hold no detection, so that they show nothing of how it decodes and selects."""
+        return False
+
     def label_limit(self) -> int:
         """Whole numbers from 0 up to this one, which is excluded, are valid in the `label_bottoms`."""
         return 2
@@ -182,11 +203,21 @@ class Definition:
     @classmethod
     def prefix(cls) -> str:
         """The name of the layer's files and folder, and the first part of its rules' ids."""
-        return cls.__module__.rpartition(".")[2]
+        return cls.fork.layers[cls.type_name()] if cls.fork else cls.__module__.rpartition(".")[2]
+
+    @classmethod
+    def type_name(cls) -> str:
+        """What `schema.layer_type` gives for such a layer."""
+        return f"{cls.python_module}.{cls.__name__}" if cls.python_module else cls.__name__
 
     @classmethod
     def rule_id(cls, rule: str) -> str:
-        return rule if "." in rule else f"{cls.prefix()}.{rule}"
+        """A rule's full id. In a layer that is based on another, a short one is that layer's, as its code expects."""
+        if "." in rule:
+            return rule
+        if cls.based_on and rule not in ("forward", "backward"):
+            return cls.based_on.rule_id(rule)
+        return f"{cls.prefix()}.{rule}"
 
     @property
     def gradient_tops(self) -> list[int]:
@@ -240,7 +271,7 @@ class Definition:
     def require(self, holds: object, rule: str, message: str) -> None:
         """Reject the layer as Caffe does unless a condition holds."""
         if not holds:
-            raise Rejected(f"{self.layer.type}: {message}", self.rule_id(rule))
+            raise Rejected(f"{self.type_name()}: {message}", self.rule_id(rule))
 
     def canonical_axis(self, axis: int, shape: Shape) -> int:
         """A possibly negative axis as an index into `shape`."""
@@ -284,6 +315,9 @@ class Definition:
         for shape in self.top_shapes + self.blob_shapes:
             fits = len(shape) <= MAX_AXES and min(shape, default=0) >= 0 and math.prod(shape) < 1 << 31
             self.require(fits, "layer.blob-size", f"a blob cannot have the shape {shape}")
+
+
+Kind = type[Definition]  # A layer type as one Caffe defines it. Forks may give one name several.
 
 
 class Unrunnable(Undefined):

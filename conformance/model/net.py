@@ -32,7 +32,7 @@ class Node:
 
     @property
     def type(self) -> str:
-        return str(self.definition.layer.type)
+        return self.definition.type_name()
 
     def call(self, values: Mapping[Top, Array]) -> Call:
         layer, bottoms = self.definition, [values[bottom] for bottom in self.bottoms]

@@ -41,6 +41,8 @@ def rerun_command(case: Case, spec: Spec, revision: str, profile: Profile, timeo
     if case.path and not is_bundled(case):
         words.append(f"./{case.path}" if str(case.path).startswith("-") else str(case.path))
     words += ["-b", spelled(spec), "-k", case.id]
+    if case.fork and not is_bundled(case):
+        words += ["--fork", case.fork]
     if revision != "1.0":
         words += ["--revision", revision]
     if profile != "strict":

@@ -18,6 +18,7 @@ from conformance.check.judge import CaseResults, Terms, faulted
 from conformance.check.prepare import prepare
 from conformance.errors import Unavailable, how_it_ended
 from conformance.files import check_temporary_folder
+from conformance.layers.fork import loaded_files
 from conformance.results import BackendInfo, Status
 from conformance.running import worker
 from conformance.running.output import OutputReader
@@ -43,7 +44,15 @@ class _Worker:
         printed, their_output = context.Pipe(duplex=False)
         self.output = OutputReader(printed)
         self.since = context.RawValue("d", math.inf)  # When the backend's current call began.
-        arguments = (their_pipe, their_output, spec, timeout, threads, self.since)
+        arguments = (
+            their_pipe,
+            their_output,
+            spec,
+            timeout,
+            threads,
+            self.since,
+            [fork.name for fork in loaded_files()],
+        )
         self.process = context.Process(target=worker.serve, args=arguments)
         self.process.start()
         their_pipe.close()

@@ -1,6 +1,7 @@
 """Asks the real Caffe about the cases of a file, and stores its answers."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from conformance.check.compare import tolerance_shares
 from conformance.check.expect import Expectation, Key, from_golden, tensor_at
 from conformance.check.prepare import PreparedCase, prepare
 from conformance.errors import Unavailable
+from conformance.layers.fork import Fork
 from conformance.layers.tolerance import Tolerance
 from conformance.schema.blobs import Array
 
@@ -29,13 +31,13 @@ class RecordingOutcome:
     disagreements: list[str] = field(default_factory=list)
 
 
-def record(path: Path, caffe: Backend, revision: str) -> RecordingOutcome:
+def record(path: Path, caffe: Backend, revision: str, forks: Sequence[Fork] = ()) -> RecordingOutcome:
     """Replace the file's recorded answers for one revision. A case that gets no new answer keeps its old one."""
     build = f"{caffe.versions.get('caffe', '?')} ({caffe.versions.get('build', '?')})"
     target, outcome = recording_path(path), RecordingOutcome()
     before = read_recording(target)
     answers = {key: answer for key, answer in before.items() if key[0] != revision}
-    for case in read_cases(path):
+    for case in read_cases(path, forks=forks):
         if case.revision not in (None, revision):
             continue
         prepared, key = prepare(case, revision), (revision, case.id)

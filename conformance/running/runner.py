@@ -45,6 +45,7 @@ def run(
     layers: Sequence[str] | str = (),
     filter: str = "",
     revision: str | None = None,
+    forks: Sequence[str | Path] | str | Path = (),
     profile: str = "strict",
     runtime: str | None = None,
     expected_failures: Sequence[str | Path] | str | Path = (),
@@ -59,6 +60,7 @@ def run(
     `profile` is what they are held to: inference, training or strict. With `isolate`, a backend that is given by
     name runs in `jobs` worker processes, with `timeout` seconds for a case. Ctrl-C gives a run that is marked
     incomplete. Bad input raises `InputError`. `runtime` is what runs the graphs of the backends that have any.
+    `forks` are names of forks or paths of files with layers.
     """
     began = time.monotonic()
     named = list({spec if isinstance(spec, str) else id(spec): spec for spec in listed(backends)}.values())
@@ -67,7 +69,7 @@ def run(
             check_name(spec)
     named = with_runtime(named, runtime, isolate, timeout)
     entries = read_expected_failures(listed(expected_failures))
-    selection = select(listed(cases), listed(layers), filter, revision)
+    selection = select(listed(cases), listed(layers), filter, revision, listed(forks))
     chosen = selection.cases[shard[0] - 1 :: shard[1]] if shard else selection.cases
     if not chosen:
         raise InputError(f"the shard is empty: the selection has only {len(selection.cases)} cases")
@@ -80,7 +82,7 @@ def run(
     except KeyboardInterrupt:
         complete = False
 
-    notes = []
+    notes = selection.fork_notes
     if cases and selection.other_revision:
         other = "master" if selection.revision == "1.0" else "1.0"
         left_out = plural(selection.other_revision, "case was", "cases were")

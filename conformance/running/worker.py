@@ -19,6 +19,7 @@ from conformance.check.judge import CaseResults, judge
 from conformance.check.prepare import prepare
 from conformance.errors import InputError, RunsNoGraphs, Unavailable, describe
 from conformance.layers.definition import Call, Outputs
+from conformance.layers.fork import load_forks
 from conformance.running.in_process import backend_info
 from conformance.running.output import OutputWriter
 
@@ -67,11 +68,14 @@ class _Timed(Backend):
             self.since.value = math.inf
 
 
-def serve(pipe: Connection, printed: Connection, spec: str, timeout: float, threads: int | None, since: Any) -> None:
+def serve(
+    pipe: Connection, printed: Connection, spec: str, timeout: float, threads: int | None, since: Any, forks: list[str]
+) -> None:
     """Send the backend's description, and then the results or an `InputError` for each case of each batch."""
     output = OutputWriter(printed)
     _detach(threads)
     try:
+        load_forks(forks)
         backend = load_backend(spec, timeout)
         info = backend_info(spec, backend)
     except Exception as error:

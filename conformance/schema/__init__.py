@@ -4,6 +4,7 @@ They are made at run time in a pool of their own, so they load under any protobu
 any other copy of Caffe's schema.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -35,37 +36,72 @@ def _add_field(message: Message, number: str, name: str, declared: str, default:
         field.options.packed = True
 
 
-def _build_pool() -> Any:
-    file = descriptor_pb2.FileDescriptorProto(name="caffe.proto", package="caffe", syntax="proto2")
-    scope: Message = file
-    for line in Path(__file__).with_name("fields.txt").read_text(encoding="ascii").splitlines():
-        match line.split():
-            case [] | ["#", *_]:
-                pass
-            case ["enum", name, *values]:
-                enum = scope.enum_type.add(name=name)
-                for value in values:
-                    word, _, number = value.partition("=")
-                    enum.value.add(name=word, number=int(number))
-            case [name]:
-                scope = file.message_type.add(name=name)
-            case words:
-                _add_field(scope, *words)
-    pool = descriptor_pool.DescriptorPool()
-    pool.AddSerializedFile(file.SerializeToString())
-    return pool
+def _drop(entries: Any, is_replaced: Callable[[Any], bool]) -> None:
+    for index in reversed(range(len(entries))):
+        if is_replaced(entries[index]):
+            del entries[index]
 
 
-_POOL = _build_pool()
+def _add_line(file: Message, scope: Message, words: list[str], replaces: bool) -> Message:
+    """Add one line of a `fields.txt` to the file's descriptor, and return the message that is then open."""
+    match words:
+        case [] | ["#", *_]:
+            pass
+        case ["enum", name, *values]:
+            _drop(scope.enum_type, lambda enum: enum.name == name)
+            enum = scope.enum_type.add(name=name)
+            for value in values:
+                word, _, number = value.partition("=")
+                enum.value.add(name=word, number=int(number))
+        case [name]:
+            known = next((message for message in file.message_type if message.name == name), None)
+            return known or file.message_type.add(name=name)
+        case _:
+            if replaces:
+                _drop(scope.field, lambda field: field.number == int(words[0]) or field.name == words[1])
+            _add_field(scope, *words)
+    return scope
 
 
-def message_class(name: str) -> Any:
-    """The class of one of Caffe's messages, such as `BlobProto`."""
-    return message_factory.GetMessageClass(_POOL.FindMessageTypeByName(f"caffe.{name}"))
+class Schema:
+    """BVLC's messages, or a fork's: those of `base` with the lines of `text` added.
+
+    A line may reopen a message of the base, and a field there replaces any of the same name or number. So forks that
+    give one name or number different meanings each keep their own. A message remembers the name of its schema.
+    """
+
+    def __init__(self, name: str, text: str, base: "Schema | None" = None) -> None:
+        file = descriptor_pb2.FileDescriptorProto.FromString(base.serialized if base else b"")
+        file.name, file.package, file.syntax = name, "caffe", "proto2"
+        scope = file
+        for line in text.splitlines():
+            scope = _add_line(file, scope, line.split(), replaces=base is not None)
+        self.serialized: bytes = file.SerializeToString()
+        self._pool = descriptor_pool.DescriptorPool()
+        self._pool.AddSerializedFile(self.serialized)
+        self.LayerParameter = self.message_class("LayerParameter")
+
+    def message_class(self, name: str) -> Any:
+        """The class of one of Caffe's messages, such as `BlobProto`."""
+        return message_factory.GetMessageClass(self._pool.FindMessageTypeByName(f"caffe.{name}"))
 
 
-LayerParameter = message_class("LayerParameter")
+BVLC = Schema("caffe.proto", Path(__file__).with_name("fields.txt").read_text(encoding="ascii"))
+message_class = BVLC.message_class
+LayerParameter = BVLC.LayerParameter
 NetParameter = message_class("NetParameter")
+
+
+def fork_name(layer: Message) -> str | None:
+    """The fork in whose schema a layer was read, or None for BVLC's."""
+    return None if type(layer) is LayerParameter else str(layer.DESCRIPTOR.file.name)
+
+
+def layer_type(layer: Message) -> str:
+    """A layer's type. That of a Python layer is its class, as in `rpn.proposal_layer.ProposalLayer`."""
+    if layer.type == "Python" and layer.python_param.layer:
+        return f"{layer.python_param.module}.{layer.python_param.layer}"
+    return str(layer.type)
 
 
 def enum_name(message: Message, field: str) -> str:
@@ -85,4 +121,4 @@ def is_repeated(field: Any) -> bool:
 
 def copy_layer(layer: Message) -> Message:
     """A LayerParameter that can be changed without changing this one."""
-    return LayerParameter.FromString(layer.SerializeToString())
+    return type(layer).FromString(layer.SerializeToString())

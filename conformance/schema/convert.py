@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from copy import copy
+from functools import cache
 from typing import Any
 
 import numpy as np
 from google.protobuf import text_format
 
 from conformance.errors import suggestion
-from conformance.schema import LayerParameter, Message, NetParameter, is_repeated, message_class
+from conformance.schema import BVLC, LayerParameter, Message, Schema, is_repeated
 
 _BOOLEANS = {
     "true": True,
@@ -20,6 +22,19 @@ _BOOLEANS = {
     "off": False,
     "0": False,
 }
+_WRAPPED = re.compile(r"(?:\s|#.*\n)*+layer\s*:?\s*\{")
+_OUTLINE = """
+Outline
+  1 name string
+  2 type string
+  3 bottom string[]
+  4 top string[]
+  8 include NetStateRule[]
+  9 exclude NetStateRule[]
+  130 python_param PythonParameter
+NetOutline
+  100 layer Outline[]
+"""
 
 
 class FieldError(ValueError):
@@ -95,14 +110,15 @@ def _no_such_field(descriptor: Any, name: str) -> str:
     return f"{descriptor.name} has no field {name!r}{suggestion(name, descriptor.fields_by_name.keys())}"
 
 
-def parse_prototxt(text: str, message: Message) -> Message:
+def parse_prototxt(text: str, message: Message, skip_unknown: bool = False) -> Message:
     """Fill a message from protobuf's text format. As in Caffe, a singular field may appear only once."""
     try:
-        return text_format.Parse(text, message)
+        return text_format.Parse(text, message, allow_unknown_field=skip_unknown)
     except text_format.ParseError as error:
         cause = re.sub(r"^\d+:\d+ : ", "", str(error))[-300:]
         if unknown := re.search(r'Message type "caffe\.(\w+)" has no field named "(\w+)"', cause):
-            cause = _no_such_field(message_class(unknown[1]).DESCRIPTOR, unknown[2])
+            descriptor = message.DESCRIPTOR.file.message_types_by_name[unknown[1]]
+            cause = _no_such_field(descriptor, unknown[2])
         raise FieldError(cause, line=error.GetLine() or 1) from None
 
 
@@ -128,21 +144,48 @@ def to_mapping(message: Message) -> dict[str, Any]:
     }
 
 
-def to_layer(source: str | bytes | Mapping[str, Any] | Message) -> Message:
+def to_layer(source: str | bytes | Mapping[str, Any] | Message, schema: Schema = BVLC) -> Message:
     """A LayerParameter from prototxt (with or without `layer { }` around it), its bytes, or a mapping."""
     if isinstance(source, bytes):
-        return LayerParameter.FromString(source)
+        return schema.LayerParameter.FromString(source)
     if isinstance(source, Mapping):
-        layer = fill(LayerParameter(), source)
+        layer = fill(schema.LayerParameter(), source)
     elif not isinstance(source, str):
         layer = source
-    elif re.match(r"(?:\s|#.*\n)*+layer\s*:?\s*\{", source):
-        layers = parse_prototxt(source, NetParameter()).layer
-        if len(layers) != 1:
-            raise FieldError(f"expected one layer, not {len(layers)}")
-        layer = layers[0]
+    elif _WRAPPED.match(source):
+        layer = _only_layer(parse_prototxt(source, schema.message_class("NetParameter")()))
     else:
-        layer = parse_prototxt(source, LayerParameter())
+        layer = parse_prototxt(source, schema.LayerParameter())
     if missing := layer.FindInitializationErrors():
         raise FieldError(f"Caffe cannot parse a layer without the required {', '.join(missing)}", source)
     return layer
+
+
+def _only_layer(net: Message) -> Message:
+    if len(net.layer) != 1:
+        raise FieldError(f"expected one layer, not {len(net.layer)}")
+    return net.layer[0]
+
+
+def to_outline(source: str | bytes | Mapping[str, Any]) -> Message:
+    """A layer with only the fields that mean the same in every fork: its name, type, wiring and state rules."""
+    outline = _outline_schema()
+    if isinstance(source, bytes):
+        layer = outline.message_class("Outline").FromString(source)
+        layer.DiscardUnknownFields()
+    elif isinstance(source, Mapping):
+        layer = outline.message_class("Outline")()
+        known = copy(source)  # A case file's mapping knows its lines, and so does its copy.
+        for name in source.keys() - layer.DESCRIPTOR.fields_by_name.keys():
+            del known[name]  # type: ignore[attr-defined]
+        fill(layer, known)
+    elif _WRAPPED.match(source):
+        layer = _only_layer(parse_prototxt(source, outline.message_class("NetOutline")(), skip_unknown=True))
+    else:
+        layer = parse_prototxt(source, outline.message_class("Outline")(), skip_unknown=True)
+    return LayerParameter.FromString(layer.SerializeToString())
+
+
+@cache
+def _outline_schema() -> Schema:
+    return Schema("outline", _OUTLINE, BVLC)

@@ -25,6 +25,7 @@ def suite(
     layers: Sequence[str] | str = (),
     filter: str = "",
     revision: str | None = None,
+    forks: Sequence[str | Path] | str | Path = (),
     profile: str = "strict",
     runtime: str | None = None,
     expected_failures: Sequence[str | Path] | str | Path = (),
@@ -35,7 +36,7 @@ def suite(
     An unsupported check is skipped. `runtime` is what runs the backend's ONNX graphs.
     """
     (backend,) = with_runtime([backend], runtime)
-    selection = select(listed(cases), listed(layers), filter, revision)
+    selection = select(listed(cases), listed(layers), filter, revision, listed(forks))
     entries = read_expected_failures(listed(expected_failures))
     checks = Suite(InProcess(backend), selection, read_profile(profile), entries, listed(layers), filter).checks
     if not checks:

@@ -56,6 +56,7 @@ class Suite:
             layers=tuple(layers),
             filter=filter,
             expected_failures=tuple(entries),
+            notes=tuple(selection.fork_notes),
         )
         self.checks: list[Check] = []
         # A case's values must be made to know its checks. Small ones are kept until they run.

@@ -7,8 +7,10 @@ from typing import Any
 
 import pytest
 
-from conformance.cases.load import NOT_CASES, Selection, read_cases, select
+from conformance.cases.load import NOT_CASES, Selection, read_cases, select, selected_kinds
+from conformance.cases.rules import BUNDLED, layer_folder
 from conformance.errors import InputError, Unavailable
+from conformance.layers.fork import load_forks
 from conformance.results import Profile
 from conformance.results.expected_failures import read_expected_failures
 from conformance.running.in_process import InProcess
@@ -24,6 +26,7 @@ class CaseFiles:
         self.profile: Profile = config.getoption("conformance_profile")
         self.hosts = []
         try:
+            self.forks = load_forks(config.getoption("conformance_fork"))
             self.entries = read_expected_failures(config.getoption("conformance_expected_failures"))
             named = with_runtime(config.getoption("conformance_backend"), config.getoption("conformance_runtime"))
             for spec in dict.fromkeys(named):
@@ -33,6 +36,11 @@ class CaseFiles:
             raise pytest.UsageError(str(error)) from None
         except Unavailable as reason:
             raise pytest.UsageError(f"{spec} cannot run: {reason}") from None
+
+    def bundled_folders(self) -> list[Path]:
+        """What `--conformance-bundled` collects: BVLC's cases, and those of the named forks."""
+        homes = [layer_folder(kind.prefix()) for kind in selected_kinds((), self.forks) if kind.fork]
+        return [BUNDLED, *(home[1] for home in homes if home)]
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> "CaseFile | None":
         if file_path.suffix.lower() not in (".yaml", ".yml") or file_path.name in NOT_CASES:
@@ -62,9 +70,10 @@ class CaseFile(pytest.File):
 
     def _selection(self) -> Selection:
         if self.named:
-            return select([self.path], revision=self.plugin.revision)
+            return select([self.path], revision=self.plugin.revision, forks=[fork.name for fork in self.plugin.forks])
         revision = self.plugin.revision or "1.0"
-        return Selection([case for case in read_cases(self.path) if case.revision in (None, revision)], revision, 0)
+        cases = read_cases(self.path, forks=self.plugin.forks)
+        return Selection([case for case in cases if case.revision in (None, revision)], revision, 0)
 
 
 class CheckItem(pytest.Item):

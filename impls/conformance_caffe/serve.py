@@ -18,6 +18,7 @@ from typing import Any, BinaryIO
 
 import caffe
 import numpy as np
+from google.protobuf import text_format
 
 MASTER = "Swish" in list(caffe.layer_type_list())
 
@@ -105,12 +106,24 @@ def answer(request: dict[str, Any], inputs: dict[str, list[Any]], scratch: str) 
     return outputs
 
 
+def knows(layer: str) -> bool:
+    """Whether this build has a layer's type and all of its fields."""
+    try:
+        message = text_format.Parse(layer, caffe.proto.caffe_pb2.LayerParameter())
+    except text_format.ParseError:
+        return False
+    return message.type in list(caffe.layer_type_list()) and message.type != "Python"
+
+
 def serve(pipe: BinaryIO, scratch: str) -> None:
     for line in iter(sys.stdin.buffer.readline, b""):
         request = json.loads(line)
         inputs = {key: receive(sys.stdin.buffer, request[key] or []) for key in ("bottoms", "blobs", "top_diffs")}
         if (request["revision"] == "master") != MASTER:
             send(pipe, {"unsupported": f"this Caffe is not the revision {request['revision']}"}, [])
+            continue
+        if request["fork"] and not knows(request["layer"]):
+            send(pipe, {"unsupported": f"this Caffe is not the fork {request['fork']}"}, [])
             continue
         outputs = answer(request, inputs, scratch)
         keys: list[str] = [key for key in ("tops", "blobs", "bottom_diffs", "blob_diffs") if key in outputs]

@@ -1,9 +1,19 @@
 """The golden: Caffe's layers in NumPy, written to be read as their specification."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
-from conformance import Backend, Call, Outputs, Unsupported
-from conformance.layer_modules import layer_module
+from conformance import Backend, Call, Outputs
+from conformance.layers.definition import Kind
+from conformance.layers.lookup import layer_part
+from conformance.schema.blobs import Array
+
+
+def golden_module(kind: Kind) -> Any:
+    """The module with a layer's `run`."""
+    return layer_part(kind, "golden", "conformance_numpy.layers")
 
 
 class NumpyBackend(Backend):
@@ -15,13 +25,18 @@ class NumpyBackend(Backend):
         self.versions = {"numpy": np.__version__}
 
     def run(self, call: Call) -> Outputs:
-        module = layer_module("conformance_numpy.layers", call.layer.type)
-        if module is None:
-            raise Unsupported(call.layer.type)
         layer = call.definition
+        module = golden_module(type(layer))
         with np.errstate(all="ignore"):
             tops, backward = module.run(layer, *call.bottoms, *call.blobs)
             gradients = None
             if call.top_diffs is not None and backward is not None:
                 gradients = [np.asarray(gradient) for gradient in backward(*call.top_diffs)]
         return layer.outputs([np.asarray(top) for top in tops], gradients)
+
+    def run_like(self, call: Call, theirs: Sequence[Array], slack: float) -> Sequence[Array]:
+        """A detector's tops, with each choice that rounding decides made as in `theirs`."""
+        layer = call.definition
+        with np.errstate(all="ignore"):
+            tops = golden_module(type(layer)).run_like(layer, theirs, slack, *call.bottoms, *call.blobs)
+        return [np.asarray(top) for top in tops]

@@ -29,7 +29,7 @@ def _graph(call: Call) -> Graph:
 
     top_shapes: list[Dims] = list(layer.top_shapes)
     if layer.tops_follow_values:
-        top_shapes = [("rows", *shape[1:]) for shape in layer.top_shapes]
+        top_shapes = [(*shape[: layer.rows_axis], "rows", *shape[layer.rows_axis + 1 :]) for shape in layer.top_shapes]
     declared = [(f"top_{i}", shape) for i, shape in enumerate(top_shapes)]
     if layer.updates_blobs:
         declared += [(f"updated_blob_{i}", shape) for i, shape in enumerate(layer.blob_shapes)]

@@ -88,10 +88,10 @@ def _declared_dims(net: Net, other: Net) -> dict[Top, Dims]:
         (size, other_size) for pairs in size_pairs.values() for size, other_size in pairs if size != other_size
     ]
     batch_sizes = differing[0] if differing else None
-    has_filter = any(node.definition.tops_follow_values for node in net.nodes)
+    rows_axes = {node.definition.rows_axis for node in net.nodes if node.definition.tops_follow_values}
 
     def dim(top: Top, axis: int, size: int, other_size: int) -> int | str:
-        if has_filter and axis == 0 and top in net.outputs:
+        if axis in rows_axes and top in net.outputs:
             return f"{top.name}_rows"
         if size == other_size:
             return size

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -10,7 +11,9 @@ from torch import Tensor, nn
 
 from conformance import Rejected, define
 from conformance.cases.tensors import seeded_blobs
-from conformance.schema import Message, is_repeated
+from conformance.layers.fork import load_forks, schema_of
+from conformance.layers.lookup import kind_of, read_layer
+from conformance.schema import Message, fork_name, is_repeated, layer_type
 from conformance.schema.convert import to_layer
 from conformance_torch.layers import find_run
 
@@ -47,10 +50,12 @@ class Layer(nn.Module):
         blobs: Sequence[Any] | None = None,
         top_count: int | None = None,
         revision: str = "1.0",
+        forks: Sequence[str | Path] | str | Path = (),
     ) -> None:
         super().__init__()
         self.revision = revision
-        message = to_layer(layer)
+        message = read_layer(layer, load_forks(forks), len(bottom_shapes))
+        self.fork = fork_name(message)
         self.serialized = message.SerializeToString()  # Bytes, so that the module pickles and copies.
         self.top_count = len(message.top) or 1 if top_count is None else top_count
         self.bottom_shapes = [tuple(shape) for shape in bottom_shapes]
@@ -63,9 +68,13 @@ class Layer(nn.Module):
         )
         self._set_up()
 
+    def message(self) -> Message:
+        """The layer as a new LayerParameter."""
+        return to_layer(self.serialized, schema_of(self.fork))
+
     def _set_up(self) -> None:
         """Defines the layer for both phases now, since a compiled `forward` cannot."""
-        self._run = find_run(to_layer(self.serialized).type)
+        self._run = find_run(kind_of(self.message()))
         self._definitions: dict[tuple[str, tuple[int, ...]], Any] = {}
         for phase in ("TEST", "TRAIN"):
             with suppress(Rejected):  # A call in that phase raises it again.
@@ -76,7 +85,7 @@ class Layer(nn.Module):
         key = (phase, tuple(len(shape) for shape in shapes))
         if key not in self._definitions:
             sizes = [tuple(int(size) for size in shape) for shape in shapes]
-            definition = define(to_layer(self.serialized), sizes, self.top_count, phase, self.revision)
+            definition = define(self.message(), sizes, self.top_count, phase, self.revision)
             definition.check_blob_shapes([tuple(blob.shape) for blob in self.blobs])
             definition.layer = _plain(definition.layer)
             self._definitions[key] = definition
@@ -96,8 +105,10 @@ class Layer(nn.Module):
         return {name: value for name, value in super().__getstate__().items() if name not in ("_run", "_definitions")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__({"bottom_shapes": [], **state})  # Without the shapes, the first call defines the layer.
+        super().__setstate__(
+            {"bottom_shapes": [], "fork": None, **state}
+        )  # Without the shapes, the first call defines the layer.
         self._set_up()
 
     def extra_repr(self) -> str:
-        return str(to_layer(self.serialized).type)
+        return layer_type(self.message())

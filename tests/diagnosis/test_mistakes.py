@@ -6,14 +6,13 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from bundled import LAYERS, accepted
+from bundled import LAYERS, accepted, fork_table, kind_of
 from conformance import Rejected, Undefined, Unsupported
 from conformance.cases.rules import find_rule
 from conformance.check.compare import tolerance_shares
 from conformance.check.expect import from_golden
-from conformance.layer_modules import layer_module
 from conformance.layers.definition import OUTPUTS
-from conformance_numpy.mistakes import mistakes_of
+from conformance_numpy import mistakes
 
 PLANTED = {  # For the mistakes that solve for their number. The others propose usual ones, of which the first is taken.
     ("BatchNorm", "another_eps"): 3e-4,
@@ -25,13 +24,13 @@ PLANTED = {  # For the mistakes that solve for their number. The others propose 
     ("LRN", "another_beta"): 0.6,
     ("LRN", "another_k"): 1.7,
     ("LRN", "size_as_the_radius"): 7,
-}
+} | fork_table("PLANTED")
 
 pytestmark = pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "Silence"])
 
 
 def own_mistakes(layer):
-    return layer_module("conformance_numpy.mistakes", layer).mistake.known
+    return mistakes.own_mistakes(kind_of(layer))
 
 
 @cache
@@ -39,13 +38,13 @@ def small_cases(layer):
     return [(prepared, from_golden(prepared.call)) for prepared in accepted(layer) if prepared.size <= 2000]
 
 
-def planted(mistake):
+def planted(layer, mistake):
     """The arguments after the call."""
     if not mistake.fit:
         return []
-    if (mistake.layer, mistake.name) in PLANTED:
-        return [PLANTED[mistake.layer, mistake.name]]
-    _, caffe = small_cases(mistake.layer)[0]
+    if (layer, mistake.name) in PLANTED:
+        return [PLANTED[layer, mistake.name]]
+    _, caffe = small_cases(layer)[0]
     return list(mistake.fit(caffe.call, caffe.answer))[:1]
 
 
@@ -62,10 +61,10 @@ def agree(caffe, one, other):
 
 
 @cache
-def wrong_answers(mistake):
+def wrong_answers(layer, mistake):
     """By the id of each small case on which a mistake shows: Caffe's answer and the mistake's."""
-    found, number = {}, planted(mistake)
-    for prepared, caffe in small_cases(mistake.layer):
+    found, number = {}, planted(layer, mistake)
+    for prepared, caffe in small_cases(layer):
         if any(mistake.rule in rules for rules in prepared.rules_in_play.values()):
             try:
                 with np.errstate(all="ignore"):
@@ -78,22 +77,26 @@ def wrong_answers(mistake):
 
 
 def test_each_mistake_has_a_name_a_rule_and_words(layer):
-    mistakes = mistakes_of(layer)
-    assert len({mistake.name for mistake in mistakes}) == len(mistakes)
+    known = mistakes.mistakes_of(kind_of(layer))
+    assert len({mistake.name for mistake in known}) == len(known)
     for mistake in own_mistakes(layer):
-        assert mistake.layer == layer and find_rule(mistake.rule) and not mistake.words.endswith("."), mistake.name
+        assert (
+            mistake.layer == kind_of(layer).type_name() and find_rule(mistake.rule) and not mistake.words.endswith(".")
+        ), mistake.name
         assert ("{number" in mistake.words) == bool(mistake.fit), mistake.name
 
 
 def test_each_mistake_shows_and_no_two_are_the_same(layer):
     assert own_mistakes(layer)
-    assert [mistake.name for mistake in own_mistakes(layer) if not wrong_answers(mistake)] == []
+    assert [mistake.name for mistake in own_mistakes(layer) if not wrong_answers(layer, mistake)] == []
     for one, other in combinations(own_mistakes(layer), 2):
-        its, others = wrong_answers(one), wrong_answers(other)
+        its, others = wrong_answers(layer, one), wrong_answers(layer, other)
         same = its.keys() == others.keys() and all(agree(*its[case], others[case][1]) for case in its)
         assert not same, f"{one.name} and {other.name}"
     for mistake in filter(lambda mistake: mistake.fit, own_mistakes(layer)):
         with np.errstate(all="ignore"):
-            proposals = [list(mistake.fit(caffe.call, answer)) for caffe, answer in wrong_answers(mistake).values()]
-        assert sum(planted(mistake)[0] in numbers for numbers in proposals) > len(proposals) / 3, mistake.name
+            proposals = [
+                list(mistake.fit(caffe.call, answer)) for caffe, answer in wrong_answers(layer, mistake).values()
+            ]
+        assert sum(planted(layer, mistake)[0] in numbers for numbers in proposals) > len(proposals) / 3, mistake.name
     wrong_answers.cache_clear()

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from bundled import LAYERS
+from bundled import FORK_LAYERS, LAYERS, kind_of
 from conformance.cases.load import select
 from conformance.check.prepare import prepare
-from conformance.layer_modules import layer_module
+from conformance.fuzz.examples import fuzzer_of
 
 PORT = """
     import os
@@ -81,8 +81,25 @@ def test_a_time_budget_ends_it(cli):
     assert cli("fuzz", "-b", "numpy", "--seconds", 1).returncode == 0
 
 
+@pytest.mark.parametrize("name", ["torch", "onnx"])
+def test_a_short_round_on_the_forks_layers_finds_no_difference(cli, backend, name):
+    backend(name)
+    by_fork = {}
+    for fork, _, layer in (each.partition(":") for each in FORK_LAYERS):
+        by_fork.setdefault(fork, []).append(layer)
+    while by_fork:  # Forks that have a type in common need a round each.
+        forks, layers = [], []
+        for fork in list(by_fork):
+            if set(layers).isdisjoint(by_fork[fork]):
+                forks.append(f"--fork={fork}")
+                layers += by_fork.pop(fork)
+        chosen = [*forks, *(f"--layer={layer}" for layer in layers)]
+        done = cli("fuzz", "-b", name, *chosen, "--cases", 60 * len(layers), "--seed", 0, "--jobs", 1, "--timeout", 60)
+        assert done.returncode == 0, done.stdout
+
+
 def test_every_layer_can_be_drawn():
-    assert [layer for layer in LAYERS if not layer_module("conformance.fuzz.layers", layer)] == []
+    assert [layer for layer in LAYERS if not fuzzer_of(kind_of(layer))] == []
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 
 import conformance
-from bundled import LAYERS, accepted
+from bundled import LAYERS, accepted, kind_of
 from conformance import ArrayPort, Backend, InputError, Outputs, Unsupported
 from conformance.backends.registry import golden
 from conformance.cases.rules import rules_of
-from conformance.layers.lookup import definition_class
 from conformance.report.markdown import render_markdown
 from conformance.report.terminal import summary
 from conformance.results.merge import merge
@@ -89,7 +88,7 @@ def test_every_core_rule_is_checked_below_strict(layer):
         for check in prepared.checks_under("training")
         for rule in prepared.rules_in_play[check]
     }
-    core = {rule.id for rule in rules_of(definition_class(layer).prefix()).values() if rule.level == "core"}
+    core = {rule.id for rule in rules_of(kind_of(layer).prefix()).values() if rule.level == "core"}
     assert core - checked == set()
 
 

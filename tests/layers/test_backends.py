@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 import conformance
-from bundled import LAYERS, accepted, cases_of
+from bundled import BVLC_LAYERS, LAYERS, accepted, cases_of, kind_of, run_cases_of
+from conformance.backends.registry import golden
 from conformance.check.prepare import prepare
-from conformance.layers.lookup import definition_class
 from conformance.schema.convert import to_prototxt
 
 
 def outcome(backend, layer, revision):
     if all(case.revision not in (None, revision) for case in cases_of(layer)):
         return ()
-    return conformance.run(backend, layers=[layer], revision=revision).results
+    return run_cases_of(layer, backend, revision)
 
 
 def assert_all_pass(results):
@@ -31,7 +31,7 @@ def test_every_case_passes_with_room_to_spare(backend, layer, name):
 
 
 @pytest.mark.caffe
-@pytest.mark.parametrize("layer", [layer for layer in LAYERS if not definition_class(layer).master_only])
+@pytest.mark.parametrize("layer", [layer for layer in BVLC_LAYERS if not kind_of(layer).master_only])
 def test_live_caffe_gives_the_recorded_answers(backend, layer):
     cases = [case for case in cases_of(layer) if case.revision != "master"]
     for_master = {case.id for case in cases if prepare(case, "1.0").call.revision == "master"}
@@ -44,7 +44,7 @@ def test_live_caffe_gives_the_recorded_answers(backend, layer):
 @pytest.mark.parametrize("layer", LAYERS)
 def test_torch_conforms_in_other_precisions(backend, layer, precision):
     port = type(backend("torch"))(precision=precision)
-    results = outcome(port, layer, "master" if definition_class(layer).master_only else "1.0")
+    results = outcome(port, layer, "master" if kind_of(layer).master_only else "1.0")
     assert any(result.status == "pass" and result.check == "forward" for result in results)
     assert_all_pass(r for r in results if r.status != "unsupported" or precision == "float64")
 
@@ -58,14 +58,15 @@ def test_torch_module_keeps_the_dtype_and_the_device(backend, layer):
 
     for prepared in list(accepted(layer))[::4]:
         call, definition = prepared.call, prepared.call.definition
-        module = Layer(to_prototxt(call.layer), definition.shapes, call.blobs, call.top_count, call.revision)
+        forks = [definition.fork.name] if definition.fork else []
+        module = Layer(to_prototxt(call.layer), definition.shapes, call.blobs, call.top_count, call.revision, forks)
         # test_torch_device.py checks the values on another device, and that no operator mixes the two.
         for device in ["cpu"] + ["meta"] * (not definition.tops_follow_values):
             module = module.train(call.phase == "TRAIN").to(device, torch.float64)
             bottoms = [torch.from_numpy(x).to(device, torch.float64).requires_grad_() for x in call.bottoms]
             tops = module(*bottoms)
             tops = tops if isinstance(tops, tuple) else (tops,)
-            assert [tuple(top.shape) for top in tops] == definition.top_shapes_for(call), prepared.case.id
+            assert [tuple(top.shape) for top in tops] == [top.shape for top in golden(call).tops], prepared.case.id
             assert all((top.dtype, top.device.type) == (torch.float64, device) for top in tops), prepared.case.id
             if call.top_diffs and any(top.requires_grad for top in tops):
                 sum(top.sum() for top in tops).backward()
@@ -78,8 +79,8 @@ def test_exported_onnx_graphs_pass_as_a_port(backend, layer):
     from conformance_onnx import OnnxPort, export_call
 
     port = OnnxPort()
-    port.layer(layer)(export_call)
-    results = outcome(port, layer, "master" if definition_class(layer).master_only else "1.0")
+    port.layer(kind_of(layer).type_name())(export_call)
+    results = outcome(port, layer, "master" if kind_of(layer).master_only else "1.0")
     assert results
     assert_all_pass(results)
 

@@ -5,14 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bundled import LAYERS, accepted, cases_of, prepared_cases_of
+from bundled import LAYERS, accepted, cases_of, fork_table, kind_of, prepared_cases_of
 from conformance import Backend, Outputs
 from conformance.cases.rules import find_rule, is_basic, rules_of
 from conformance.check.expect import expectation, find_recording
 from conformance.check.judge import Terms, judge
 from conformance.check.prepare import prepare
 from conformance.layers.definition import REVISIONS
-from conformance.layers.lookup import definition_class
 
 pytestmark = pytest.mark.parametrize("layer", LAYERS)
 
@@ -34,7 +33,7 @@ def test_every_case_is_recorded(layer, revision):
 def test_cases_explain_themselves(layer):
     for prepared in prepared_cases_of(layer):
         case = prepared.case
-        assert case.type == layer and case.why and case.rules and not case.tolerance, case.id
+        assert case.kind is kind_of(layer) and case.why and case.rules and not case.tolerance, case.id
         assert prepared.may_refuse or case.expects_rejection == bool(prepared.rejection), case.id
         assert set(case.rules) <= in_play(prepared), f"{case.id} cites a rule that is not in play"
 
@@ -55,8 +54,8 @@ def test_every_rule_has_a_small_case_of_its_own(layer):
         basic = all(map(is_basic, in_play(prepared)))
         for rule in prepared.case.rules if basic else [r for r in prepared.case.rules[:1] if not is_basic(r)]:
             smallest[rule] = min(smallest.get(rule, prepared.size), prepared.size)
-    rules = rules_of(definition_class(layer).prefix())
-    assert f"{definition_class(layer).prefix()}.forward" in rules
+    rules = rules_of(kind_of(layer).prefix())
+    assert f"{kind_of(layer).prefix()}.forward" in rules
     # A plain formula needs a case in which no other rule is in play. A rule about size needs a large one.
     assert [rule for rule in rules if smallest.get(rule, np.inf) > (np.inf if ".many-" in rule else 200)] == []
     assert set(rules) <= set(smallest)
@@ -94,7 +93,7 @@ CANCELLED = {
         ("softmax_with_loss/confident[score=-10]", "forward"),
         ("softmax_with_loss/confident[score=-15]", "forward"),
     },
-}
+} | fork_table("CANCELLED")
 
 
 def test_one_part_in_a_thousand_fails(layer):

@@ -1,8 +1,9 @@
 """The bundled cases reach everything in the schema that can affect a result."""
 
-from bundled import LAYERS, cases_of
+import pytest
+
+from bundled import BVLC_LAYERS, FORK_LAYERS, cases_of, fork_table, kind_of
 from conformance.schema import LayerParameter, is_repeated
-from conformance.schema.convert import to_layer
 
 # These layers read or write data instead of computing.
 NOT_COMPUTING = {"transform", "data", "dummy_data", "hdf5_data", "hdf5_output", "image_data", "input"}
@@ -34,12 +35,23 @@ def test_every_field_and_enum_value_is_set_by_some_case():
                         key,
                         *((*key, value) for value in values if value not in ("DEFAULT", "CAFFE", "STOCHASTIC")),
                     }
-    found = {setting for layer in LAYERS for case in cases_of(layer) for setting in settings_of(to_layer(case.layer))}
+    found = {setting for layer in BVLC_LAYERS for case in cases_of(layer) for setting in settings_of(case.message())}
     assert ("PoolingParameter", "round_mode", "FLOOR") in wanted
     assert sorted(wanted - found) == []
 
 
+@pytest.mark.parametrize("layer", FORK_LAYERS)
+def test_a_forks_cases_set_every_field_of_the_messages_that_it_adds(layer):
+    """Those that change no answer, or are tested with the layer that this one is based on, are listed by name."""
+    found = {setting for case in cases_of(layer) for setting in settings_of(case.message())}
+    own = kind_of(layer).fork.schema.LayerParameter.DESCRIPTOR.file.message_types_by_name
+    bvlc = LayerParameter.DESCRIPTOR.file.message_types_by_name
+    added = {setting[0] for setting in found} - set(bvlc)
+    missing = {field.name for name in added for field in own[name].fields if (name, field.name) not in found}
+    assert {name for name in missing if not name.endswith("filler")} == fork_table("WITHOUT_CASES").get(layer, set())
+
+
 def test_the_suite_is_as_large_as_the_manual_says():
-    counts = {layer: len(cases_of(layer)) for layer in LAYERS}
-    assert len(LAYERS) == 52 and sum(counts.values()) >= 2500
+    counts = {layer: len(cases_of(layer)) for layer in BVLC_LAYERS}
+    assert len(BVLC_LAYERS) == 52 and sum(counts.values()) >= 2500
     assert counts["Accuracy"] >= 150 and counts["Accuracy"] + counts["Softmax"] + counts["SoftmaxWithLoss"] >= 600

@@ -5,16 +5,15 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from bundled import LAYERS, accepted
+from bundled import LAYERS, accepted, kind_of
 from conformance import Call
 from conformance.backends.registry import golden
-from conformance.layer_modules import layer_module
 from conformance.schema.convert import to_layer
-from conformance_numpy import NumpyBackend
+from conformance_numpy import NumpyBackend, golden_module
 
 
 def module_of(layer):
-    return layer_module("conformance_numpy.layers", layer)
+    return golden_module(kind_of(layer))
 
 
 def contents(tensors):
@@ -32,7 +31,9 @@ def peak_bytes(action):
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_file_opens_by_saying_what_its_layer_does(layer):
-    assert module_of(layer).__doc__.startswith(layer)
+    assert module_of(layer).__doc__.startswith(
+        (kind_of(layer).__name__, getattr(kind_of(layer).based_on, "__name__", layer))
+    )
 
 
 @pytest.mark.parametrize("layer", LAYERS)

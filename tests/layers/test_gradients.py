@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bundled import LAYERS, accepted
+from bundled import LAYERS, accepted, fork_table
 from conformance.backends.registry import golden
 from conformance.layers.tolerance import largest
 
@@ -28,7 +28,7 @@ WITHOUT_DERIVATIVE = {
     "ReLU": 8,
     "Reduction": 1,
     "SPP": 3,
-}
+} | fork_table("WITHOUT_DERIVATIVE")
 
 
 def is_ordinary(tensors):

@@ -8,7 +8,7 @@ which would wait for a GPU. The arithmetic is still that of the CPU's kernels.
 import pytest
 
 import conformance
-from bundled import LAYERS, cases_of
+from bundled import LAYERS, cases_of, kind_of, run_cases_of
 
 torch = pytest.importorskip("torch")
 from torch.utils._python_dispatch import TorchDispatchMode  # noqa: E402
@@ -83,10 +83,10 @@ class DevicePort(conformance_torch.TorchPort):
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_every_case_passes_on_another_device(layer):
-    port = DevicePort(layer, lambda call, *tensors: run_layer(call.definition, *tensors))
-    results = list(conformance.run(port, layers=[layer], revision="master").results)
+    port = DevicePort(kind_of(layer).type_name(), lambda call, *tensors: run_layer(call.definition, *tensors))
+    results = list(run_cases_of(layer, port, "master"))
     if any(case.revision == "1.0" for case in cases_of(layer)):
-        results += conformance.run(port, layers=[layer], revision="1.0").results
+        results += run_cases_of(layer, port, "1.0")
     assert {result.case for result in results} == {case.id for case in cases_of(layer)}
     assert [(r.case, r.check, r.message) for r in results if r.status != "pass" or (r.share or 0) > 0.5] == []
 

@@ -3,13 +3,14 @@
 `Layer` calls each layer's public function, so this covers both.
 """
 
+import copy
 import math
 from typing import NamedTuple
 
 import numpy as np
 import pytest
 
-from bundled import LAYERS
+from bundled import BVLC_LAYERS, FORK_LAYERS, accepted
 from conformance import Call
 from conformance.backends.registry import golden
 from conformance.layers.lookup import definition_class
@@ -160,8 +161,8 @@ def as_tuple(tops):
 
 
 def test_the_examples_cover_every_layer_and_every_layer_has_a_function():
-    assert {example.type for example in EXAMPLES} == set(LAYERS)
-    assert set(library.__all__) == {"Layer", "TorchPort", *(definition_class(layer).prefix() for layer in LAYERS)}
+    assert {example.type for example in EXAMPLES} == set(BVLC_LAYERS)
+    assert set(library.__all__) == {"Layer", "TorchPort", *(definition_class(layer).prefix() for layer in BVLC_LAYERS)}
 
 
 def assert_trains_like_the_golden(function, module, call):
@@ -204,6 +205,22 @@ def test_a_layer_exports_with_a_free_batch(example, phase):
         with torch.no_grad():
             assert_close(as_tuple(exported(*map(torch.tensor, call.bottoms))), answer.tops)
         assert_close(module.blobs, answer.blobs or call.blobs)
+
+
+@pytest.mark.parametrize("layer", FORK_LAYERS)
+def test_a_forks_layer_compiles_and_exports(layer):
+    """On its first and last cases with finite values. Only a layer whose size follows the values may break a graph."""
+    calls = [each.call for each in accepted(layer) if all(np.isfinite(x).all() for x in each.call.bottoms)]
+    for call in (calls[0], calls[-1]):
+        torch.compiler.reset()
+        definition = call.definition
+        module = library.Layer(call.layer, definition.shapes, call.blobs, call.top_count).train(call.phase == "TRAIN")
+        bottoms, tops = tuple(map(torch.tensor, call.bottoms)), golden(call).tops
+        if not definition.tops_follow_values:
+            exported = torch.export.export(copy.deepcopy(module), bottoms, strict=False).module()
+            assert_close(as_tuple(exported(*bottoms)), tops)
+        compiled = torch.compile(module, fullgraph=not definition.tops_follow_values, backend="aot_eager")
+        assert_close(as_tuple(compiled(*bottoms)), tops)
 
 
 def test_dropout_stays_random_in_a_graph():

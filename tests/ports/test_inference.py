@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import conformance
-from bundled import LAYERS
+from bundled import LAYERS, run_cases_of
 from conformance.cases.load import select
 from conformance.check.judge import Terms, judge
 from conformance.check.prepare import prepare
@@ -37,7 +37,7 @@ def listed_cases(entries):
 def test_inference_graphs_pass_the_whole_profile_and_fail_nothing_outside_it(backend, layer):
     port, results = backend("onnx-inference"), []
     for revision, profile in (("1.0", "strict"), ("master", "inference")):
-        results += conformance.run(port, layers=[layer], revision=revision, profile=profile).results
+        results += run_cases_of(layer, port, revision, profile)
     in_profile = [result for result in results if result.profile == "inference"]
     assert in_profile
     assert [(r.case, r.message, r.share) for r in in_profile if r.status != "pass" or r.share > 0.5] == []

@@ -5,12 +5,16 @@ from functools import lru_cache
 from conformance.cases.load import bundled_cases
 from conformance.check.judge import Terms, judge
 from conformance.check.prepare import prepare
+from conformance.layers.lookup import definition_class
 
 
 @lru_cache(maxsize=1)
 def prepared_cases(layer, revision):
     """The smallest come first. Tests of one layer follow each other, so one layer is enough to keep."""
-    return sorted((prepare(case, revision) for case in bundled_cases(layer, revision)), key=lambda each: each.size)
+    return sorted(
+        (prepare(case, revision) for case in bundled_cases(definition_class(layer), revision)),
+        key=lambda each: each.size,
+    )
 
 
 def first_failure(backend, layer, revision="1.0", profile="strict"):

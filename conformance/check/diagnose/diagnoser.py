@@ -14,6 +14,8 @@ from conformance.check.diagnose.experiments import repeat, where_it_starts
 from conformance.check.diagnose.observed import Observed, Suspect
 from conformance.check.diagnose.showcases import shown_rules
 from conformance.check.judge import SMALL_CASE, CaseResults, Terms
+from conformance.layers.definition import Kind
+from conformance.layers.mistake import Mistake
 from conformance.layers.tolerance import PRECISIONS
 from conformance.results import CheckName, Result
 
@@ -25,6 +27,7 @@ _MOST_EXPERIMENTS = 4  # Layers with unexplained failures that are asked about f
 class _Findings:
     """What the bundled cases of one layer show."""
 
+    mistakes: list[Mistake]  # All that were tried.
     causes: list[Suspect]
     rules: dict[CheckName, dict[str, bool]]  # As `shown_rules` gives them.
 
@@ -34,16 +37,16 @@ class Diagnoser:
 
     def __init__(self, host: Host, terms: Terms) -> None:
         self._host, self._terms = host, terms
-        self._findings: dict[str, _Findings] = {}
-        self._examined: set[str] = set()
+        self._findings: dict[Kind, _Findings] = {}
+        self._examined: set[Kind] = set()
 
     def explain(self, cases: Mapping[str, Case], outcomes: Sequence[CaseResults]) -> list[CaseResults]:
         """The outcomes, with a rule, a cause or observations on their failures as far as these can be shown."""
-        failing_layers = {cases[outcome.case].type for outcome in outcomes if outcome.info}
-        by_layer: dict[str, list[Observed]] = defaultdict(list)
+        failing_layers = {cases[outcome.case].kind for outcome in outcomes if outcome.info}
+        by_layer: dict[Kind, list[Observed]] = defaultdict(list)
         for outcome in sorted(outcomes, key=lambda outcome: outcome.case):
-            if cases[outcome.case].type in failing_layers:
-                by_layer[cases[outcome.case].type].append(self._observed(cases[outcome.case], outcome))
+            if cases[outcome.case].kind in failing_layers:
+                by_layer[cases[outcome.case].kind].append(self._observed(cases[outcome.case], outcome))
         explained: dict[str, tuple[Result, ...]] = {}
         unexplained = []
         for layer, own in by_layer.items():
@@ -63,7 +66,9 @@ class Diagnoser:
     def _observed(self, case: Case, outcome: CaseResults) -> Observed:
         return Observed(case, outcome, self._terms.revision, PRECISIONS[self._host.info.precision])
 
-    def _explain_layer(self, layer: str, own: list[Observed], failing: list[Observed]) -> dict[str, tuple[Result, ...]]:
+    def _explain_layer(
+        self, layer: Kind, own: list[Observed], failing: list[Observed]
+    ) -> dict[str, tuple[Result, ...]]:
         explained = {each.case.id: tuple(map(_blame_refusal, each.results.values())) for each in failing}
         wrong = [each for each in failing if each.first_failure and each.first_failure.check != "reject"]
         if not wrong:
@@ -79,12 +84,12 @@ class Diagnoser:
         left = [
             each for each in wrong if each.answer and not is_bundled(each.case) and _is_open(explained[each.case.id])
         ]
-        for cause in cause_on_one_path(left, (), known_mistakes(layer)):
+        for cause in cause_on_one_path(left, (), findings.mistakes):
             reproduced = [observed for observed in left if observed.is_reproduced_by(cause)]
             explained |= {each.case.id: _with_blame(each, cause.mistake.rule, cause) for each in reproduced}
         return explained
 
-    def _investigate(self, layer: str, known: list[Observed]) -> _Findings:
+    def _investigate(self, layer: Kind, known: list[Observed]) -> _Findings:
         """Run those of the layer's bundled cases that have not been run, and see what they show together."""
         cases = {case.id: case for case in bundled_cases(layer, self._terms.revision) if not case.expects_rejection}
         evidence = {each.case.id: each for each in known if each.case.id in cases and is_bundled(each.case)}
@@ -93,16 +98,17 @@ class Diagnoser:
             evidence[outcome.case] = self._observed(cases[outcome.case], outcome)
         everything = [evidence[case] for case in cases if case in evidence]
         small = [each for each in everything if each.size <= SMALL_CASE]
-        causes = confirmed_causes(small, known_mistakes(layer))
+        mistakes = known_mistakes(layer)
+        causes = confirmed_causes(small, mistakes)
         for observed in _large([each for each in everything if each.first_failure])[:_MOST_LARGE]:
             self._fetch_answer(observed)
         left = [each for each in everything if each.answer and not is_explained(each, causes)]
-        causes += cause_on_one_path(left, small, known_mistakes(layer))
+        causes += cause_on_one_path(left, small, mistakes)
         rules: dict[CheckName, dict[str, bool]] = {}
         if len(everything) == len(cases):
             rules["forward"] = shown_rules(_open_checks(everything, causes, "forward"))
             rules["backward"] = shown_rules(_open_checks(everything, causes, "backward"))
-        return _Findings(causes, rules)
+        return _Findings(mistakes, causes, rules)
 
     def _fetch_answer(self, observed: Observed) -> None:
         """Ask for the wrong answer to a large case, which a run does not keep."""

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from conformance.layers.bvlc._fillers import check_filler
 from conformance.layers.bvlc._products import non_finite_rules, plane_sum_rounding
 from conformance.layers.definition import Call, Definition
+from conformance.layers.fillers import check_filler
 from conformance.layers.tolerance import Rounding
 from conformance.schema import Message
 from conformance.schema.blobs import Array

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from conformance.layers.bvlc._fillers import check_filler
 from conformance.layers.definition import Call, Definition
+from conformance.layers.fillers import check_filler
 from conformance.layers.tolerance import Rounding
 from conformance.schema import Message
 from conformance.schema.blobs import Array, Shape

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from conformance.errors import Undefined
-from conformance.layers.bvlc._fillers import check_filler
 from conformance.layers.definition import Call, Definition, Outputs
+from conformance.layers.fillers import check_filler
 from conformance.layers.tolerance import CEILING, FLT_EPSILON, Rounding, largest, sum_rounding
 from conformance.schema.blobs import Array, Shape
 

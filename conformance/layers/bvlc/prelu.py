@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from conformance.layers.bvlc._fillers import check_filler
 from conformance.layers.bvlc._neuron import Neuron
 from conformance.layers.definition import Call, Outputs
+from conformance.layers.fillers import check_filler
 from conformance.layers.tolerance import Rounding, sum_rounding
 from conformance.schema.blobs import Array
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from conformance.cases.case import Case, bare
+from conformance.cases.case import Case, layer_fields
 from conformance.cases.tensors import literal
 from conformance.cases.write import write_cases
 from conformance.check.diagnose.diagnoser import Diagnoser
@@ -180,8 +180,7 @@ def _unique_names(nodes: Sequence[Node]) -> dict[Node, str]:
 def _case(net: Net, node: Node, case_id: str, values: Mapping[Top, Array], backward: bool) -> Case:
     return Case(
         id=case_id,
-        type=node.type,
-        layer=bare(node.definition.layer).SerializeToString(),
+        **layer_fields(node.definition.layer),
         bottoms=tuple(literal(values[bottom]) for bottom in node.bottoms),
         blobs=tuple(map(literal, node.blobs)),
         top_count=len(node.tops),

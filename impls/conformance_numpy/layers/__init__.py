@@ -10,6 +10,10 @@ is given as `layer`.
 
 Neither function writes to an array that it is given or has returned, and `backward` can be called again. A result may
 share memory with an argument, so the caller must not write to it either.
+
+A layer that `makes_choices` also has `run_like(layer, theirs, slack, *bottoms, *blobs)`, which returns only the tops.
+Wherever a tie, its own rounding or a relative error of `slack` in the bottoms could decide whether a row is kept or
+where it stands, it decides as the tops `theirs` do. Those may have any shapes, and give it no value.
 """
 
 from collections.abc import Callable

@@ -9,7 +9,9 @@ from dataclasses import replace
 from typing import Any
 
 from conformance import Call, Outputs, Unsupported
+from conformance.cases.rules import is_basic
 from conformance.layer_modules import layer_module
+from conformance.layers.definition import Kind
 from conformance.layers.mistake import Mistake
 from conformance.schema import Message, copy_layer
 from conformance.schema.blobs import Array
@@ -40,10 +42,20 @@ class Mistakes:
         return register
 
 
-def mistakes_of(layer_type: str) -> list[Mistake]:
-    """The mistakes that are known for a layer type, the commonest first."""
-    module = layer_module(__name__, layer_type)
-    return [*(module.mistake.known if module else []), *general_mistakes(layer_type, golden)]
+def own_mistakes(kind: Kind) -> list[Mistake]:
+    """Those in the layer's own file."""
+    module = kind.fork.part(kind.type_name(), "mistakes") if kind.fork else layer_module(__name__, kind.__name__)
+    return list(module.mistake.known) if module else []
+
+
+def mistakes_of(kind: Kind) -> list[Mistake]:
+    """The mistakes that are known for a layer, the commonest first. They include those of a layer it is based on."""
+    inherited = own_mistakes(kind.based_on) if kind.based_on else []
+    inherited = [
+        replace(each, rule=kind.rule_id(each.rule.partition(".")[2])) if is_basic(each.rule) else each
+        for each in inherited
+    ]
+    return [*own_mistakes(kind), *inherited, *general_mistakes(kind, golden)]
 
 
 def golden_with(call: Call, edit: Callable[[Message], object] | None = None, **changes: Any) -> Outputs:

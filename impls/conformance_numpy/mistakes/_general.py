@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance.layers.lookup import definition_class
+from conformance.layers.definition import Kind
 from conformance.layers.mistake import Mistake
 from conformance.schema.blobs import Array
 
@@ -29,10 +29,10 @@ def _factor(right: Sequence[Array], wrong: Sequence[Array]) -> list[float]:
     return [factor] if factor and abs(factor - 1) > 1e-4 else []
 
 
-def general_mistakes(layer_type: str, golden: Callable[[Call], Outputs]) -> list[Mistake]:
+def general_mistakes(kind: Kind, golden: Callable[[Call], Outputs]) -> list[Mistake]:
     def scaled_tops(call: Call, factor: float) -> Outputs:
-        right = golden(call)
-        return replace(scaled_gradients(call, factor), tops=[top * np.float32(factor) for top in right.tops])
+        scaled = scaled_gradients(call, factor)
+        return replace(scaled, tops=[top * np.float32(factor) for top in scaled.tops])
 
     def scaled_gradients(call: Call, factor: float) -> Outputs:
         right = golden(call)
@@ -52,7 +52,7 @@ def general_mistakes(layer_type: str, golden: Callable[[Call], Outputs]) -> list
     def gradient_factor(call: Call, theirs: Outputs) -> list[float]:
         return _factor(_gradients(golden(call)), _gradients(theirs))
 
-    prefix = definition_class(layer_type).prefix()
+    layer_type, prefix = kind.type_name(), kind.prefix()
     forward, backward = f"{prefix}.forward", f"{prefix}.backward"
     detached = "all of its gradients are 0, as they are when the top is detached from the inputs"
     values, gradients = "its values are {number:g} times Caffe's", "its gradients are {number:g} times Caffe's"

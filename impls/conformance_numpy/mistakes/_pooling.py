@@ -12,7 +12,7 @@ from conformance.layers.bvlc._windows import Side, Windows
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.pooling import Pooled, average_pool, max_pool, padded_lengths
 from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of, only_if
-from conformance_numpy.mistakes._moves import with_gradients
+from conformance_numpy.mistakes.moves import with_gradients
 
 Lengths = Callable[[Side], Array]  # What each window along a side counts for in the divisor of AVE.
 

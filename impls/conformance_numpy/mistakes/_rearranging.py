@@ -2,7 +2,7 @@
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes
-from conformance_numpy.mistakes._moves import setting, variation
+from conformance_numpy.mistakes.moves import setting, variation
 
 
 def add_axis_mistakes(mistake: Mistakes, message: str, default: int = 1) -> None:

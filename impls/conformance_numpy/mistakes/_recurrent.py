@@ -11,7 +11,7 @@ from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers._recurrent import Step, unroll
 from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_with, layer_of
-from conformance_numpy.mistakes._moves import (
+from conformance_numpy.mistakes.moves import (
     Move,
     channels_last,
     gradients_of,

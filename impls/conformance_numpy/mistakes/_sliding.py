@@ -10,7 +10,7 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of, only_if
-from conformance_numpy.mistakes._moves import (
+from conformance_numpy.mistakes.moves import (
     Edit,
     every,
     interleaved,

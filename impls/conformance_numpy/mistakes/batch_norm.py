@@ -10,8 +10,8 @@ from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers._moments import normalization_gradient
 from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_as, golden_with, layer_of, only_if
-from conformance_numpy.mistakes._moves import setting, variation, with_gradients
 from conformance_numpy.mistakes._normalizing import centred, narrowest_group, normalized, round_eps, round_numbers
+from conformance_numpy.mistakes.moves import setting, variation, with_gradients
 
 mistake = Mistakes("BatchNorm", "batch_norm")
 

@@ -5,7 +5,7 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, only_if
-from conformance_numpy.mistakes._moves import moving, with_gradients
+from conformance_numpy.mistakes.moves import moving, with_gradients
 
 mistake = Mistakes("BatchReindex", "batch_reindex")
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, layer_of, only_if
-from conformance_numpy.mistakes._moves import every, variation
 from conformance_numpy.mistakes._sliding import add_filter_mistakes, add_padding_mistakes, add_size_mistakes
+from conformance_numpy.mistakes.moves import every, variation
 
 mistake = Mistakes("Convolution", "convolution")
 add_filter_mistakes(mistake, "outputs, channels")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, layer_of
-from conformance_numpy.mistakes._moves import moving, only_backward, setting, variation
 from conformance_numpy.mistakes._rearranging import add_axis_mistakes
+from conformance_numpy.mistakes.moves import moving, only_backward, setting, variation
 
 mistake = Mistakes("Crop", "crop")
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, golden, layer_of
-from conformance_numpy.mistakes._moves import every, variation
 from conformance_numpy.mistakes._sliding import add_filter_mistakes, add_size_mistakes, assigned, sizes, spans
+from conformance_numpy.mistakes.moves import every, variation
 
 mistake = Mistakes("Deconvolution", "deconvolution")
 add_filter_mistakes(mistake, "channels, outputs")

@@ -9,7 +9,7 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_as, golden_with, layer_of, only_if
-from conformance_numpy.mistakes._moves import only_backward, setting, variation, with_gradients
+from conformance_numpy.mistakes.moves import only_backward, setting, variation, with_gradients
 
 mistake = Mistakes("Eltwise", "eltwise")
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of
-from conformance_numpy.mistakes._moves import only_backward, read_as, reshaped, variation, with_blob_diffs
+from conformance_numpy.mistakes.moves import only_backward, read_as, reshaped, variation, with_blob_diffs
 
 mistake = Mistakes("Embed", "embed")
 

@@ -4,8 +4,8 @@ import math
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, layer_of, only_if
-from conformance_numpy.mistakes._moves import channels_last, only_backward, reshaped, setting, variation
 from conformance_numpy.mistakes._rearranging import add_axis_mistakes
+from conformance_numpy.mistakes.moves import channels_last, only_backward, reshaped, setting, variation
 
 mistake = Mistakes("Flatten", "flatten")
 

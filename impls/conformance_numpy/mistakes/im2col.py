@@ -4,8 +4,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_with, layer_of
-from conformance_numpy.mistakes._moves import Move, gradients_of, reshaped, setting, variation, with_gradients
 from conformance_numpy.mistakes._sliding import add_padding_mistakes, add_size_mistakes, assigned
+from conformance_numpy.mistakes.moves import Move, gradients_of, reshaped, setting, variation, with_gradients
 
 mistake = Mistakes("Im2col", "im2col")
 

@@ -5,7 +5,7 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.mistakes import Mistakes, layer_of, only_if
-from conformance_numpy.mistakes._moves import channels_last, read_as, reshaped, variation, with_blob_diffs
+from conformance_numpy.mistakes.moves import channels_last, read_as, reshaped, variation, with_blob_diffs
 
 mistake = Mistakes("InnerProduct", "inner_product")
 

@@ -10,8 +10,8 @@ from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.lrn import window_sums
 from conformance_numpy.mistakes import Mistakes, golden_as, layer_of, only_if
-from conformance_numpy.mistakes._moves import setting, variation
 from conformance_numpy.mistakes._normalizing import first_top, round_numbers
+from conformance_numpy.mistakes.moves import setting, variation
 
 mistake = Mistakes("LRN", "lrn")
 

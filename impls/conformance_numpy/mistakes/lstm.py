@@ -10,8 +10,8 @@ from conformance.schema.blobs import Array
 from conformance_numpy.layers._recurrent import Step
 from conformance_numpy.layers.lstm_unit import step
 from conformance_numpy.mistakes import Mistakes, golden, golden_with, layer_of
-from conformance_numpy.mistakes._moves import Move, variation
 from conformance_numpy.mistakes._recurrent import add_cont_mistakes, add_gate_mistakes, add_sequence_mistakes, unrolled
+from conformance_numpy.mistakes.moves import Move, variation
 
 mistake = Mistakes("LSTM", "lstm")
 

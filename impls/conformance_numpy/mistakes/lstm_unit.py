@@ -6,8 +6,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with
-from conformance_numpy.mistakes._moves import Move, gradients_of, variation, with_gradients
 from conformance_numpy.mistakes._recurrent import add_cont_mistakes, add_gate_mistakes
+from conformance_numpy.mistakes.moves import Move, gradients_of, variation, with_gradients
 
 mistake = Mistakes("LSTMUnit", "lstm_unit")
 

@@ -10,8 +10,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_as, layer_of, only_if
-from conformance_numpy.mistakes._moves import reshaped, setting, variation, with_gradients
 from conformance_numpy.mistakes._normalizing import centred, narrowest_group, normalized, round_eps
+from conformance_numpy.mistakes.moves import reshaped, setting, variation, with_gradients
 
 mistake = Mistakes("MVN", "mvn")
 

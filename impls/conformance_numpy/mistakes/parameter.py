@@ -2,7 +2,7 @@
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes
-from conformance_numpy.mistakes._moves import reshaped
+from conformance_numpy.mistakes.moves import reshaped
 
 mistake = Mistakes("Parameter", "parameter")
 

@@ -12,7 +12,6 @@ from conformance.layers.tolerance import FLT_MAX
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.pooling import first_maxima, padded_lengths
 from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_with, layer_of, only_if
-from conformance_numpy.mistakes._moves import only_backward, reshaped, setting, takes_diffs, variation, with_gradients
 from conformance_numpy.mistakes._pooling import (
     Lengths,
     add_tie_mistakes,
@@ -25,6 +24,7 @@ from conformance_numpy.mistakes._pooling import (
     with_nan_winning,
     with_shares,
 )
+from conformance_numpy.mistakes.moves import only_backward, reshaped, setting, takes_diffs, variation, with_gradients
 
 mistake = Mistakes("Pooling", "pooling")
 

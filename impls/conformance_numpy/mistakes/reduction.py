@@ -8,7 +8,7 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.mistakes import Mistakes, golden_as, golden_with, layer_of, only_if
-from conformance_numpy.mistakes._moves import only_backward, reshaped, setting, variation
+from conformance_numpy.mistakes.moves import only_backward, reshaped, setting, variation
 
 mistake = Mistakes("Reduction", "reduction")
 

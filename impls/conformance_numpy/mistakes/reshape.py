@@ -5,7 +5,7 @@ from typing import Any
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, layer_of, only_if
-from conformance_numpy.mistakes._moves import channels_last, moving, only_backward, read_as, setting, variation
+from conformance_numpy.mistakes.moves import channels_last, moving, only_backward, read_as, setting, variation
 
 mistake = Mistakes("Reshape", "reshape")
 

@@ -5,8 +5,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance_numpy.layers.rnn import step
 from conformance_numpy.mistakes import Mistakes
-from conformance_numpy.mistakes._moves import variation
 from conformance_numpy.mistakes._recurrent import add_cont_mistakes, add_sequence_mistakes, unrolled
+from conformance_numpy.mistakes.moves import variation
 
 mistake = Mistakes("RNN", "rnn")
 

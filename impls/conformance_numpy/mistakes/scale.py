@@ -6,8 +6,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, golden, golden_with, only_if
-from conformance_numpy.mistakes._moves import gradients_of, only_backward, variation
 from conformance_numpy.mistakes._operands import add_operand_mistakes
+from conformance_numpy.mistakes.moves import gradients_of, only_backward, variation
 
 mistake = Mistakes("Scale", "scale")
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, diffs_of, only_if
-from conformance_numpy.mistakes._moves import with_gradients
+from conformance_numpy.mistakes.moves import with_gradients
 
 mistake = Mistakes("Split", "split")
 

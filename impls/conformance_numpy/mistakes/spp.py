@@ -11,8 +11,8 @@ from conformance.layers.bvlc._windows import Side, Windows
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.pooling import Pooled
 from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of, only_if
-from conformance_numpy.mistakes._moves import reshaped, setting, variation
 from conformance_numpy.mistakes._pooling import add_tie_mistakes, inside_lengths, pool, with_nan_winning
+from conformance_numpy.mistakes.moves import reshaped, setting, variation
 
 mistake = Mistakes("SPP", "spp")
 

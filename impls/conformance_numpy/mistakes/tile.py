@@ -4,8 +4,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of
-from conformance_numpy.mistakes._moves import moving, setting, variation, with_gradients
 from conformance_numpy.mistakes._rearranging import add_axis_mistakes
+from conformance_numpy.mistakes.moves import moving, setting, variation, with_gradients
 
 mistake = Mistakes("Tile", "tile")
 

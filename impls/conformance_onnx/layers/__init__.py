@@ -7,16 +7,16 @@ backward pass: from the top diffs to the gradients of `layer.gradient_bottoms`, 
 from collections.abc import Callable
 
 from conformance import Unsupported
-from conformance.layer_modules import layer_module
 from conformance.layers.definition import Definition
+from conformance.layers.lookup import layer_part
 from conformance_onnx.graph import Graph, Value
 
 Pass = tuple[list[Value], Callable[..., list[Value]] | None]
 
 
 def build_layer(g: Graph, layer: Definition, *inputs: Value) -> Pass:
-    module = layer_module(__name__, layer.layer.type)
+    module = layer_part(type(layer), "onnx", __name__)
     if module is None:
-        raise Unsupported(layer.layer.type)
+        raise Unsupported(f"{layer.type_name()} has no ONNX builder")
     built: Pass = module.build(g, layer, *inputs)
     return built

@@ -15,18 +15,18 @@ from collections.abc import Callable
 from torch import Tensor
 
 from conformance.errors import Unsupported
-from conformance.layer_modules import layer_module
-from conformance.layers.definition import Definition
+from conformance.layers.definition import Definition, Kind
+from conformance.layers.lookup import layer_part
 
 
-def find_run(layer_type: str) -> Callable[..., list[Tensor]]:
-    """The function `run` of a layer type."""
-    module = layer_module(__name__, layer_type)
+def find_run(kind: Kind) -> Callable[..., list[Tensor]]:
+    """The function `run` of a layer."""
+    module = layer_part(kind, "torch", __name__)
     if module is None:
-        raise Unsupported(layer_type)
+        raise Unsupported(f"{kind.type_name()} has no Torch function")
     return module.run
 
 
 def run_layer(layer: Definition, *tensors: Tensor) -> list[Tensor]:
     """The tops and any updated blobs, from the bottoms followed by the blobs."""
-    return find_run(layer.layer.type)(layer, *tensors)
+    return find_run(type(layer))(layer, *tensors)

@@ -6,7 +6,11 @@ from conformance.schema.blobs import Shape
 
 
 def check_filler(layer: Definition, filler: Message, shape: Shape) -> None:
-    """Reject the layer if Caffe has no such filler, or if the filler aborts on a blob of this shape."""
+    """Reject the layer if Caffe has no such filler, or if the filler aborts on a blob of this shape.
+
+    A layer calls this once for each blob, in their order, and so lists its `fillers`.
+    """
+    layer.fillers.append(filler)
     rank = len(shape)
     has_fan = rank >= 1 if layer.revision == "master" else rank <= 4
     fits = {

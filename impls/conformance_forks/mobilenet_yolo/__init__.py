@@ -1,0 +1,5 @@
+"""MobileNet-YOLO."""
+
+from conformance import Fork
+
+FORK = Fork(__name__, "eric612/MobileNet-YOLO", "", {})

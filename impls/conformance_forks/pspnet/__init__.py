@@ -1,0 +1,5 @@
+"""PSPNet."""
+
+from conformance import Fork
+
+FORK = Fork(__name__, "hszhao/PSPNet", "", {})

@@ -1,0 +1,5 @@
+"""SENet."""
+
+from conformance import Fork
+
+FORK = Fork(__name__, "hujie-frank/SENet", "", {})

@@ -1,0 +1,5 @@
+"""ShuffleNet."""
+
+from conformance import Fork
+
+FORK = Fork(__name__, "farmingyard/ShuffleNet", "", {})

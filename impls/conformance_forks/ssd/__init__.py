@@ -1,0 +1,5 @@
+"""SSD, the single-shot detector."""
+
+from conformance import Fork
+
+FORK = Fork(__name__, "weiliu89/caffe", "4817bf8b4200b35ada8ed0dc378dceaf38c539e4", {"Permute": "permute"})
