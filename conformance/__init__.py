@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from conformance.errors import Unavailable as Unavailable
     from conformance.errors import Undefined as Undefined
     from conformance.errors import Unsupported as Unsupported
+    from conformance.layers.custom import CustomLayers as CustomLayers
     from conformance.layers.definition import Call as Call
     from conformance.layers.definition import Outputs as Outputs
     from conformance.layers.fork import Fork as Fork
@@ -26,6 +27,7 @@ _HOMES = {
     "backends.functions": ("ArrayPort",),
     "backends.program": ("Program",),
     "errors": ("InputError", "Rejected", "Unavailable", "Undefined", "Unsupported"),
+    "layers.custom": ("CustomLayers",),
     "layers.definition": ("Call", "Outputs"),
     "layers.fork": ("Fork",),
     "layers.lookup": ("define",),

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from conformance.cli import _options
 from conformance.errors import InputError
 
 if TYPE_CHECKING:
-    from conformance.model.read.load import Model
+    from conformance.model.read.model import Model
     from conformance.schema.blobs import Array, Shape
 
 file = click.Path(path_type=Path)
@@ -26,6 +27,14 @@ _OPTIONS = (
     click.option(
         "--revision", type=click.Choice(["1.0", "master"]), help="[default: 1.0, unless the net needs master]"
     ),
+    _options.forks,
+    click.option(
+        "--blob",
+        "blobs",
+        metavar="LAYER/INDEX=FILE",
+        multiple=True,
+        help="A blob's values (.npy), or one number; repeatable.",
+    ),
 )
 
 
@@ -35,15 +44,47 @@ def options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+def weights_path(prototxt: Path, weights: Path | None) -> Path | None:
+    """A caffemodel that is given alone is both the net and its weights."""
+    return weights or (prototxt if prototxt.suffix.lower() == ".caffemodel" else None)
+
+
+def _supplied_blobs(options: Sequence[str]) -> tuple[dict[str, list[Any]], list[Path]]:
+    """The values of --blob as `load_model` takes them, and the files that they come from."""
+    from conformance.cases.tensors import open_npy
+    from conformance.model.read.named_weights import split_name
+
+    supplied: dict[str, list[Any]] = {}
+    files = []
+    for option in options:
+        name, _, source = option.partition("=")
+        layer, index = split_name(name, "--blob")
+        own = supplied.setdefault(layer, [])
+        own += [None] * (index + 1 - len(own))
+        try:
+            own[index] = float(source)
+        except ValueError:
+            files.append(Path(source))
+            own[index] = open_npy(files[-1])
+    return supplied, files
+
+
 def load(
-    prototxt: Path, weights: Path | None, shapes: Sequence[str], inputs: Sequence[str], **state: Any
+    prototxt: Path,
+    weights: Path | None,
+    shapes: Sequence[str],
+    inputs: Sequence[str],
+    blobs: Sequence[str],
+    **state: Any,
 ) -> "tuple[Model, dict[str, Shape], dict[str, list[Array]], list[Path]]":
     """The model, the shapes and values that the user has given to its inputs, and the files that were read."""
     from conformance.cases.tensors import open_npy
     from conformance.model.read.load import load_model
     from conformance.model.verify.feeds import as_input, input_shapes
 
-    model = load_model(prototxt, weights, **state)
+    supplied, files = _supplied_blobs(blobs)
+    files += [prototxt, *([weights] if weights else []), *map(Path, state["forks"])]
+    model = load_model(prototxt, weights, blobs=supplied, **state)
 
     def split(text: str) -> tuple[str, str]:
         """Without a name, it is for the first input."""
@@ -55,7 +96,6 @@ def load(
         if not re.fullmatch(r"\d{1,10}(\s*[,x]\s*\d{1,10})*", sizes):
             raise InputError(f"--shape: {sizes!r} is not a shape; write it as data=1,3,224,224")
         named[name] = [int(size) for size in re.split("[,x]", sizes)]
-    files = [prototxt, weights] if weights else [prototxt]
     for name, path in map(split, inputs):
         files.append(Path(path))
         given.setdefault(name, []).append(as_input(open_npy(Path(path)), path))

@@ -5,25 +5,39 @@ from typing import Any
 import click
 
 from conformance.cli import _model, say
+from conformance.errors import plural
 from conformance.files import check_output
 
 
 @click.command("export")
 @click.argument("prototxt", type=_model.file)
-@click.argument("weights", type=_model.file)
+@click.argument("weights", type=_model.file, required=False)
 @click.option(
-    "-o", "--onnx", "graph", metavar="FILE", type=_model.file, required=True, help="Where to write the graph."
+    "-o", "--onnx", "target", metavar="FILE", type=_model.file, required=True, help="FILE.onnx, .npz or .safetensors."
 )
 @_model.options
-def command(prototxt: Path, weights: Path, graph: Path, **reading: Any) -> None:
-    """Convert a Caffe model to an ONNX graph, which is verified before it is written."""
+def command(prototxt: Path, weights: Path | None, target: Path, **reading: Any) -> None:
+    """Convert a Caffe model to an ONNX graph, which is verified before it is written, or write out its weights.
+
+    The weights are named LAYER/INDEX. A caffemodel may be given without its PROTOTXT.
+    """
+    if _model.weights_path(prototxt, weights) is None:
+        raise click.UsageError("give the WEIGHTS after the prototxt")
+    from conformance.model.read.named_weights import SUFFIXES, write_named_weights
     from conformance.model.verify.graph import export_graph
     from conformance.report.terminal import summary
 
     model, shapes, given, inputs = _model.load(prototxt, weights, **reading)
-    check_output(graph, inputs)
-    run = export_graph(model, graph, shapes, given)
+    check_output(target, inputs)
+    if target.suffix.lower() in SUFFIXES:
+        net = model.net(shapes)
+        write_named_weights(target, net.blobs)
+        for note in net.notes:
+            say(note)
+        say(f"Wrote the blobs of {plural(len(net.blobs), 'layer')} to {target}")
+        return
+    run = export_graph(model, target, shapes, given)
     for line, colour in summary(run):
         say(line, colour)
-    say(f"{graph} was not written." if run.exit_status else f"Wrote {graph}")
+    say(f"{target} was not written." if run.exit_status else f"Wrote {target}")
     sys.exit(run.exit_status)

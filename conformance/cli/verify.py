@@ -35,11 +35,11 @@ def command(
 ) -> None:
     """Check an ONNX graph or a backend against a Caffe model, and name the first guilty layer.
 
-    With -b and no WEIGHTS, the weights are seeded.
+    With -b and no WEIGHTS, the weights are seeded. A caffemodel may be given without its PROTOTXT.
     """
     if (graph is None) == (backend is None):
         raise click.UsageError("give either --onnx FILE or -b BACKEND")
-    if graph and weights is None:
+    if graph and _model.weights_path(prototxt, weights) is None:
         raise click.UsageError("--onnx needs the WEIGHTS that the graph was converted from")
     if graph and (backward or skip or save):
         raise click.UsageError("--backward, --skip and --save go with -b")

@@ -168,6 +168,11 @@ class Definition:
         """For a loss, the layer that a deployed net has in its place, if there is one."""
         return None
 
+    @classmethod
+    def may_alias_bottom(cls, layer: Message) -> bool:
+        """Whether `tops_alias_bottom` can hold for a layer with one bottom, as far as is known without shapes."""
+        return cls.tops_alias_bottom
+
     def example_bottom(self, index: int, image: Shape) -> Array | None:
         """Values for a bottom on which ordinary random ones would show nothing, or None if those will do.
 

@@ -37,7 +37,9 @@ class Node:
     def call(self, values: Mapping[Top, Array]) -> Call:
         layer, bottoms = self.definition, [values[bottom] for bottom in self.bottoms]
         call = Call(layer.layer, bottoms, self.blobs, layer.top_count, None, layer.phase, layer.revision)
-        if [bottom.shape for bottom in bottoms] == layer.shapes:  # As they are unless a Filter comes earlier.
+        if [
+            bottom.shape for bottom in bottoms
+        ] == layer.shapes:  # As they are unless values decide the size of an earlier top.
             layer.check_values(call)
             call.adopt(layer)
         return call
@@ -67,6 +69,15 @@ class Net:
     def batch(self) -> int:
         """The first axis of the first input that has one, or 0."""
         return next((top.shape[0] for top in self.inputs if top.shape), 0)
+
+    @property
+    def blobs(self) -> dict[str, list[Array]]:
+        """The weights of each layer that has any, by its name, in Caffe's order and layout."""
+        blobs: dict[str, list[Array]] = {}
+        for node in self.nodes:
+            if node.blobs:
+                blobs.setdefault(node.name, list(node.blobs))
+        return blobs
 
     def maker(self, top: Top) -> Node:
         return next(node for node in self.nodes if top in node.tops)

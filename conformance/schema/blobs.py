@@ -17,7 +17,9 @@ _BlobProto = message_class("BlobProto")
 
 # The numbers of BlobProto's fields.
 _DATA, _DOUBLE_DATA = 5, 8
-_DIFFS = (6, 9)
+_RAW_TYPE, _RAW_DATA = 10, 12  # NVCaffe's, which stores the values as bytes.
+_DIFFS = (6, 9, 13)
+_RAW_DTYPES = {b"\0": "<f8", b"\1": "<f4", b"\2": "<f2"}
 _DTYPES = {_DATA: "<f4", _DOUBLE_DATA: "<f8"}
 
 
@@ -36,17 +38,30 @@ class StoredBlob:
         return self.shape == shape
 
 
+def _numbers(data: memoryview, dtype: str) -> Array:
+    if len(data) % np.dtype(dtype).itemsize:
+        raise DecodeError
+    return np.frombuffer(data, dtype)
+
+
 def read_blob(data: memoryview) -> StoredBlob:
-    """A serialized BlobProto, with double values rounded to float32 as Caffe rounds them."""
+    """A serialized BlobProto, BVLC's or NVCaffe's, with its values in float32."""
     parts: dict[int, list[Array]] = {number: [] for number in _DTYPES}
     rest = _BlobProto()  # Only the small fields are parsed as a message.
+    raw, raw_type = None, b"\0"
     for number, value, whole in wire_fields(data):
         if number in _DTYPES:
-            if len(value) % np.dtype(_DTYPES[number]).itemsize:
-                raise DecodeError
-            parts[number].append(np.frombuffer(value, _DTYPES[number]))
+            parts[number].append(_numbers(value, _DTYPES[number]))
+        elif number == _RAW_DATA:
+            raw = value
+        elif number == _RAW_TYPE:
+            raw_type = bytes(value)
         elif number not in _DIFFS:
             rest.MergeFromString(bytes(whole))
+    if raw and not parts[_DATA] and not parts[_DOUBLE_DATA]:
+        if raw_type not in _RAW_DTYPES:
+            raise DecodeError
+        parts[_DATA].append(_numbers(raw, _RAW_DTYPES[raw_type]))
     with np.errstate(over="ignore"):
         values = np.concatenate(parts[_DOUBLE_DATA] or parts[_DATA] or [np.empty(0)], dtype=np.float32)
     if any(rest.HasField(axis) for axis in ("num", "channels", "height", "width")):

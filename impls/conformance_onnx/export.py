@@ -6,7 +6,7 @@ from typing import Any
 import onnx
 from onnx import numpy_helper
 
-from conformance import InputError
+from conformance import InputError, Unsupported
 from conformance.model.net import Net, Node, Top
 from conformance.model.read.caffemodel import MAX_BYTES
 from conformance.schema.blobs import Shape
@@ -49,7 +49,12 @@ def _build_graph(net: Net, dims: Mapping[Top, Dims]) -> tuple[Graph, dict[str, s
         bottoms = [values[bottom] for bottom in node.bottoms]
         blobs = _add_blobs(g, node, initializers, taken)
         first_operation = len(g.operations)
-        results, _ = build_layer(g, node.definition, *bottoms, *blobs)
+        try:
+            results, _ = build_layer(g, node.definition, *bottoms, *blobs)
+        except Unsupported as reason:
+            raise InputError(
+                f"layer {node.name!r} cannot be exported: {reason}; end the net before it with --output"
+            ) from None
         computed = {name for operation in g.operations[first_operation:] for name in operation.outputs}
         for top, value in zip(node.tops, results):
             values[top] = value

@@ -113,22 +113,6 @@ def test_a_shared_blob_needs_to_be_saved_only_once(tmp_path):
     assert np.array_equal(outputs["a"], outputs["b"]) and np.ptp(outputs["a"]) == pytest.approx(4)
 
 
-def test_a_fork_is_refused_once_with_all_of_its_additions(tmp_path):
-    text = SMALL + layer("p", "Permute", "fc", extra="permute_param { order: 0 inner { deep: 1 } } # nothing: 1\n")
-    text += layer("q", "Pooling", "p", extra="pooling_param { ceil_mode: false pool: SUM }") + layer("r", "Interp", "q")
-    with pytest.raises(InputError) as refusal:
-        load_model(write(tmp_path, text))
-    assert [line.strip() for line in str(refusal.value).splitlines()[1:]] == [
-        "the layer type Permute, first on line 4",
-        "the field LayerParameter.permute_param, first on line 4",
-        "the field PoolingParameter.ceil_mode, first on line 6",
-        "the value SUM of PoolingParameter.pool, first on line 6",
-        "the layer type Interp, first on line 7",
-    ]
-    with pytest.raises(InputError, match=r"(?s)type Axpy.*type Interp"):
-        load_model(write(tmp_path, SMALL + layer("r", "Interp", "fc") + layer("s", "Axpy", "r")))
-
-
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -146,7 +130,7 @@ def test_a_fork_is_refused_once_with_all_of_its_additions(tmp_path):
         (SMALL + layer("sum", "Eltwise", "fc conv"), "layer 'sum': Eltwise"),
         (data(99999, 99999, 9) + fc("fc", "data"), "must have at most"),
         (data(1, 40000) + fc("a", "data", 40000) + fc("b", "a", 40000), "blobs exceed the limit"),
-        ("a{" * 100_000, "truncated|not define"),
+        ("a{" * 100_000, "nested past the limit"),
     ],
     ids=lambda value: value[:20],
 )

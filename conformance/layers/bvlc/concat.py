@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from conformance.layers.bvlc._rearranging import axis_or_dim, axis_rules, resized
 from conformance.layers.definition import MANY, Call, Definition
+from conformance.schema import Message
 
 
 class Concat(Definition):
@@ -19,6 +20,10 @@ class Concat(Definition):
         self.sizes = [shape[self.axis] for shape in self.shapes]
         self.top_shapes = [resized(first, self.axis, sum(self.sizes))]
         self.tops_alias_bottom = len(self.shapes) == 1
+
+    @classmethod
+    def may_alias_bottom(cls, layer: Message) -> bool:
+        return True
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
         if self.layer.concat_param.HasField("concat_dim"):

@@ -3,6 +3,7 @@ from itertools import pairwise
 
 from conformance.layers.bvlc._rearranging import axis_or_dim, axis_rules, resized
 from conformance.layers.definition import MANY, Call, Definition
+from conformance.schema import Message
 
 
 class Slice(Definition):
@@ -24,6 +25,10 @@ class Slice(Definition):
             self.sizes = [length // tops] * tops
         self.top_shapes = [resized(shape, self.axis, size) for size in self.sizes]
         self.tops_alias_bottom = tops == 1
+
+    @classmethod
+    def may_alias_bottom(cls, layer: Message) -> bool:
+        return len(layer.top) == 1
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
         if self.layer.slice_param.HasField("slice_dim"):

@@ -1,21 +1,27 @@
-"""Reads the weights in a caffemodel.
+"""Reads a caffemodel: its weights, and the net that it describes.
 
 It reads protobuf's wire format directly, because a parsed message would hold every weight twice more and hand them
-over one by one. It also skips the layers' parameters, which a fork may have numbered in its own way.
+over one by one. For the weights it skips the layers' parameters, which a fork may have numbered in its own way.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from google.protobuf.message import DecodeError
 
 from conformance.errors import InputError
+from conformance.layers.fork import Fork
 from conformance.model.read.prototxt import SWAPPED, is_binary, read_model_file
-from conformance.schema import message_class
+from conformance.model.read.written import WrittenNet
+from conformance.schema import NetParameter, message_class
 from conformance.schema.blobs import StoredBlob, read_blob
+from conformance.schema.convert import FieldError
 from conformance.schema.wire import Truncated, wire_fields
 
 MAX_BYTES = 2 << 30  # Protobuf's own limit.
 _LAYERS = {100: "LayerParameter", 2: "V1LayerParameter"}  # By their fields in NetParameter.
+# Caffe saves a net as it runs in one state: the rules have been applied, and each layer has been given that phase.
+_NOT_OF_THE_NET = ("blobs", "include", "exclude", "phase")
 
 StoredLayer = tuple[str, list[StoredBlob]]
 
@@ -25,8 +31,6 @@ def read_caffemodel(path: Path) -> list[StoredLayer]:
     data = read_model_file(path, MAX_BYTES)
     if not data:
         raise InputError(f"{path}: the file is empty")
-    if data.startswith(b"\x89HDF"):
-        raise InputError(f"{path}: weights in HDF5 are not read; load them in Caffe and save them as a caffemodel")
     if not is_binary(data) and b"{" in data[:65536]:
         raise InputError(f"{path}: the file is text, not a caffemodel; {SWAPPED}")
     layers = []
@@ -41,6 +45,28 @@ def read_caffemodel(path: Path) -> list[StoredLayer]:
     if not layers and not data.startswith(b"\n"):  # A net without weights may be saved as its name alone.
         raise InputError(f"{path}: the file is not a caffemodel: it holds no layers")
     return layers
+
+
+def read_net(path: Path, forks: Sequence[Fork]) -> WrittenNet:
+    """The net in a caffemodel, for a model that has no prototxt."""
+    written = WrittenNet(NetParameter())
+    try:
+        for number, value, whole in wire_fields(memoryview(read_model_file(path, MAX_BYTES))):
+            if number not in _LAYERS:
+                written.outer.MergeFromString(bytes(whole))
+                continue
+            fields = message_class(_LAYERS[number]).DESCRIPTOR.fields
+            left_out = {field.number for field in fields if field.name in _NOT_OF_THE_NET}
+            layer = b"".join(part for inner, _, part in wire_fields(value) if inner not in left_out)
+            if _LAYERS[number] == "LayerParameter":
+                written.add(layer, forks)
+            else:
+                written.outer.layers.add().MergeFromString(layer)
+    except (DecodeError, FieldError):
+        raise InputError(f"{path}: the file is neither a prototxt nor a caffemodel that describes its net") from None
+    if not any(layer.top for layer in (*written.layers, *written.outer.layers)):
+        raise InputError(f"{path}: the file does not say how its layers are connected; give the prototxt before it")
+    return written
 
 
 def _layer(data: memoryview, kind: str) -> StoredLayer:

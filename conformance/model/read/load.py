@@ -1,136 +1,37 @@
-"""A model as its files give it, and how it is set up as a `Net`."""
+"""From a model's files to a `Model`."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from conformance.cases.tensors import MAX_VALUES
-from conformance.errors import InputError, Rejected, Undefined, suggestion
-from conformance.layers.definition import MAX_AXES, PHASES, REVISIONS
-from conformance.layers.lookup import definition_class, layer_types
-from conformance.model.net import Net, Top, leading_to
-from conformance.model.read.prototxt import read_prototxt, refusal
+from conformance.errors import InputError, Rejected, plural, suggestion
+from conformance.layers.definition import PHASES, REVISIONS
+from conformance.layers.fork import Fork, load_forks
+from conformance.layers.lookup import kind_of
+from conformance.model.read.caffemodel import read_net
+from conformance.model.read.cut import needed_for, what_can_be_checked
+from conformance.model.read.model import Model
+from conformance.model.read.prototxt import SWAPPED, read_prototxt
+from conformance.model.read.readings import reread, rival_forks
 from conformance.model.read.sources import split_sources
 from conformance.model.read.upgrade import active_layers
-from conformance.model.read.weights import Weights
-from conformance.model.read.wiring import Wiring
+from conformance.model.read.weights import Supplied, Weights
+from conformance.model.read.written import WrittenNet
 from conformance.schema import Message
-from conformance.schema.blobs import Shape
 
-MAX_NET_VALUES = 1 << 31  # In all tops together, and in all weights together: 8 GiB.
+_MOST_CAUSES = 20
 
 
 @dataclass(frozen=True)
-class Model:
-    """A model's layers and weights before any shape is known. `net` sets it up for some input shapes."""
+class Choices:
+    """What the user has chosen about a net, as `load_model` takes it."""
 
-    path: Path
-    name: str
-    inputs: dict[str, Shape | None]  # None where the prototxt declares no shape.
-    layers: list[Message]
-    weights: Weights
-    outputs: tuple[str, ...]  # Empty for Caffe's own.
-    phase: str
-    revision: str
-
-    def check_inputs(self, names: Sequence[str]) -> None:
-        for name in names:
-            if name not in self.inputs:
-                raise InputError(f"{self.path}: the net has no input {name!r}{suggestion(name, self.inputs)}")
-
-    def net(self, shapes: Mapping[str, Sequence[int]] | None = None, softmax: bool = False) -> Net:
-        """Set the layers up for the declared input shapes, or for those given.
-
-        Losses and Accuracy are left out if their labels have no shape. With `softmax`, a SoftmaxWithLoss
-        then leaves its Softmax behind, as in a deployed net.
-        """
-        self.check_inputs(list(shapes or ()))
-        all_shapes = {**self.inputs, **(shapes or {})}
-        inputs = [self._input(name, shape) for name, shape in all_shapes.items() if shape is not None]
-        unshaped = [name for name, shape in all_shapes.items() if shape is None]
-        layers, notes = self._layers_without(unshaped, softmax)
-        wiring, outputs = self._wire(inputs, layers)
-        nodes = leading_to(wiring.nodes, outputs)
-        if not nodes or set(outputs) & set(inputs):
-            raise InputError(f"{self.path}: no layer computes an output in the phase {self.phase}")
-        definitions = [node.definition for node in nodes]
-        self._check_size("tops", [shape for layer in definitions for shape in layer.top_shapes])
-        self._check_size("blobs", [shape for layer in definitions for shape in layer.blob_shapes])
-        nodes = [replace(node, blobs=blobs) for node, blobs in zip(nodes, self.weights.of(definitions))]
-        if not self.weights.path:
-            notes.append("There is no weights file, so the weights are seeded.")
-        if self.weights.unused:
-            notes.append(f"Unused weights in {self.weights.source.name}: {', '.join(self.weights.unused)}.")
-        notes += wiring.notes
-        return Net(self.name, self.revision, tuple(inputs), tuple(nodes), outputs, tuple(notes), bool(self.outputs))
-
-    def at_batch(self, net: Net, size: int) -> Net | None:
-        """The same net at another batch size, if it can be set up for that."""
-        if not net.batch:
-            return None
-        shapes = {}
-        for top in net.inputs:
-            has_batch_axis = top.shape[:1] == (net.batch,)
-            shapes[top.name] = (size, *top.shape[1:]) if has_batch_axis else top.shape
-        try:
-            return self.net(shapes)
-        except InputError:
-            return None
-
-    def _input(self, name: str, shape: Sequence[int]) -> Top:
-        if len(shape) > MAX_AXES or min(shape, default=1) < 1 or math.prod(shape) > MAX_VALUES:
-            limits = f"at most {MAX_AXES} axes and 1 to {MAX_VALUES:,} values"
-            raise InputError(f"{self.path}: the input {name!r} has the shape {list(shape)}; it must have {limits}")
-        return Top(name, tuple(shape))
-
-    def _check_size(self, what: str, shapes: Sequence[Shape]) -> None:
-        if sum(math.prod(shape) for shape in shapes) > MAX_NET_VALUES:
-            raise InputError(f"{self.path}: the {what} exceed the limit of {MAX_NET_VALUES:,} values")
-
-    def _wire(self, inputs: Sequence[Top], layers: Sequence[Message]) -> tuple[Wiring, tuple[Top, ...]]:
-        """Connect the layers, and find the outputs."""
-        wiring = Wiring(inputs, self.phase, self.revision)
-        for layer in layers:
-            try:
-                wiring.add(layer)
-            except (Rejected, Undefined) as error:
-                raise InputError(f"{self.path}: layer {layer.name!r}: {error}") from None
-        try:
-            return wiring, tuple(wiring.read(name) for name in self.outputs or wiring.unread())
-        except (Rejected, Undefined) as error:
-            raise InputError(f"{self.path}: the outputs: {error}") from None
-
-    def _layers_without(self, unshaped: Sequence[str], softmax: bool) -> tuple[list[Message], list[str]]:
-        """The layers that do not depend on the inputs without a shape, and a note on those that do.
-
-        Only labels may go without a shape: whatever depends on them must end in a loss or a metric, and must not
-        be its first bottom. Otherwise a part of the net itself would be lost, which is an error.
-        """
-        unavailable = set(unshaped)
-        lost: set[str] = set()  # What is left out and does not, so far, end as the labels of a loss or a metric.
-        kept, dropped = [], []
-        for layer in self.layers:
-            missing = unavailable.intersection(layer.bottom)
-            if not missing:
-                kept.append(layer)
-                continue
-            dropped.append(layer.name)
-            unavailable.update(layer.top)
-            lost.difference_update(layer.bottom)
-            kind = definition_class(layer.type)
-            if not (kind.is_metric or kind.is_loss):
-                lost.update(layer.top)
-            elif layer.bottom[0] in missing:
-                lost.add(layer.name)
-            if softmax and (deployed := kind.without_labels(layer)):
-                kept.append(deployed)
-        if lost:
-            hint = f"give it, such as --shape {unshaped[0]}=1,3,224,224, or give values with --input"
-            raise InputError(f"{self.path}: the input {unshaped[0]!r} has no shape in the prototxt; {hint}")
-        if not dropped:
-            return kept, []
-        return kept, [f"Left out for want of a shape for {', '.join(unshaped)}: {', '.join(dropped)}."]
+    outputs: tuple[str, ...] = ()
+    phase: str = "TEST"
+    stages: Sequence[str] = ()
+    level: int = 0
+    revision: str | None = None
+    forks: tuple[Fork, ...] = ()
 
 
 def load_model(
@@ -142,34 +43,99 @@ def load_model(
     stages: Sequence[str] = (),
     level: int = 0,
     revision: str | None = None,
+    forks: Sequence[str | Path] | str | Path = (),
+    blobs: Supplied | None = None,
 ) -> Model:
-    """Read a model. Without `weights` they are seeded. The revision is 1.0 unless the net needs master."""
-    path = Path(prototxt)
-    for what, word, choices in (("phase", phase, PHASES), ("revision", revision or "1.0", REVISIONS)):
-        if word not in choices:
-            raise InputError(f"unknown {what} {word!r}{suggestion(word, choices)}")
-    written = read_prototxt(path)
+    """Read a model. Without `weights` they are seeded. The revision is 1.0 unless the net needs master.
+
+    A caffemodel may stand in the prototxt's place. `forks` are names of forks, or paths of files with the user's own
+    layers. `blobs` gives some layers their weights, as a list of arrays for each.
+    """
+    path, weights_path = Path(prototxt), None if weights is None else Path(weights)
+    for what, word, known in (("phase", phase, PHASES), ("revision", revision or "1.0", REVISIONS)):
+        if word not in known:
+            raise InputError(f"unknown {what} {word!r}{suggestion(word, known)}")
+    read = read_prototxt
+    if path.suffix.lower() == ".caffemodel":
+        if weights_path and weights_path.suffix.lower() in (".prototxt", ".txt", ".pt"):
+            raise InputError(f"{path}: this is a caffemodel, not a prototxt; {SWAPPED}")
+        read, weights_path = read_net, weights_path or path
+    choices = Choices(tuple(dict.fromkeys(outputs)), phase, stages, level, revision, load_forks(forks))
+    return build_model(path, lambda forks: read(path, forks), choices, weights_path, blobs or {})
+
+
+def build_model(
+    path: Path, read: Callable[[Sequence[Fork]], WrittenNet], choices: Choices, weights: Path | None, blobs: Supplied
+) -> Model:
+    """The model of the net that `read` gives for some forks.
+
+    Some forks change a layer without a field that shows it. If the net does not fit together in the usual reading, and
+    does in that of exactly one such fork, that one is taken.
+    """
+    model = _model(path, read(choices.forks), choices, weights, blobs)
+    rivals = rival_forks(model.layers, choices.forks)
+    if rivals and not model.fits_together():
+        fitting = []
+        for fork in rivals:
+            other = replace(choices, forks=(*choices.forks, fork))
+            if _model(path, read(other.forks), other, None, {}).fits_together():
+                fitting.append(other)
+        if len(fitting) == 1:
+            model = _model(path, read(fitting[0].forks), fitting[0], weights, blobs)
+            note = f"The net's shapes fit together only as the fork {fitting[0].forks[-1].name} reads it."
+            return replace(model, notes=(*model.notes, note))
+        rivals = [other.forks[-1] for other in fitting] or rivals
+    if not rivals:
+        return model
+    options = " or ".join(f"--fork {fork.name}" for fork in rivals)
+    return replace(model, advice=f"\nOther forks read some of its layers differently; try {options}.")
+
+
+def _model(path: Path, written: WrittenNet, choices: Choices, weights: Path | None, blobs: Supplied) -> Model:
+    unreadable = written.unreadable
     try:
-        inputs, layers = split_sources(active_layers(written, phase, stages, level))
+        active = active_layers(written, choices.phase, choices.stages, choices.level)
+        inputs, whole = split_sources(active, unreadable)
+        layers = needed_for(whole, choices.outputs, unreadable) if choices.outputs else whole
+        if any(id(layer) in unreadable for layer in layers):
+            raise _refusal(path, layers, whole, unreadable)
+        as_read, notes = reread(layers, choices.forks)
     except Rejected as error:
         raise InputError(f"{path}: {error}") from None
-    _check_layer_types(path, layers)
+    made = [name for layer in whole for name in layer.top or [layer.name]]
+    for name in choices.outputs:
+        if name not in made and name not in inputs:
+            raise InputError(f"{path}: the outputs: no layer makes the blob {name!r}{suggestion(name, made)}")
     if not layers:
-        raise InputError(f"{path}: the net has no layers that compute in the phase {phase}")
-    if not revision:
-        needs_master = any(definition_class(layer.type).needs_master(layer) for layer in layers)
-        revision = "master" if needs_master else "1.0"
-    stored = Weights(path, layers, None if weights is None else Path(weights))
-    unique_outputs = tuple(dict.fromkeys(outputs))
-    return Model(path, written.name or path.stem, inputs, layers, stored, unique_outputs, phase, revision)
+        raise InputError(f"{path}: the net has no layers that compute an output in the phase {choices.phase}")
+
+    computing = set(map(id, whole))
+    for layer in active:
+        if id(layer) in unreadable and id(layer) not in computing:
+            role = "its tops are taken as inputs" if layer.top else "it has no top, and is left out"
+            notes.append(f"Layer {layer.name!r} ({layer.type}) is not run; {role}.")
+    needs_master = any(kind_of(layer).needs_master(layer) for layer in as_read)
+    revision = choices.revision or ("master" if needs_master else "1.0")
+    replaced = dict(zip(map(id, layers), as_read))
+    stored = Weights(path, [replaced.get(id(layer), layer) for layer in whole], weights, blobs)
+    name = written.outer.name or path.stem
+    return Model(path, name, inputs, as_read, stored, choices.outputs, choices.phase, revision, tuple(notes))
 
 
-def _check_layer_types(path: Path, layers: Sequence[Message]) -> None:
-    """Raise one error that names every unknown layer type, each with its first layer."""
-    known = set(layer_types())
-    unknown: dict[str, str] = {}
-    for layer in layers:
-        if layer.type not in known:
-            unknown.setdefault(layer.type, layer.name)
-    if unknown:
-        raise refusal(path, [f"the layer type {kind}, as in layer {name!r}" for kind, name in sorted(unknown.items())])
+def _refusal(
+    path: Path, needed: Sequence[Message], whole: Sequence[Message], unreadable: Mapping[int, str]
+) -> InputError:
+    """One error that names each cause once, with its first layer."""
+    by_cause: dict[str, list[str]] = {}
+    for layer in needed:
+        if id(layer) in unreadable:
+            by_cause.setdefault(unreadable[id(layer)].partition(f"{layer.name!r}: ")[2], []).append(
+                unreadable[id(layer)]
+            )
+    lines = [f"{path}: these layers cannot be read:"]
+    for first, *others in list(by_cause.values())[:_MOST_CAUSES]:
+        lines.append(f"  {first} (and in {plural(len(others), 'more layer')})" if others else f"  {first}")
+    lines.append(
+        "Unless it is a typo, write the layer as a function in a file, and give --fork FILE.py; see docs/forks.md."
+    )
+    return InputError("\n".join(lines) + what_can_be_checked(whole, unreadable))

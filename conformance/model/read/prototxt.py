@@ -1,23 +1,21 @@
-"""Reads a net's prototxt, or names at once everything in it that BVLC Caffe does not know."""
+"""Reads a net's prototxt."""
 
-import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from conformance.errors import InputError
 from conformance.files import read_bytes
-from conformance.layers.lookup import layer_types
-from conformance.schema import Message, NetParameter
+from conformance.layers.fork import Fork
+from conformance.model.read.written import WrittenNet
+from conformance.schema import NetParameter
 from conformance.schema.convert import FieldError, parse_prototxt
 
 MAX_BYTES = 8 << 20
-SOURCES = ("Input", "Data", "ImageData", "HDF5Data", "MemoryData", "WindowData", "DummyData")
-SINKS = ("HDF5Output",)
+MAX_DEPTH = 32
 SWAPPED = "the prototxt comes first, then the weights; are the two swapped?"
-# A comment, a string in either kind of quotes, a word or number, or any other character.
-_TOKEN = re.compile(r"""#.*|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?|[\w.+-]+|\S""")
+# A comment, a string in either kind of quotes, a word, or a bracket that opens or closes a message.
+_TOKEN = re.compile(r"""#[^\n]*+|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?|\w++|[{}<>]""")
 
 
 def read_model_file(path: Path, limit: int) -> bytes:
@@ -31,69 +29,66 @@ def is_binary(data: bytes) -> bool:
     return bool(re.search(rb"[\x00-\x08]", data[:4096]))
 
 
-def known_types() -> list[str]:
-    return [*layer_types(), *SOURCES, *SINKS]
-
-
-def read_prototxt(path: Path) -> Message:
-    """The NetParameter as it is written."""
-    if path.suffix == ".caffemodel":
-        raise InputError(f"{path}: this is a caffemodel, not a prototxt; {SWAPPED}")
+def read_text(path: Path) -> str:
+    """The text of a prototxt. As in Caffe, only a line feed ends a line, and a comment may hold any bytes."""
     data = read_model_file(path, MAX_BYTES)
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise InputError(f"{path}: the file is UTF-16, which Caffe does not read; save it as UTF-8")
     if is_binary(data):
         raise InputError(f"{path}: the file is binary, not a prototxt; {SWAPPED}")
-    # Caffe takes any bytes in a comment.
-    text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="replace").read()
+    if re.fullmatch(rb"[^\n#]*+#[^\n\r]*+\r[^\n]++\n?", data) and b"{" in data.partition(b"#")[2]:
+        cause = "its lines end in a carriage return alone, so for Caffe its first comment runs to the end of the file"
+        raise InputError(f"{path}: {cause}; save it with line feeds")
+    return data.decode("utf-8-sig", errors="replace")
+
+
+def read_prototxt(path: Path, forks: Sequence[Fork]) -> WrittenNet:
+    return parse_net(read_text(path), path, forks)
+
+
+def parse_net(text: str, path: Path, forks: Sequence[Fork]) -> WrittenNet:
+    """Each `layer` is parsed by itself, since two layers of one net may need different forks' schemas."""
+    if re.search(r"(?m)^[ \t]*+base_lr[ \t]*+:", text) or re.match(r"\s*+net[ \t]*+:", text):
+        raise InputError(f"{path}: this is a solver's prototxt; give the net that it names")
+    blocks, outer_text, position, line = [], [], 0, 1
+    for start, end in _layer_blocks(text, path):
+        line += text.count("\n", position, start)
+        blocks.append((text[start:end], line))
+        lines_within = text.count("\n", start, end)
+        outer_text += [text[position:start], "\n" * lines_within]
+        position, line = end, line + lines_within
+
+    first_line = 1
     try:
-        net = parse_prototxt(text, NetParameter())
+        written = WrittenNet(parse_prototxt("".join([*outer_text, text[position:]]), NetParameter()))
+        written.outer.ClearField("layer")
+        for block, first_line in blocks:
+            written.add(block, forks, first_line)
     except FieldError as error:
-        unknown, unclosed = _scan_for_unknown(text)
-        if {"the field NetParameter.base_lr", "the field NetParameter.net"} & unknown.keys():
-            raise InputError(f"{path}: this is a solver's prototxt; give the net that it names") from None
-        if unclosed and error.line >= text.rstrip().count("\n"):
-            raise InputError(f"{path}:{error.line}: the file ends inside a block; is it truncated?") from None
-        if unknown:
-            raise refusal(path, (f"{what}, first on line {line}" for what, line in unknown.items())) from None
-        raise InputError(f"{path}:{error.line}: not a net's prototxt: {error}") from None
-    if missing := net.FindInitializationErrors():
-        raise InputError(f"{path}: Caffe cannot parse it without the required {', '.join(missing[:5])}")
-    return net
+        raise InputError(f"{path}:{first_line + error.line - 1}: not a net's prototxt: {error}") from None
+    return written
 
 
-def refusal(path: Path, unknown: Iterable[str]) -> InputError:
-    """The error for a net with layers or fields that have no definition in BVLC Caffe."""
-    listed = "".join(f"\n  {what}" for what in unknown)
-    return InputError(f"{path}: BVLC Caffe does not define these, so the net needs a fork or has a typo:{listed}")
-
-
-def _scan_for_unknown(text: str) -> tuple[dict[str, int], bool]:
-    """The unknown fields, values and layer types with their first lines, and whether a block is left open.
-
-    Protobuf's parser stops at the first of them. This scan of the tokens goes on, so one error can list them all.
-    """
-    unknown: dict[str, int] = {}
-    scopes: list[Any] = [NetParameter.DESCRIPTOR]  # The message of each open block, or None if it is unknown.
-    field, previous, types = None, "", known_types()
-    for line, row in enumerate(text.split("\n"), 1):
-        for token in _TOKEN.findall(row):
-            if token.startswith("#"):
-                continue
-            scope = scopes[-1]
-            if token in (":", "{", "<") and previous != ":":  # The previous token names a field.
-                field = scope.fields_by_name.get(previous) if scope else None
-                if scope and not field and previous.isidentifier():
-                    unknown.setdefault(f"the field {scope.name}.{previous[:80]}", line)
-            if token in ("{", "<"):
-                scopes.append(field.message_type if field else None)
-            elif token in ("}", ">") and len(scopes) > 1:
-                scopes.pop()
-            elif previous == ":" and field:  # This token is the field's value.
-                word = token.strip("\"'")[:80]
-                if field.full_name == "caffe.LayerParameter.type" and word not in types:
-                    unknown.setdefault(f"the layer type {word}", line)
-                elif field.enum_type and token.isidentifier() and word not in field.enum_type.values_by_name:
-                    unknown.setdefault(f"the value {word} of {scope.name}.{field.name}", line)
-            previous = token
-    return unknown, len(scopes) > 1
+def _layer_blocks(text: str, path: Path) -> Iterator[tuple[int, int]]:
+    """Where the text within the brackets of each `layer` starts and ends."""
+    depth, field, start = 0, "", 0
+    for token in _TOKEN.finditer(text):
+        word = token[0]
+        if word in ("{", "<"):
+            depth += 1
+            if depth == 1:
+                start = token.end()
+            if depth > MAX_DEPTH:
+                line = text.count("\n", 0, token.start()) + 1
+                raise InputError(
+                    f"{path}:{line}: the blocks are nested past the limit of {MAX_DEPTH}; is a bracket missing?"
+                )
+        elif word in ("}", ">") and depth:
+            depth -= 1
+            if depth == 0 and field == "layer":
+                yield start, token.start()
+        elif depth == 0 and word[0] not in "#\"'":
+            field = word
+    if depth:
+        line = text.count("\n", 0, start) + 1
+        raise InputError(f"{path}:{line}: the file ends inside the block that opens here; is it truncated?")

@@ -1,19 +1,32 @@
 """Turns a net's Input and data layers into inputs."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from conformance.errors import Rejected
-from conformance.model.read.prototxt import SINKS, SOURCES
+from conformance.model.read.written import SINKS, SOURCES
 from conformance.schema import LayerParameter, Message
 from conformance.schema.blobs import Shape
 
 _MAX_CONSTANT = 1 << 26
 
 
-def split_sources(layers: Sequence[Message]) -> tuple[dict[str, Shape | None], list[Message]]:
-    """The inputs with the shapes that the net declares, and the layers that compute. Raises `Rejected`."""
-    sources = [layer for layer in layers if layer.type in SOURCES or (layer.type == "Python" and not layer.bottom)]
+def split_sources(
+    layers: Sequence[Message], unreadable: Mapping[int, str]
+) -> tuple[dict[str, Shape | None], list[Message]]:
+    """The inputs with the shapes that the net declares, and the layers that compute. Raises `Rejected`.
+
+    An unknown layer without bottoms is taken for a data layer, and one without tops for a layer that writes files.
+    """
+    sources, others = [], []
+    for layer in layers:
+        is_unknown = id(layer) in unreadable
+        if is_unknown and layer.type in ("Input", "DummyData", "MemoryData"):  # Their fields give shapes.
+            raise Rejected(unreadable[id(layer)])
+        if layer.type in SOURCES or (is_unknown and not layer.bottom):
+            sources.append(layer)
+        elif layer.type not in SINKS and (layer.top or not is_unknown):
+            others.append(layer)
     constants = [layer for layer in sources if layer.type == "DummyData" and _is_constant(layer.dummy_data_param)]
     if len(constants) == len(sources):  # Without other inputs, they stand in for data.
         constants = []
@@ -27,7 +40,7 @@ def split_sources(layers: Sequence[Message]) -> tuple[dict[str, Shape | None], l
                 computing.append(_constant(layer, index, shape))
             else:
                 inputs[name] = shape
-    return inputs, computing + [layer for layer in layers if layer not in sources and layer.type not in SINKS]
+    return inputs, computing + others
 
 
 def _is_constant(param: Message) -> bool:

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 
 from conformance.errors import Rejected
 from conformance.layer_modules import squash
-from conformance.model.read.prototxt import known_types
+from conformance.layers.lookup import layer_types
+from conformance.model.read.written import SINKS, SOURCES, WrittenNet
 from conformance.schema import LayerParameter, Message, enum_name, is_repeated
 
 _V1_BLOB_FIELDS = ("param", "blob_share_mode", "blobs_lr", "weight_decay")  # Lists with one entry for each blob.
 
 
-def active_layers(net: Message, phase: str, stages: Sequence[str], level: int) -> list[Message]:
+def active_layers(written: WrittenNet, phase: str, stages: Sequence[str], level: int) -> list[Message]:
     """The net's layers in today's form, less those that their rules leave out. Raises `Rejected`."""
-    if net.layers and net.layer:
+    net = written.outer
+    if net.layers and written.layers:
         raise Rejected("it mixes `layer` with the old `layers`, which Caffe refuses")
-    types = {squash(name): name for name in known_types()} | {"softmaxloss": "SoftmaxWithLoss"}
-    layers = [*net.layer, *(_from_v1(old, types) for old in net.layers)]
+    types = {squash(name): name for name in (*layer_types(), *SOURCES, *SINKS)} | {"softmaxloss": "SoftmaxWithLoss"}
+    layers = [*written.layers, *(_from_v1(old, types) for old in net.layers)]
     if net.input:
         layers.insert(0, _input_layer(net))
     all_stages = {*stages, *net.state.stage}
@@ -70,6 +72,10 @@ def _from_v1(old: Message, types: dict[str, str]) -> Message:
         layer.param.add()
     for spec, name in zip(layer.param, old.param):
         spec.name = name
+    for spec, multiplier in zip(layer.param, old.blobs_lr):
+        spec.lr_mult = multiplier
+    for spec, multiplier in zip(layer.param, old.weight_decay):
+        spec.decay_mult = multiplier
     for spec, mode in zip(layer.param, old.blob_share_mode):
         spec.share_mode = mode
     return layer

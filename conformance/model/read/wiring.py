@@ -28,9 +28,14 @@ class Wiring:
         self._overwritten: dict[str, Top] = {}  # What a layer has written to a blob's memory under another name.
 
     def unread(self) -> list[str]:
-        """The blobs that are a net's outputs, apart from inputs that nothing uses."""
+        """The blobs that are a net's outputs, apart from inputs that nothing uses.
+
+        A net that ends in Silence has none in Caffe. Its scripts read the silenced blobs, so those are taken.
+        """
         made = {top for node in self.nodes for top in node.tops}
-        return sorted(name for name, top in self.blobs.items() if top in made and not self._reads[top])
+        unread = [name for name, top in self.blobs.items() if top in made and not self._reads[top]]
+        silenced = {top.name for node in self.nodes if not node.tops for top in node.bottoms if top in made}
+        return sorted(unread or silenced)
 
     def read(self, name: str) -> Top:
         """The current values of a blob, which are then counted as read."""

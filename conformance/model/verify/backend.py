@@ -15,7 +15,7 @@ from conformance.check.diagnose.diagnoser import Diagnoser
 from conformance.check.judge import Terms
 from conformance.errors import InputError, plural, suggestion
 from conformance.model.net import Net, Node, Top
-from conformance.model.read.load import Model
+from conformance.model.read.model import Model
 from conformance.model.verify.feeds import Given, each_usable, make_feeds
 from conformance.model.verify.port import guilty_note, only_at_other_size
 from conformance.model.verify.sizes import other_sizes, size_in_words

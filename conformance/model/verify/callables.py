@@ -21,7 +21,7 @@ from conformance.schema.blobs import Array
 def assert_matches(
     port: Callable[..., Any],
     prototxt: str | Path,
-    weights: str | Path,
+    weights: str | Path | None = None,
     *,
     shapes: Mapping[str, Sequence[int]] | None = None,
     inputs: Mapping[str, Any] | None = None,
@@ -37,10 +37,10 @@ def assert_matches(
     taken to be of a fixed size. `options` are those of `load_model`, such as `outputs=["fc8"]`.
     """
     __tracebackhide__ = True
-    if weights is None:
-        raise InputError("a port cannot know seeded weights; give the caffemodel")
     given = {name: [as_input(values, f"inputs[{name!r}]")] for name, values in (inputs or {}).items()}
     model = load_model(prototxt, weights, **options)
+    if model.weights.path is None:
+        raise InputError("a port cannot know seeded weights; give the caffemodel")
     net = model.net(input_shapes(model, shapes or {}, given))
 
     def trace(feeds: Mapping[str, Array], is_declared: bool) -> Trace:

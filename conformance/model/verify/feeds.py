@@ -8,7 +8,7 @@ import numpy as np
 from conformance.cases.tensors import MAX_VALUES, Recipe
 from conformance.errors import InputError, Undefined
 from conformance.model.net import Net, Top
-from conformance.model.read.load import Model
+from conformance.model.read.model import Model
 from conformance.schema.blobs import Array, Shape
 
 Answer = TypeVar("Answer")

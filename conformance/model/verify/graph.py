@@ -13,7 +13,7 @@ from conformance.files import write_atomically
 from conformance.model.locate.trace import Trace
 from conformance.model.net import Net
 from conformance.model.read.caffemodel import MAX_BYTES
-from conformance.model.read.load import Model
+from conformance.model.read.model import Model
 from conformance.model.read.prototxt import read_model_file
 from conformance.model.verify.feeds import Feeds, Given, in_types, make_feeds
 from conformance.model.verify.port import ModelPort, verify_port

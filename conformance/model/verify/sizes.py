@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from conformance.errors import InputError
 from conformance.model.net import Net
-from conformance.model.read.load import Model
+from conformance.model.read.model import Model
 
 _MOST_PER_AXIS = 3
 # Nets that join branches of different strides often run only at multiples of 16, 32 or 64.
