@@ -2,4 +2,4 @@
 
 from conformance import Fork
 
-FORK = Fork(__name__, "ChenYingpeng/darknet2caffe", "", {})
+FORK = Fork(__name__, "ChenYingpeng/darknet2caffe", "f6d9ea33c199dc0881531f75651f2a9abafca73f", {"Mish": "mish"})
