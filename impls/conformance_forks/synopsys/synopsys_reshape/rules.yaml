@@ -1,7 +1,7 @@
 rules:
   - id: synopsys_reshape.forward
     level: core
-    says: With a pixelshuffler of r, every r * r channels become one, in which they fill blocks of r by r pixels by rows.
+    says: With a pixelshuffler of r, every r * r channels become one, filling blocks of r by r pixels by rows.
     fix: View the bottom as (N, C, r, r, H, W), and transpose it to (N, C, H, r, W, r) before joining the axes.
     source: src/caffe/layers/reshape_layer.cpp
   - id: synopsys_reshape.backward
