@@ -197,3 +197,8 @@ def golden_like(call: Call, theirs: Sequence[Array], slack: float) -> Sequence[A
     """
     tops: Sequence[Array] = _golden().run_like(call, theirs, slack)  # type: ignore[attr-defined]
     return tops
+
+
+def golden_module(name: str) -> Any:
+    """The golden's module `solver`, with `learning_rate` and `update`, or `filler`, with `fill`."""
+    return _golden().module(name)  # type: ignore[attr-defined]

@@ -1,8 +1,25 @@
 """Caffe runs a blob's filler at set-up even when weights are loaded afterwards, so a bad one is a rejection."""
 
 from conformance.layers.definition import Definition
-from conformance.schema import Message
+from conformance.schema import FillerParameter, Message
 from conformance.schema.blobs import Shape
+
+_DEFAULTS: dict[float, Message] = {}
+
+
+def constant(value: float) -> Message:
+    """The filler of a blob that a layer sets to one value by itself."""
+    return _DEFAULTS.setdefault(value, FillerParameter(value=value))
+
+
+def is_layer_default(filler: Message) -> bool:
+    """Whether a filler comes from `constant`, and so not from the prototxt."""
+    return any(filler is default for default in _DEFAULTS.values())
+
+
+def filler_or_constant(param: Message, value: float) -> Message:
+    """A layer's `filler`. The layer's own default holds only if the field is absent: an empty one gives zeros."""
+    return param.filler if param.HasField("filler") else constant(value)
 
 
 def check_filler(layer: Definition, filler: Message, shape: Shape) -> None:

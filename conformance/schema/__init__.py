@@ -90,6 +90,8 @@ BVLC = Schema("caffe.proto", Path(__file__).with_name("fields.txt").read_text(en
 message_class = BVLC.message_class
 LayerParameter = BVLC.LayerParameter
 NetParameter = message_class("NetParameter")
+SolverParameter = message_class("SolverParameter")
+FillerParameter = message_class("FillerParameter")
 
 
 def fork_name(layer: Message) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from conformance import Backend, Call, Outputs
+from conformance.layer_modules import layer_module
 from conformance.layers.definition import Kind
 from conformance.layers.lookup import layer_part
 from conformance.schema.blobs import Array
@@ -40,3 +41,7 @@ class NumpyBackend(Backend):
         with np.errstate(all="ignore"):
             tops = golden_module(type(layer)).run_like(layer, theirs, slack, *call.bottoms, *call.blobs)
         return [np.asarray(top) for top in tops]
+
+    def module(self, name: str) -> Any:
+        """One of the golden's files, for the harness, which cannot import it."""
+        return layer_module("conformance_numpy.layers", name)

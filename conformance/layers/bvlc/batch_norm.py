@@ -7,6 +7,7 @@ from conformance.errors import Undefined
 from conformance.layers.bvlc._classes import around
 from conformance.layers.bvlc._moments import Moments
 from conformance.layers.definition import Call, Definition, Outputs
+from conformance.layers.fillers import constant
 from conformance.layers.tolerance import FLT_EPSILON, Rounding
 
 
@@ -30,6 +31,7 @@ class BatchNorm(Definition):
         self.count = outer * inner
         self.correction = self.count / max(self.count - 1, 1)  # From the biased variance to the unbiased.
         self.blob_shapes = [(self.channels,), (self.channels,), (1,)]
+        self.fillers = [constant(0)] * 3
 
     def check_values(self, call: Call) -> None:
         zeroed = call.blobs[2][0] == 0 if self.use_global_stats else self.fraction == 0

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from conformance.layers.definition import Call, Definition
+from conformance.layers.fillers import constant
 
 
 class Parameter(Definition):
@@ -13,6 +14,7 @@ class Parameter(Definition):
         shape = tuple(self.layer.parameter_param.shape.dim)
         self.require(0 not in shape, "empty", f"the shape {shape} holds no values")
         self.top_shapes, self.blob_shapes = [shape], [shape]
+        self.fillers = [constant(0)]
 
     def blob_recipes(self) -> list[dict[str, Any]]:
         return [{"normal": {"std": 1.0}}]

@@ -6,7 +6,7 @@ import numpy as np
 
 from conformance.layers.bvlc._neuron import Neuron
 from conformance.layers.definition import Call, Outputs
-from conformance.layers.fillers import check_filler
+from conformance.layers.fillers import check_filler, filler_or_constant
 from conformance.layers.tolerance import Rounding, sum_rounding
 from conformance.schema.blobs import Array
 
@@ -22,7 +22,7 @@ class PReLU(Neuron):
         channels = self.legacy_shape(shape)[1]
         self.shared: bool = self.layer.prelu_param.channel_shared
         self.blob_shapes = [() if self.shared else (channels,)]
-        check_filler(self, self.layer.prelu_param.filler, self.blob_shapes[0])
+        check_filler(self, filler_or_constant(self.layer.prelu_param, 0.25), self.blob_shapes[0])
         self.slope_shape = () if self.shared else (channels,) + (1,) * (len(shape) - 2)  # Broadcasts to the bottom.
         self.summed_axes = tuple(axis for axis in range(len(shape)) if self.shared or axis != 1)
 

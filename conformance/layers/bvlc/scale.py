@@ -7,6 +7,7 @@ from conformance.errors import Undefined
 from conformance.layers.bvlc._operand import Aligned
 from conformance.layers.bvlc._products import BIAS_RECIPE, has_non_finite, magnitudes
 from conformance.layers.definition import Call, Outputs
+from conformance.layers.fillers import filler_or_constant
 from conformance.layers.tolerance import Rounding
 from conformance.schema.blobs import Array
 
@@ -21,7 +22,7 @@ class Scale(Aligned):
         param = self.layer.scale_param
         self.bias_term = param.bias_term
         self._learns_factor = len(self.shapes) == 1
-        fillers = [param.filler] if self._learns_factor else []
+        fillers = [filler_or_constant(param, 1)] if self._learns_factor else []
         if self.bias_term:
             fillers.append(param.bias_filler)
         self.set_up_operand(param, fillers)

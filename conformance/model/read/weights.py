@@ -10,6 +10,7 @@ import numpy as np
 from conformance.cases.tensors import seeded_blobs
 from conformance.errors import InputError, suggestion
 from conformance.layers.definition import Definition
+from conformance.layers.fillers import is_layer_default
 from conformance.model.read.caffemodel import read_caffemodel
 from conformance.model.read.named_weights import read_named_weights
 from conformance.schema import Message, enum_name
@@ -127,7 +128,8 @@ class Weights:
         Otherwise a layer that was renamed would silently get zeros.
         """
         layer, fillers = definition.layer, definition.fillers
-        is_meant = id(layer) in self._supplied or (fillers and fillers[0].type == "constant" and fillers[0].value != 0)
+        is_written = fillers and not is_layer_default(fillers[0])
+        is_meant = id(layer) in self._supplied or (is_written and fillers[0].type == "constant" and fillers[0].value)
         if not is_meant or self._stored.get(id(layer)):
             return
         for index, (filler, shape) in enumerate(zip(fillers, definition.blob_shapes)):
