@@ -264,7 +264,9 @@ class Definition:
         owners = self.gradient_bottoms
         of_bottom = dict(zip(owners, gradients))
         bottom_diffs = [of_bottom.get(i) for i in range(len(self.shapes))]
-        return Outputs(tops, bottom_diffs, list(gradients[len(owners) :]), blobs)
+        of_blob = dict(zip(self.gradient_blobs, gradients[len(owners) :]))
+        blob_diffs = [of_blob.get(i) for i in range(len(self.blob_shapes))] if of_blob else []
+        return Outputs(tops, bottom_diffs, blob_diffs, blobs)
 
     def loss_weight(self, top: int) -> float | None:
         """A top's weight in the net's loss, or None if it is not a loss."""

@@ -63,8 +63,8 @@ class Layer(nn.Module):
         values = [torch.as_tensor(blob).detach().clone() for blob in blobs or seeded_blobs(definition, message.name)]
         definition.check_blob_shapes([tuple(value.shape) for value in values])
         self.blobs = nn.ParameterList(
-            nn.Parameter(value if value.is_floating_point() else value.float(), definition.blobs_have_gradients)
-            for value in values
+            nn.Parameter(value if value.is_floating_point() else value.float(), i in definition.gradient_blobs)
+            for i, value in enumerate(values)
         )
         self._set_up()
 
