@@ -20,7 +20,7 @@ class Pooling(Pooler):
         self.method = enum_name(param, "pool")
         self.has_mask = self.top_count == 2
         self.require(self.method == "MAX" or not self.has_mask, "mask-needs-max", "only MAX has a second top")
-        self.floors = enum_name(param, "round_mode") == "FLOOR"
+        self.floors = self.rounds_down(param)
 
         kernels, strides, pads = self._kernels(), self._pair("stride"), self._pair("pad")
         if param.global_pooling:
@@ -33,6 +33,10 @@ class Pooling(Pooler):
         self.refuse_stochastic()
         self.levels = [self.windows]
         self.top_shapes = [self.shapes[0][:2] + self.windows.shape] * self.top_count
+
+    def rounds_down(self, param: Message) -> bool:
+        """Whether the number of windows is rounded down. Forks have other fields for this."""
+        return enum_name(param, "round_mode") == "FLOOR"
 
     def _kernels(self) -> list[int]:
         param = self.layer.pooling_param
