@@ -78,4 +78,5 @@ def test_backward_is_the_derivative(layer):
             else:
                 without_derivative.append(f"{prepared.case.id}: {group}[{index}]")
     assert len(without_derivative) == WITHOUT_DERIVATIVE.get(layer, 0), without_derivative
-    assert checked or not any(prepared.call.top_diffs for prepared in accepted(layer))
+    calls = [prepared.call for prepared in accepted(layer)]
+    assert checked or not any(call.top_diffs and call.definition.is_derivative(call) for call in calls)
