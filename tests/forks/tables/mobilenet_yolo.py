@@ -1,0 +1,4 @@
+"""What the generic tests must know of MobileNet-YOLO's layers."""
+
+# The two cases of relu6/bounds sit on the kinks at 0 and 6.
+WITHOUT_DERIVATIVE = {"mobilenet-yolo:ReLU6": 2}
