@@ -74,6 +74,7 @@ class CustomDefinition(Definition):
     bottom_range = (1, MANY)
     top_range = (1, MANY)
     runs_in_place = True
+    backward_runs_in_place = True
 
     def set_up(self) -> None:
         custom = self.custom

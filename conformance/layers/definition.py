@@ -34,6 +34,7 @@ class Call:
     top_diffs: Sequence[Array] | None = None
     phase: str = "TEST"
     revision: str = "1.0"
+    drawn: Outputs | None = None  # For the golden alone: an answer whose random draw it takes in place of its own.
 
     @cached_property
     def definition(self) -> Definition:
@@ -53,6 +54,12 @@ class Call:
         forward = replace(self, top_diffs=None)
         forward.adopt(self.definition)
         return forward
+
+    def with_drawn(self, drawn: Outputs) -> Call:
+        """The same call, which the golden answers with the mask or the random values behind `drawn`."""
+        call = replace(self, drawn=drawn)
+        call.adopt(self.definition)
+        return call
 
 
 @dataclass(frozen=True)
@@ -76,6 +83,8 @@ class Definition:
     based_on: ClassVar[type[Definition] | None] = None  # The layer that a fork has changed into this one.
     python_module: ClassVar[str] = ""  # For a Python layer, the module that a prototxt names.
 
+    is_layer: ClassVar[bool] = True  # Solver and Filler are not. No net holds them, and a backend must ask for them.
+    may_be_random: ClassVar[bool] = False  # `is_random` can hold.
     bottom_range: ClassVar[tuple[int, int]] = (1, 1)
     top_range: ClassVar[tuple[int, int]] = (1, 1)
     is_loss: ClassVar[bool] = False  # The first top has loss weight 1 by default.
@@ -93,7 +102,17 @@ class Definition:
     reads_only_shapes: ClassVar[bool] = False  # Its top is a constant of the net, which a port may hold in any form.
     makes_choices: ClassVar[bool] = False  # Rounding can add, drop or swap rows of its tops. See `golden_like`.
 
+    # What matters about its backward pass within a net, where blobs share memory. model/train/flow.py reads these.
+    backward_reads: tuple[str, ...] = ("bottoms",)  # Or their "signs", its "top", or the "top times diff" alone.
+    backward_runs_in_place: bool = False  # It is right although its own top and diff replace those of its bottom.
+    keeps_signs: bool = False  # Wherever a diff passes through it, its top has the sign of its bottom.
+    only_gates: bool = False  # Wherever a diff passes through it, its top equals its bottom.
+    stopped_diff: str = "zero"  # What its first bottom's diff holds without propagate_down; or "gradient", "scratch".
+    always_computes_blob_diffs: bool = False  # Even under lr_mult: 0, so that they count in clip_gradients.
+    adds_to_blob_diffs: bool = True  # Otherwise only the last of iter_size batches counts.
+
     has_backward: bool = True
+    is_random: bool = False  # An answer is then held to the golden's with the same draw. See `Call.drawn`.
     label_bottoms: tuple[int, ...] = ()  # Labels, indices and flags: no gradient, and never rounded.
     constant_bottoms: tuple[int, ...] = ()  # Other bottoms that get no gradient.
     blobs_have_gradients: bool = True
@@ -183,6 +202,10 @@ class Definition:
 
     def finds_nothing(self, tops: Sequence[Array]) -> bool:
         """Whether a detector's tops hold no detection, so that they show nothing of how it decodes and selects."""
+        return False
+
+    def continues_last_call(self, bottoms: Sequence[Array]) -> bool:
+        """Whether Caffe would start from a state that the layer has kept from its previous forward pass."""
         return False
 
     def label_limit(self) -> int:

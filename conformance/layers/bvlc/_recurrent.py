@@ -43,6 +43,8 @@ class Recurrent(Definition):
     bottom_range = (2, 5)
     top_range = (1, 3)
     label_bottoms = (1,)
+    stopped_diff = "gradient"
+    always_computes_blob_diffs = True
 
     state_count: ClassVar[int]  # The first state is h.
     gate_count: ClassVar[int]
@@ -78,6 +80,9 @@ class Recurrent(Definition):
     @property
     def gradient_tops(self) -> list[int]:
         return [0]
+
+    def continues_last_call(self, bottoms: Sequence[Array]) -> bool:
+        return not self.exposed and bool(bottoms[1][0].any())
 
     def named(self, *tensors: Any) -> Inputs:
         """Name the bottoms and the blobs that follow them."""

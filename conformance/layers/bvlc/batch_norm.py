@@ -16,6 +16,9 @@ class BatchNorm(Definition):
 
     blobs_have_gradients = False
     runs_in_place = True
+    backward_runs_in_place = True
+    backward_reads = ()
+    stopped_diff = "gradient"
     is_fusible = True
 
     def set_up(self) -> None:

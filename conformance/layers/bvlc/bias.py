@@ -10,6 +10,8 @@ class Bias(Aligned):
     """The first bottom plus a bias."""
 
     runs_in_place = True
+    backward_runs_in_place = True
+    backward_reads = ()
     is_fusible = True
 
     def set_up(self) -> None:

@@ -23,6 +23,8 @@ class Eltwise(Definition):
         self.require(len(param.coeff) in (0, count), "coeff-count", f"{len(param.coeff)} coeffs for {count} bottoms")
         self.require(not (param.coeff and self.operation == "PROD"), "product-coeff", "PROD takes no coeff")
         self.require(len(set(self.shapes)) == 1, "same-shapes", f"the bottoms differ in shape: {self.shapes}")
+        products = ("bottoms",) if self.stable_prod_grad else ("bottoms", "top times diff")
+        self.backward_reads = products if self.operation == "PROD" else ()
         self.coeffs: list[float] = list(param.coeff) or [1.0] * count
         self.precedence = [1, 0, *range(2, count)]  # MAX keeps a bottom unless a later one in this order exceeds it.
 

@@ -10,9 +10,11 @@ class ELU(Neuron):
     """max(x, 0) + alpha * (exp(min(x, 0)) - 1)."""
 
     runs_in_place = True
+    backward_reads = ("signs", "top times diff")
 
     def set_up(self) -> None:
         self.alpha: float = self.layer.elu_param.alpha
+        self.backward_runs_in_place = self.keeps_signs = self.alpha >= 0
 
     def own_rules(self, x: Array) -> dict[str, object]:
         return {"alpha": self.alpha != 1, "gradient-at-zero": (x == 0).any(), "large-values": (abs(x) > 80).any()}

@@ -18,6 +18,8 @@ class Exp(Neuron):
     """base ^ (scale * x + shift), computed as exp(inner_scale * x) * outer_scale."""
 
     runs_in_place = True
+    backward_runs_in_place = True
+    backward_reads = ("top times diff",)
 
     def set_up(self) -> None:
         self.param = param = self.layer.exp_param

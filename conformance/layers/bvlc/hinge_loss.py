@@ -11,6 +11,8 @@ from conformance.schema import enum_name
 class HingeLoss(ItemClassifier):
     """One against all: how far the label's score is below 1 and each other score above -1."""
 
+    stopped_diff = "scratch"
+
     def set_up(self) -> None:
         super().set_up()
         self.squared = enum_name(self.layer.hinge_loss_param, "norm") == "L2"

@@ -10,6 +10,8 @@ from conformance.layers.tolerance import Rounding
 class Im2col(Sliding):
     """The windows that Convolution would see, with each tap of each channel as a channel of the top."""
 
+    stopped_diff = "gradient"
+
     def set_up(self) -> None:
         self.set_up_kernel()
         self.require(self.rank, "needs-spatial-axis", "no axis follows the channel axis")

@@ -25,7 +25,9 @@ class LRN(Definition):
         self.require(len(shape) == 4, "four-axes", f"the bottom must have four axes, not {shape}")
         self.within_channel = enum_name(param, "norm_region") == "WITHIN_CHANNEL"
         self.alpha, self.beta, self.k = param.alpha, param.beta, param.k
-        if self.within_channel:
+        if not self.within_channel:
+            self.backward_reads, self.stopped_diff = ("bottoms", "top times diff"), "gradient"
+        else:
             self.k = 1.0
             if self.alpha == 0:  # The window is then never read.
                 self.beta = 0.0

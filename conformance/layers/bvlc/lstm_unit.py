@@ -13,6 +13,7 @@ class LSTMUnit(Definition):
     bottom_range = (3, 3)
     top_range = (2, 2)
     label_bottoms = (2,)
+    backward_reads = ("bottoms", "top")
 
     def set_up(self) -> None:
         cell, gates, cont = self.shapes

@@ -12,6 +12,7 @@ class MVN(Definition):
     """Each plane, or each sample, less its mean and over its deviation plus eps."""
 
     runs_in_place = True
+    stopped_diff = "gradient"
 
     def set_up(self) -> None:
         param, shape = self.layer.mvn_param, self.legacy_shape(self.shapes[0])
@@ -20,6 +21,8 @@ class MVN(Definition):
         self.count = math.prod(shape[self.axis :])
         self.folded = (1, math.prod(shape[: self.axis]), self.count)
         self.top_shapes = [shape]
+        self.backward_runs_in_place = not self.normalize_variance
+        self.backward_reads = ("bottoms", "top") if self.normalize_variance else ()
 
     def check_values(self, call: Call) -> None:
         if self.normalize_variance and self.eps == 0:

@@ -9,6 +9,7 @@ class Parameter(Definition):
     """A learned blob as a top."""
 
     bottom_range = (0, 0)
+    adds_to_blob_diffs = False
 
     def set_up(self) -> None:
         shape = tuple(self.layer.parameter_param.shape.dim)

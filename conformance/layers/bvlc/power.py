@@ -19,6 +19,7 @@ class Power(Neuron):
         self.shift: float = param.shift
         self.diff_scale = single(self.power * self.scale)
         self.is_constant = self.diff_scale == 0  # The bottom and the top diff are then never read.
+        self.backward_reads = {1.0: (), 2.0: ("bottoms",)}.get(self.power, ("bottoms", "top times diff"))
 
     def own_rules(self, x: Array) -> dict[str, object]:
         base = x * self.scale + self.shift

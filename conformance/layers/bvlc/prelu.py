@@ -15,6 +15,7 @@ class PReLU(Neuron):
     """ReLU with a learned negative slope for each channel, or one for all."""
 
     runs_in_place = True
+    backward_runs_in_place = True
 
     def set_up(self) -> None:
         shape = self.shapes[0]

@@ -10,6 +10,7 @@ class Reshape(Definition):
     """The same values, with the axes from `start` up to `stop` replaced by `dims`."""
 
     tops_alias_bottom = True
+    stopped_diff = "gradient"
     keeps_labels = True
 
     def set_up(self) -> None:

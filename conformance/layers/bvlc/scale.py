@@ -16,6 +16,8 @@ class Scale(Aligned):
     """The first bottom times a factor, plus an optional learned bias of the factor's shape."""
 
     runs_in_place = True
+    backward_runs_in_place = True
+    stopped_diff = "scratch"
     is_fusible = True
 
     def set_up(self) -> None:

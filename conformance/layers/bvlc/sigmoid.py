@@ -10,6 +10,8 @@ class Sigmoid(Neuron):
     """1 / (1 + exp(-x))."""
 
     runs_in_place = True
+    backward_runs_in_place = True
+    backward_reads = ("top times diff",)
     is_fusible = True
     saturates = True
 

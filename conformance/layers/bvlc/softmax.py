@@ -11,6 +11,9 @@ class Softmax(Definition):
     """Exponentials normalised along one axis."""
 
     runs_in_place = True
+    backward_runs_in_place = True
+    backward_reads = ("top",)
+    stopped_diff = "gradient"
     saturates = True
     gives_probabilities = True
 

@@ -11,6 +11,9 @@ class Swish(Neuron):
 
     master_only = True
     runs_in_place = True
+    backward_runs_in_place = True
+    backward_reads = ("top times diff",)
+    keeps_signs = True
 
     def set_up(self) -> None:
         self.beta: float = self.layer.swish_param.beta

@@ -15,6 +15,9 @@ class TanH(Neuron):
     """The hyperbolic tangent."""
 
     runs_in_place = True
+    backward_runs_in_place = True
+    backward_reads = ("top times diff",)
+    keeps_signs = True
     is_fusible = True
     saturates = True
 

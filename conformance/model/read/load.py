@@ -11,6 +11,7 @@ from conformance.layers.lookup import kind_of
 from conformance.model.read.caffemodel import read_net
 from conformance.model.read.cut import needed_for, what_can_be_checked
 from conformance.model.read.model import Model
+from conformance.model.read.preprocessing import preprocessing_of
 from conformance.model.read.prototxt import SWAPPED, read_prototxt
 from conformance.model.read.readings import reread, rival_forks
 from conformance.model.read.sources import split_sources
@@ -119,7 +120,19 @@ def _model(path: Path, written: WrittenNet, choices: Choices, weights: Path | No
     replaced = dict(zip(map(id, layers), as_read))
     stored = Weights(path, [replaced.get(id(layer), layer) for layer in whole], weights, blobs)
     name = written.outer.name or path.stem
-    return Model(path, name, inputs, as_read, stored, choices.outputs, choices.phase, revision, tuple(notes))
+    model = Model(
+        path,
+        name,
+        inputs,
+        as_read,
+        stored,
+        choices.outputs,
+        choices.phase,
+        revision,
+        preprocessing_of(active, path),
+        tuple(notes),
+    )
+    return replace(model, force_backward=written.outer.force_backward)
 
 
 def _refusal(

@@ -11,6 +11,7 @@ from conformance.layers.definition import MAX_AXES
 from conformance.layers.lookup import fork_notes, kind_of
 from conformance.model.net import Net, Top, leading_to
 from conformance.model.read.cut import what_can_be_checked
+from conformance.model.read.preprocessing import Preprocessing
 from conformance.model.read.weights import Weights
 from conformance.model.read.wiring import Wiring
 from conformance.schema import Message
@@ -31,19 +32,21 @@ class Model:
     outputs: tuple[str, ...]  # Empty for Caffe's own.
     phase: str
     revision: str
+    preprocessing: Mapping[str, Preprocessing]  # By the input's name. `net` does not apply it.
     notes: tuple[str, ...] = ()  # How it was read.
     advice: str = ""  # What to try if a layer cannot be set up.
+    force_backward: bool = False
 
     def check_inputs(self, names: Sequence[str]) -> None:
         for name in names:
             if name not in self.inputs:
                 raise InputError(f"{self.path}: the net has no input {name!r}{suggestion(name, self.inputs)}")
 
-    def net(self, shapes: Mapping[str, Sequence[int]] | None = None, softmax: bool = False) -> Net:
+    def net(self, shapes: Mapping[str, Sequence[int]] | None = None, softmax: bool = False, whole: bool = False) -> Net:
         """Set the layers up for the declared input shapes, or for those given.
 
         Losses and Accuracy are left out if their labels have no shape. With `softmax`, a SoftmaxWithLoss
-        then leaves its Softmax behind, as in a deployed net.
+        then leaves its Softmax behind, as in a deployed net. With `whole`, layers that lead to no output stay too.
         """
         self.check_inputs(list(shapes or ()))
         all_shapes = {**self.inputs, **(shapes or {})}
@@ -51,7 +54,7 @@ class Model:
         unshaped = [name for name, shape in all_shapes.items() if shape is None]
         layers, notes = self._layers_without(unshaped, softmax)
         wiring, outputs = self._wire(inputs, layers)
-        nodes = leading_to(wiring.nodes, outputs)
+        nodes = wiring.nodes if whole else leading_to(wiring.nodes, outputs)
         if not nodes or set(outputs) & set(inputs):
             raise InputError(f"{self.path}: no layer computes an output in the phase {self.phase}")
         definitions = [node.definition for node in nodes]

@@ -51,7 +51,7 @@ def parse_net(text: str, path: Path, forks: Sequence[Fork]) -> WrittenNet:
     if re.search(r"(?m)^[ \t]*+base_lr[ \t]*+:", text) or re.match(r"\s*+net[ \t]*+:", text):
         raise InputError(f"{path}: this is a solver's prototxt; give the net that it names")
     blocks, outer_text, position, line = [], [], 0, 1
-    for start, end in _layer_blocks(text, path):
+    for start, end in blocks_named("layer", text, path):
         line += text.count("\n", position, start)
         blocks.append((text[start:end], line))
         lines_within = text.count("\n", start, end)
@@ -69,8 +69,8 @@ def parse_net(text: str, path: Path, forks: Sequence[Fork]) -> WrittenNet:
     return written
 
 
-def _layer_blocks(text: str, path: Path) -> Iterator[tuple[int, int]]:
-    """Where the text within the brackets of each `layer` starts and ends."""
+def blocks_named(name: str, text: str, path: Path) -> Iterator[tuple[int, int]]:
+    """Where the text within the brackets of each outermost block of this name starts and ends."""
     depth, field, start = 0, "", 0
     for token in _TOKEN.finditer(text):
         word = token[0]
@@ -85,7 +85,7 @@ def _layer_blocks(text: str, path: Path) -> Iterator[tuple[int, int]]:
                 )
         elif word in ("}", ">") and depth:
             depth -= 1
-            if depth == 0 and field == "layer":
+            if depth == 0 and field == name:
                 yield start, token.start()
         elif depth == 0 and word[0] not in "#\"'":
             field = word

@@ -85,5 +85,6 @@ def _constant(layer: Message, index: int, shape: Shape) -> Message:
     value = fillers[index % len(fillers)].value if fillers else 0.0
     constant = LayerParameter(name=f"{layer.name} ({top})", type="Parameter", top=[top])
     constant.parameter_param.shape.dim.extend(shape)
+    constant.param.add(lr_mult=0)
     constant.blobs.add(shape=constant.parameter_param.shape, data=[value] * math.prod(shape))
     return constant

@@ -1,7 +1,8 @@
 """Gives each layer its weights, as Caffe does when it loads a caffemodel."""
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,8 @@ class Weights:
         self._counts: dict[int, int] = {}  # How many blobs a layer has, where its file says so.
         self._supplied: dict[int, dict[int, Array]] = {}
         self._values: dict[Hashable, Array] = {}  # By `blob_key`.
+        self._seeded: set[Hashable] = set()
+        self._first_values: Callable[[Definition, int], Array] | None = None
         self._by_name = {layer.name: layer for layer in reversed(layers)}  # Caffe takes the first of a name.
         for layer in reversed([layer for layer in layers if layer.blobs]):
             self._store_all(layer, [read_blob(memoryview(blob.SerializeToString())) for blob in layer.blobs])
@@ -89,11 +92,22 @@ class Weights:
                 raise InputError(f"blob {index} that is given to {name!r} holds {array.dtype}, not real numbers")
             own[index] = np.array(array, np.float32, order="C")
 
+    def completed_by(self, first_values: Callable[[Definition, int], Array]) -> "Weights":
+        """A copy in which a function of the layer and the index gives each blob that is missing, as in training."""
+        other = copy(self)
+        other._values = {key: values for key, values in self._values.items() if key not in self._seeded}
+        other._first_values = first_values
+        return other
+
     def of(self, definitions: Sequence[Definition]) -> list[tuple[Array, ...]]:
         """Each layer's blobs. One error names all the layers whose weights are missing or misshapen."""
         faults = {id(definition): self._take_supplied(definition) for definition in definitions}
         for number, definition in enumerate(definitions):
-            if self.path:
+            if self._first_values:
+                for index in range(len(definition.blob_shapes)):
+                    if (key := blob_key(definition.layer, index)) not in self._values:
+                        self._values[key] = self._first_values(definition, index).ravel()
+            elif self.path:
                 self._fill(definition)
             else:
                 self._seed(definition, f"{number}/{definition.layer.name}")
@@ -154,6 +168,7 @@ class Weights:
     def _seed(self, definition: Definition, seed: str) -> None:
         keys = [blob_key(definition.layer, index) for index in range(len(definition.blob_shapes))]
         if not all(key in self._values for key in keys):
+            self._seeded.update(key for key in keys if key not in self._values)
             for key, values in zip(keys, seeded_blobs(definition, seed)):
                 self._values.setdefault(key, values)
 
