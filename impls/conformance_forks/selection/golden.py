@@ -30,14 +30,21 @@ class Leeway:
     places: Array  # The port's row that holds the candidate, or infinity.
     score_errors: Array
     box_errors: Array  # The largest error of a coordinate, which must include the rounding of that coordinate.
+    doubtful: Array | None = None  # Whether rounding decides that it is a candidate at all. None if it never does.
 
     def __getitem__(self, index: Any) -> "Leeway":
-        return Leeway(self.places[index], self.score_errors[index], self.box_errors[index])
+        doubtful = None if self.doubtful is None else self.doubtful[index]
+        return Leeway(self.places[index], self.score_errors[index], self.box_errors[index], doubtful)
 
     @property
     def chosen(self) -> Array:
         """Whether the port has kept each candidate."""
         return np.isfinite(self.places)
+
+    @property
+    def dispensable(self) -> Array:
+        """Whether each candidate gives no row in any case. It may still have used up one of the `top_k` places."""
+        return np.zeros_like(self.chosen) if self.doubtful is None else self.doubtful & ~self.chosen
 
 
 def part(leeway: Leeway | None, index: Any) -> Leeway | None:
@@ -98,24 +105,25 @@ def best(scores: Array, count: int | None, leeway: Leeway | None = None, spare: 
         return np.sort(ranking(scores)[:count])
     lowest, highest = _score_range(scores, leeway)
     certain, possible = lowest > np.sort(highest)[-count - 1], highest >= np.sort(lowest)[-count]
-    harmless = np.zeros(len(scores), bool) if spare is None else spare
+    harmless = leeway.dispensable if spare is None else leeway.dispensable | spare
     return np.sort(np.lexsort((-scores, ~harmless, ~leeway.chosen, ~possible, ~certain))[:count])
 
 
 def overlaps(first: Array, second: Array, pixels: bool = False, margin: Array | None = None) -> Array:
     """The intersection over the union of each first box with each second one, and 0 where they do not meet.
 
-    `margin` is added to the sides of each intersection, which still cannot outgrow either box.
+    `margin` is added to the sides of each intersection, which still cannot outgrow the union.
     """
     a, b, one = first.T[:, :, None], np.ascontiguousarray(second.T), int(pixels)
     width = np.minimum(a[2], b[2]) - np.maximum(a[0], b[0]) + one
     height = np.minimum(a[3], b[3]) - np.maximum(a[1], b[1]) + one
-    (a_width, a_height), (b_width, b_height) = a[2:] - a[:2] + one, b[2:] - b[:2] + one
     if margin is not None:
-        width = np.minimum(width + margin, np.minimum(a_width, b_width))
-        height = np.minimum(height + margin, np.minimum(a_height, b_height))
+        width, height = width + margin, height + margin
+    a_area, b_area = ((xmax - xmin + one) * (ymax - ymin + one) for xmin, ymin, xmax, ymax in (a, b))
     shared = width * height
-    union = a_width * a_height + b_width * b_height - shared
+    union = a_area + b_area - shared
+    if margin is not None:
+        union = np.maximum(union, shared)
     return np.where((width > 0) & (height > 0), shared / union, 0)
 
 
@@ -126,10 +134,12 @@ def suppress(boxes: Array, scores: Array, settings: Suppression, leeway: Leeway 
     order = passing[ranking(scores[passing], part(leeway, passing))]
     if leeway is None:
         order = order[: settings.top_k]
-    elif settings.top_k is not None and settings.top_k < len(order):
+        return order[_visit(boxes[order], settings, None)]
+    if settings.top_k is not None and settings.top_k < len(order):
         spare = ~_visit(boxes[order], settings, leeway[order], only_theirs=True)
         order = order[best(scores[order], settings.top_k, leeway[order], spare)]
-    return order[_visit(boxes[order], settings, part(leeway, order))]
+    order = order[~leeway[order].dispensable]
+    return order[_visit(boxes[order], settings, leeway[order])]
 
 
 def _visit(boxes: Array, settings: Suppression, leeway: Leeway | None, only_theirs: bool = False) -> Array:
@@ -165,7 +175,7 @@ def _visit(boxes: Array, settings: Suppression, leeway: Leeway | None, only_thei
 
 def _score_range(scores: Array, leeway: Leeway) -> tuple[Array, Array]:
     errors = _finite(leeway.score_errors).astype(np.float64)
-    return scores - errors, scores + errors
+    return np.where(leeway.dispensable, -np.inf, scores - errors), scores + errors
 
 
 def _finite(errors: Array) -> Array:

@@ -29,7 +29,7 @@ def suppress(boxes: Tensor, scores: Tensor, settings: Suppression) -> tuple[Tens
     order = scores.masked_fill(~passing, -torch.inf).argsort(dim=1, descending=True, stable=True)
     order = order[:, : int(passing.sum(1).max())][:, : settings.top_k]
     boxes, passing = boxes.to(wide).take_along_dim(order[..., None], 1), passing.gather(1, order)
-    thresholds = torch.tensor(_thresholds(settings, order.shape[1]), dtype=wide, device=boxes.device)
+    thresholds = torch.tensor(_thresholds(settings, order.shape[1]), dtype=wide).to(boxes.device)
 
     kept = torch.zeros_like(passing)
     for start in range(0, order.shape[1], _BLOCK):

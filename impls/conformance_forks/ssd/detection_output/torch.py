@@ -71,7 +71,7 @@ def detection_output(
 
     nothing = offsets.new_full((1, 1, images, 7), -1)
     nothing[..., 0] = torch.arange(images, device=offsets.device)
-    labels = torch.tensor([each for each in range(num_classes) if each != background_label_id], device=offsets.device)
+    labels = torch.tensor([each for each in range(num_classes) if each != background_label_id]).to(offsets.device)
     if not len(labels):
         return nothing
 

@@ -50,7 +50,9 @@ cases:
   - name: eps
     why: It is added under the root.
     rules: [normalize.eps]
-    matrix: {across: [true, false], s: [{id: default, std: 1e-5}, {id: given, eps: 0.25, std: 1}]}
+    matrix:
+      across: [true, false]
+      s: [{id: default, std: 1e-5}, {id: given, eps: 0.25, std: 1}, {id: large, eps: 4, std: 0.3}]
     layer: {type: Normalize, norm_param: {across_spatial: $across, eps: $s.eps}}
     bottoms: [{shape: [2, 3, 2, 2], normal: {std: $s.std}}]
 

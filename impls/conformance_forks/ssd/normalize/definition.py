@@ -17,6 +17,7 @@ class Normalize(Definition):
 
     fork = FORK
     runs_in_place = True
+    backward_reads = ("bottoms", "top times diff")
 
     def set_up(self) -> None:
         param, shape = self.layer.norm_param, self.shapes[0]

@@ -9,7 +9,7 @@ from conformance_onnx.layers import Pass
 
 
 def build(g: Graph, layer: PriorBox, features: Value, image: Value) -> Pass:
-    return [top(g, layer, place(g, layer, features, image, centred(sides(layer))))], None
+    return [top(g, layer, place(g, layer, centred(sides(layer))))], None
 
 
 def sides(layer: PriorBox) -> Array:
@@ -26,7 +26,7 @@ def centred(sizes: Array) -> Array:
     return np.concatenate([-sizes, sizes], axis=-1) / 2
 
 
-def place(g: Graph, layer: PriorBox, features: Value, image: Value, boxes: Array, down: Array | None = None) -> Value:
+def place(g: Graph, layer: PriorBox, boxes: Array, down: Array | None = None) -> Value:
     """Corners in pixels about the centre of a cell, laid on every cell: (rows, columns, boxes, 4).
 
     `down` moves each box by a share of the step between rows.

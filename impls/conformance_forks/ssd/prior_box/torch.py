@@ -53,10 +53,10 @@ def prior_box(
     x = (torch.arange(columns, dtype=dtype, device=device)[:, None] + offset) * step_x
     y = (torch.arange(rows, dtype=dtype, device=device)[:, None, None] + offset) * step_y
     from_centre = [(dx - w / 2, dy - h / 2, dx + w / 2, dy + h / 2) for dx, dy, w, h in boxes]
-    left, upper, right, lower = torch.tensor(from_centre, dtype=dtype, device=device).unbind(1)
+    left, upper, right, lower = torch.tensor(from_centre, dtype=dtype).to(device).unbind(1)
     ends = [(x + left) / width, (y + upper) / height, (x + right) / width, (y + lower) / height]
     corners = torch.stack([end.expand(rows, columns, len(boxes)) for end in ends], dim=-1)
-    spread = torch.tensor(variances, dtype=dtype, device=device).expand_as(corners)
+    spread = torch.tensor(variances, dtype=dtype).to(device).expand_as(corners)
     return torch.stack([corners.clamp(0, 1) if clip else corners, spread]).reshape(1, 2, -1).to(features.dtype)
 
 
