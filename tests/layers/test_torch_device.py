@@ -41,13 +41,17 @@ class OnDevice(torch.Tensor):
 class PretendedDevice(TorchDispatchMode):
     """Runs each operator on the held values, unless CUDA would refuse it or wait for it."""
 
+    def __init__(self, may_wait=False):
+        super().__init__()
+        self.may_wait = may_wait
+
     def __torch_dispatch__(self, operator, types, args=(), kwargs=None):
         kwargs = kwargs or {}
         tensors = [leaf for leaf in tree_leaves((args, kwargs)) if isinstance(leaf, torch.Tensor)]
         on_device = any(isinstance(tensor, OnDevice) for tensor in tensors)
         if on_device and any(tensor.is_cpu and tensor.dim() > 0 for tensor in tensors):
             raise RuntimeError(f"{operator} mixes devices")
-        if on_device and operator is torch.ops.aten._local_scalar_dense.default:
+        if on_device and operator is torch.ops.aten._local_scalar_dense.default and not self.may_wait:
             raise RuntimeError("reading a value waits for the device")
         if kwargs.get("device") is not None:
             on_device = kwargs["device"] == DEVICE
@@ -77,7 +81,7 @@ class DevicePort(conformance_torch.TorchPort):
             return [top.cpu() for top in tops]
 
     def run(self, call):
-        with PretendedDevice():
+        with PretendedDevice(may_wait=call.definition.makes_choices):  # A detector must count its rows.
             return super().run(call)
 
 
