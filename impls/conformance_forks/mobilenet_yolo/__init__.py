@@ -11,5 +11,7 @@ FORK = Fork(
         "ReLU6": "relu6",
         "Reorg": "reorg",
         "Upsample": "yolo_upsample",
+        "YoloDetectionOutput": "yolo_detection_output",
+        "Yolov3DetectionOutput": "yolov3_detection_output",
     },
 )

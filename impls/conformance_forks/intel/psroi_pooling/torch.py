@@ -43,7 +43,7 @@ class _BinSums(torch.autograd.Function):
 
 
 def psroi_pooling(x: Tensor, rois: Tensor, spatial_scale: float, output_dim: int, group_size: int) -> Tensor:
-    """R-FCN's PSROIPooling of regions (image, xmin, ymin, xmax, ymax). Unlike torchvision's, it includes the last pixel.
+    """R-FCN's PSROIPooling of regions (image, xmin, ymin, xmax, ymax). Unlike torchvision's, it has the last pixel.
 
     No size depends on the regions' values. One that names no image of the batch gives zeros.
     """

@@ -18,7 +18,7 @@ class _WithZeroGradient(torch.autograd.Function):
 
 
 def reorg(x: Tensor, stride: int, reverse: bool = False) -> Tensor:
-    """MobileNet-YOLO's Reorg, in Darknet's order, which is not `pixel_unshuffle`'s. As in the fork, its gradient is 0."""
+    """MobileNet-YOLO's Reorg, in Darknet's order, and not `pixel_unshuffle`'s. As in the fork, its gradient is 0."""
     if x.dim() > 4 or stride < 1:
         raise Rejected(f"reorg takes up to four axes and a positive stride, not {x.dim()} axes and the stride {stride}")
     items, channels, height, width = (*x.shape, 1, 1, 1, 1)[:4]
