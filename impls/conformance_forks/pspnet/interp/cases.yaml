@@ -70,8 +70,14 @@ cases:
     bottoms: [{shape: [1, 2, 4, 3], normal: {}}]
 
   - name: same-size
-    why: Nothing is interpolated, so an infinity does not reach its neighbours.
+    why: The top is the bottom.
     rules: [interp.same-size]
+    layer: {type: Interp, interp_param: {height: 3, width: 4}}
+    bottoms: [{shape: [1, 2, 3, 4], normal: {}}]
+
+  - name: non-finite
+    why: Nothing is interpolated, so an infinity does not reach its neighbours.
+    rules: [interp.non-finite]
     layer: {type: Interp, interp_param: {height: 2, width: 2}}
     bottoms: [[[[[1, inf], [3, 4]]]]]
     expect: {tops: [[[[[1, inf], [3, 4]]]]]}

@@ -71,6 +71,7 @@ class Interp(Definition):
             "crop": self.crop_begin or self.crop_end,
             "one-cell": any(new == 1 < old for old, new in zip(self.cropped, self.resized)),
             "same-size": self.only_copies,
+            "non-finite": not np.isfinite(call.bottoms[0]).all(),
             "fewer-axes": len(self.shapes[0]) < 4,
         }
         return (rule for rule, holds in in_play.items() if holds)

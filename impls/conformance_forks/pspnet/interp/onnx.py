@@ -6,9 +6,14 @@ from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 
 
-def with_four_axes(g: Graph, value: Value, rank: int) -> Value:
+def with_four_axes(value: Value, rank: int) -> Value:
     """The value with trailing axes of size 1, as Caffe's num, channels, height and width see it."""
-    return g.Unsqueeze(value, list(range(rank, 4))) if rank < 4 else value
+    return value.reshape([0] * rank + [1] * (4 - rank)) if rank < 4 else value
+
+
+def two_sizes(g: Graph, value: Value, first_axis: int) -> Value:
+    """The sizes of two neighbouring axes. OpenCV 4 ignores Shape's own `start` and `end`."""
+    return g.Slice(g.Shape(value), [first_axis], [first_axis + 2], [0])
 
 
 def _weights(old: int, new: int) -> Array:
@@ -20,15 +25,15 @@ def _weights(old: int, new: int) -> Array:
 def resize(g: Graph, layer: Interp, bottom: Value, size: Value | None = None) -> Pass:
     """The layer, with the top's height and width from `size` if that is given."""
     begin, end = layer.crop_begin, layer.crop_end
-    top = with_four_axes(g, bottom, len(layer.shapes[0]))
+    top = with_four_axes(bottom, len(layer.shapes[0]))
     if begin or end:
         top = g.Slice(top, [begin] * 2, [-end or np.iinfo(np.int32).max] * 2, [2, 3])
     # In a model the sizes may change, so that equal ones need not stay equal.
     is_identity = size is None and not layer.size and layer.zoom == layer.shrink == 1
     if not is_identity and (g.inference or not layer.only_copies):
         if size is None:
-            size = g.constant(layer.size) if layer.size else (g.Shape(top, start=2) - 1) / layer.shrink * layer.zoom + 1
-        sizes = g.Concat(g.Shape(top, end=2), size, axis=0)
+            size = g.constant(layer.size) if layer.size else (two_sizes(g, top, 2) - 1) / layer.shrink * layer.zoom + 1
+        sizes = g.Concat(two_sizes(g, top, 0), size, axis=0)
         top = g.Resize(top, None, None, sizes, mode="linear", coordinate_transformation_mode="align_corners")
 
     def backward(diff: Value) -> list[Value]:

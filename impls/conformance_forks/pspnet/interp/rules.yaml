@@ -45,6 +45,11 @@ rules:
     says: If neither size changes, the values are copied.
     fix: Return the cropped bottom as it is.
     source: src/caffe/util/interp.cpp
+  - id: interp.non-finite
+    level: edge
+    says: If neither size changes, NaN and infinities stay in their cells.
+    fix: Skip the interpolation then, since a weight of 0 would spread them.
+    source: src/caffe/util/interp.cpp
   - id: interp.fewer-axes
     level: edge
     says: A bottom with fewer than four axes gets trailing axes of size 1, and the top has four.

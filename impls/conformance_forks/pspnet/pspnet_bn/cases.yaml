@@ -97,6 +97,14 @@ cases:
       - {shape: [1, 2, 1, 1], fill: 0.5}
       - {shape: [1, 2, 1, 1], values: [4, -1]}
 
+  - name: bias-gradient-beside-nan
+    why: The bias's gradient does not read the bottom, so it is still a number, and its terms cancel.
+    rules: [pspnet_bn.non-finite]
+    phase: TRAIN
+    layer: {type: BN, bn_param: {frozen: false}}
+    bottoms: [[[[[nan, 1, 2, 3]], [[1, -2, 4, 0]]]]]
+    top_diffs: [[[[[1.1, 0.7, -0.9, -0.899]], [[1, 0, 0, 2]]]]]
+
   - name: five-axes
     why: The layer reads its sizes as num, channels, height and width.
     rules: [layer.four-axes]

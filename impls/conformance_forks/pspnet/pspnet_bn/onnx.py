@@ -44,7 +44,7 @@ def build(g: Graph, layer: BN, bottom: Value, slope: Value, bias: Value, mean: V
         vectors = [blob.reshape([-1]) for blob in (slope, bias, mean, variance)]
         return [g.BatchNormalization(bottom, *vectors, epsilon=layer.eps)], None
 
-    channels, x, blobs = PerChannel(g, layer.image_shape), with_four_axes(g, bottom, rank), []
+    channels, x, blobs = PerChannel(g, layer.image_shape), with_four_axes(bottom, rank), []
     if layer.updates_blobs:
         stored, (mean, variance) = (mean, variance), channels.statistics(x)
         averages = [old * layer.momentum + new * (1 - layer.momentum) for old, new in zip(stored, (mean, variance))]
@@ -53,10 +53,10 @@ def build(g: Graph, layer: BN, bottom: Value, slope: Value, bias: Value, mean: V
     normalized = (x - mean) / deviation
 
     def like_bottom(values: Value) -> Value:
-        return g.Squeeze(values, list(range(rank, 4))) if rank < 4 else values
+        return values.reshape([0] * rank) if rank < 4 else values
 
     def backward(diff: Value) -> list[Value]:
-        dy = with_four_axes(g, diff, rank)
+        dy = with_four_axes(diff, rank)
         if layer.frozen:
             return [like_bottom(dy * (slope / deviation))]
         dx = channels.batch_gradient(normalized, dy * slope, deviation)

@@ -41,10 +41,10 @@ class Channels:
         """
         assert call.top_diffs
         diff = call.top_diffs[0].reshape(self.values.shape).astype(np.float64)
+        if output == "blob_diffs" and index == 1:
+            return self.of_sums(sum_size(diff))
         if output == "blob_diffs":
-            return self.of_sums(
-                sum_size(diff * (np.abs(normalized) + doubt) if index == 0 else diff, diff * normalized)
-            )
+            return self.of_sums(sum_size(diff * (np.abs(normalized) + doubt), diff * normalized))
         diff, spread = np.abs(diff), np.abs(normalized) + doubt
         size = (
             diff + _mean(diff) + spread * _mean(diff * np.abs(normalized)) + np.abs(normalized) * _mean(diff * spread)

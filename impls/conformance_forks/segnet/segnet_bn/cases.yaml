@@ -83,6 +83,14 @@ cases:
     tops: 2
     expect: rejected
 
+  - name: shift-gradient-beside-nan
+    why: The shift's gradient does not read the bottom, so it is still a number, and its terms cancel.
+    rules: [segnet_bn.non-finite]
+    phase: TRAIN
+    layer: {type: BN, bn_param: {bn_mode: LEARN}}
+    bottoms: [[[[[nan, 1, 2, 3]], [[1, -2, 4, 0]]]]]
+    top_diffs: [[[[[1.1, 0.7, -0.9, -0.899]], [[1, 0, 0, 2]]]]]
+
   - name: five-axes
     why: The layer reads its sizes as num, channels, height and width.
     rules: [layer.four-axes]

@@ -6,7 +6,7 @@ from conformance_onnx.layers import Pass
 
 
 def build(g: Graph, layer: BN, bottom: Value, scale: Value, shift: Value) -> Pass:
-    channels, n, statistics = PerChannel(g, layer.image_shape), with_four_axes(g, bottom, len(layer.shapes[0])), []
+    channels, n, statistics = PerChannel(g, layer.image_shape), with_four_axes(bottom, len(layer.shapes[0])), []
     if layer.normalizes:
         mean, variance = channels.statistics(n)
         deviation = g.Sqrt(variance + layer.eps)

@@ -8,11 +8,12 @@ from conformance_onnx.layers import Pass
 
 
 def build(g: Graph, layer: Upsample, bottom: Value, mask: Value) -> Pass:
-    """MaxUnpool and a plain scatter leave open which of several values stays, so each cell looks up its last one."""
-    cells = mask.reshape([0, 0, -1]).cast(INT64)
-    numbers = g.Expand(np.arange(1, math.prod(layer.shapes[0][2:]) + 1, dtype=np.float32), g.Shape(cells))
-    zeros = g.Expand(np.zeros(1, np.float32), g.Concat(g.Shape(cells, end=2), [math.prod(layer.size)], axis=0))
-    last = g.ScatterElements(zeros, cells, numbers, axis=2, reduction="max").cast(INT64)
-    after_a_zero = g.Pad(bottom.reshape([0, 0, -1]), [0, 0, 1, 0, 0, 0])
-    top = g.GatherElements(after_a_zero, last, axis=2).reshape([0, 0, *layer.size])
+    """MaxUnpool and a plain scatter leave open which of several values stays, so all but the last become 0."""
+    count, indices = math.prod(layer.shapes[0][2:]), mask.reshape([0, 0, -1])
+    cells, blank = indices.cast(INT64), indices * 0.0
+    zeros = g.Pad(blank, [0, 0, 0, 0, 0, math.prod(layer.size) - count])  # OpenCV 4 cannot scatter into a constant.
+    numbers = blank + np.arange(1, count + 1, dtype=np.float32).reshape(1, 1, -1)
+    last = g.ScatterElements(zeros, cells, numbers, axis=2, reduction="max")
+    kept = g.Where(g.Equal(g.GatherElements(last, cells, axis=2), numbers), bottom.reshape([0, 0, -1]), 0.0)
+    top = g.ScatterElements(zeros, cells, kept, axis=2, reduction="add").reshape([0, 0, *layer.size])
     return [top], lambda diff: [g.GatherElements(diff.reshape([0, 0, -1]), cells, axis=2).reshape(layer.shapes[0])]
