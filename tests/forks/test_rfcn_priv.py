@@ -2,7 +2,10 @@
 
 import pytest
 
+import conformance
+from bundled import files_of
 from conformance import Undefined
+from conformance.backends.registry import golden
 from conformance.layers.lookup import define
 
 IMAGE = (1, 2, 8, 8)
@@ -41,3 +44,14 @@ def test_one_module_follows_the_second_bottoms_size():
 
     module = Layer('type: "Interp" interp_param { use_blob_size: true }', [IMAGE, IMAGE])
     assert module(torch.ones(IMAGE), torch.ones(3, 1, 5, 11)).shape == (1, 2, 5, 11)
+
+
+def test_a_wrong_depthwise_port_is_diagnosed_on_bottoms_with_fewer_axes_too():
+    """Convolution's mistakes are tried on these, although its own bottoms have every axis that it slides along."""
+
+    class Shifted(conformance.Backend):
+        def run(self, call):
+            return conformance.Outputs([top + 1 for top in golden(call).tops])
+
+    results = conformance.run(Shifted(), files_of("rfcn-priv:ConvolutionDepthwise"), filter="fewer-axes").results
+    assert [result.status for result in results if result.check == "forward"] == ["fail"] * 3

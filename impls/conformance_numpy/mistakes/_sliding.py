@@ -39,6 +39,7 @@ def padded(call: Call, widths: Sequence[tuple[int, int]], mode: Any = "constant"
     """The layer with other padding: so many cells before and after each spatial axis."""
     layer = layer_of(call)
     all_widths = [(0, 0)] * (layer.axis + 1) + list(widths)
+    only_if(len(all_widths) == call.bottoms[0].ndim)  # A fork's layer may imply axes that the bottom lacks.
     return variation(call, sizes(call, pad=[0]), bottoms=every(call, lambda x: np.pad(x, all_widths, mode)))
 
 
