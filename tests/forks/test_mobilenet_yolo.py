@@ -12,7 +12,6 @@ from conformance.layers.lookup import read_layer
 from conformance_numpy import NumpyBackend
 from conformance_numpy.mistakes import golden_as
 
-
 LAYERS = {
     "Yolov3DetectionOutput": (
         {"num_classes": 20, "biases": [81, 82, 135, 169, 344, 319], "mask": [0, 1, 2] * 2, "anchors_scale": [32, 16]},

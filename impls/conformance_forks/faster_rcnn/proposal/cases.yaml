@@ -89,7 +89,7 @@ cases:
     layer:
       type: Python
       python_param: {module: rpn.proposal_layer, layer: ProposalLayer, param_str: "{feat_stride: 64, scales: [3]}"}
-    bottoms: [{shape: [1, 6, 8, 13], uniform: {}}, {shape: [1, 12, 8, 13], normal: {std: 0.3}}, [[512, 832, 1]]]
+    bottoms: [{shape: [1, 6, 8, 13], uniform: {}}, {shape: [1, 12, 8, 13], normal: {std: 0.1}}, [[512, 832, 1]]]
 
   - name: crowded
     why: Fewer than 300 boxes survive, so it shows how many candidates were let in.

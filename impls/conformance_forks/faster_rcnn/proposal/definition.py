@@ -60,7 +60,7 @@ class ProposalLayer(Definition):
             raise Undefined("im_info has more than two axes, which the layer broadcasts over its boxes")
         self.anchor_count = anchors * math.prod(cells)
         most = min(self.anchor_count, self.suppression.limit or MANY)
-        self.top_shapes = [(most, 5), (most, 1)][: self.top_count]
+        self.top_shapes = [(most, width) for width in (5, 1)[: self.top_count]]
 
     def _read_param_str(self) -> None:
         text = self.layer.python_param.param_str

@@ -51,7 +51,7 @@ def centres_between_pixels(call: Call) -> Outputs:
 
 @mistake("forward", "its anchors have the exact ratios; Caffe rounds them to 23x12 and 11x22 before it scales them")
 def exact_ratios(call: Call) -> Outputs:
-    sides = 16 * np.sqrt([[2, 0.5], [1, 1], [0.5, 2]])
+    sides = 16 * np.sqrt([[2.0, 0.5], [1.0, 1.0], [0.5, 2.0]])
     return _clipped(call, _boxes(call, anchors_of(layer_of(call), sides)))
 
 
