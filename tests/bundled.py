@@ -51,4 +51,5 @@ def prepared_cases_of(layer):
 
 
 def accepted(layer):
-    return (prepared for prepared in prepared_cases_of(layer) if not prepared.rejection)
+    """The cases that have one answer. tests/layers/test_random.py is about the random ones."""
+    return (each for each in prepared_cases_of(layer) if not (each.rejection or each.call.definition.is_random))

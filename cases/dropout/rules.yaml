@@ -40,3 +40,35 @@ rules:
     says: NaN and infinities pass unchanged.
     fix: Copy the values; do no arithmetic on them.
     source: src/caffe/layers/dropout_layer.cpp
+  - id: dropout.scale
+    level: core
+    says: In the phase TRAIN each value is either 0 or the bottom divided by 1 - dropout_ratio.
+    fix: Scale the values that you keep while training, not all values while testing.
+    source: src/caffe/layers/dropout_layer.cpp
+  - id: dropout.rate
+    level: core
+    says: In the phase TRAIN each value is dropped with the chance dropout_ratio, whatever its size.
+    fix: Do not pass the ratio as the chance of keeping a value.
+    source: src/caffe/layers/dropout_layer.cpp
+  - id: dropout.independent
+    level: core
+    says: Each value is dropped on its own, so no two items, channels or cells share a mask.
+    fix: Draw a mask of the bottom's whole shape; do not use Dropout2d.
+    source: src/caffe/layers/dropout_layer.cpp
+  - id: dropout.same-mask
+    level: core
+    check: backward
+    says: In the phase TRAIN the diff is multiplied by the mask and the scale of the forward pass.
+    fix: Keep the mask for the backward pass; do not draw it again.
+    source: src/caffe/layers/dropout_layer.cpp
+  - id: dropout.mask-at-zero
+    level: core
+    check: backward
+    says: A bottom of 0 that is kept passes its diff like any other.
+    fix: Keep the mask itself; do not read it off the top.
+    source: src/caffe/layers/dropout_layer.cpp
+  - id: dropout.dropped-non-finite
+    level: edge
+    says: The mask multiplies, so NaN stays NaN and a dropped infinity becomes NaN.
+    fix: Multiply by the mask; do not select with it.
+    source: src/caffe/layers/dropout_layer.cpp

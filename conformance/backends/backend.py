@@ -1,6 +1,6 @@
 """The class that every backend derives from."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from conformance.errors import RunsNoGraphs
 from conformance.layers.definition import Call, Outputs
@@ -16,6 +16,7 @@ class Backend:
     precision: str = "float32"  # float16, bfloat16, float32 or float64
     device: str = "cpu"
     versions: Mapping[str, str] = {}
+    extras: Collection[str] = ()  # Which of "Solver" and "Filler" it has. It gets no calls of the others.
     runtime_name: str | None = None  # What runs its ONNX graphs, if one was chosen. The results show it after an @.
 
     def __init_subclass__(cls) -> None:

@@ -7,7 +7,7 @@ from conformance.backends.backend import Backend
 from conformance.errors import Rejected, Undefined, Unsupported
 from conformance.layers.definition import Call, Outputs
 from conformance.layers.fork import loaded_files
-from conformance.layers.lookup import kind_of, read_layer, readings
+from conformance.layers.lookup import EXTRAS, kind_of, read_layer, readings
 from conformance.schema import layer_type as type_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -47,6 +47,8 @@ class ArrayPort(Backend):
 
         def register(function: Function) -> Function:
             self.functions[layer_type] = function
+            if layer_type in EXTRAS:
+                self.extras = (*self.extras, layer_type)
             return function
 
         return register

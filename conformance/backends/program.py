@@ -51,6 +51,7 @@ class Program(Backend):
         self.precision = hello.get("precision") or self.precision
         self.device = hello.get("device") or self.device
         self.versions = hello.get("versions") or {}
+        self.extras = hello["extras"] if isinstance(hello.get("extras"), list) else ()
 
     def _start(self) -> dict[str, Any]:
         self.process = subprocess.Popen(self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=self.env)

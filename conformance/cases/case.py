@@ -1,26 +1,30 @@
 """One case, and how it is read from its mapping."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from conformance.cases.document import Container, List, Map
 from conformance.cases.rules import all_rules, find_rule
-from conformance.cases.tensors import MAX_VALUES, Recipe, read_tensor
+from conformance.cases.tensors import MAX_VALUES, Recipe, read_shape, read_tensor
 from conformance.errors import InputError, Unsupported, suggestion
 from conformance.layers.definition import OUTPUTS, PHASES, REVISIONS, Kind
 from conformance.layers.fork import Fork, is_file, load_fork, schema_of
 from conformance.layers.lookup import kind_in, read_layer
 from conformance.layers.tolerance import Tolerance
-from conformance.schema import Message, copy_layer, fork_name, layer_type
-from conformance.schema.convert import FieldError, to_layer
+from conformance.schema import LayerParameter, Message, copy_layer, fork_name, layer_type
+from conformance.schema.convert import FieldError, fill, parse_prototxt, to_layer
 
 KEYS = (
     *("name", "layer", "bottoms", "why", "rules", "blobs", "tops", "top_diffs"),
     *("phase", "revision", "fork", "matrix", "tolerance", "expect", "after"),
 )
+_SHARED_KEYS = ("name", "why", "rules", "revision", "matrix", "tolerance", "expect")
+SOLVER_KEYS = ("solver", "diffs", "blobs", "param", *_SHARED_KEYS)
+FILLER_KEYS = ("filler", "shape", *_SHARED_KEYS)
 MAX_TOPS = 100_000
 
 
@@ -74,11 +78,62 @@ def layer_fields(layer: Message) -> dict[str, Any]:
     return {"type": layer_type(layer), "layer": bare(layer).SerializeToString(), "fork": fork_name(layer)}
 
 
+def check_case_keys(entry: Map) -> None:
+    """A case is of a solver, a filler or a layer, and each has its own keys."""
+    if "solver" in entry:
+        entry.check_keys(SOLVER_KEYS, ("name", "diffs"))
+    elif "filler" in entry:
+        entry.check_keys(FILLER_KEYS, ("name", "shape"))
+    else:
+        entry.check_keys((*KEYS, "solver", "filler"), ("name", "layer", "bottoms"))
+
+
+def _layer_and_bottoms(entry: Map, forks: Sequence[Fork]) -> tuple[Message, tuple[Recipe, ...]]:
+    """A solver or a filler becomes the layer that carries it."""
+    if "solver" in entry:
+        layer = LayerParameter(type="Solver")
+        _read_message(entry, "solver", layer.solver_param)
+        with _located(entry, "param"):
+            fill(layer, {"param": entry.get("param")})
+        return layer, _tensors(entry, "diffs") or ()
+    if "filler" in entry:
+        layer = LayerParameter(type="Filler")
+        _read_message(entry, "filler", layer.filler_param)
+        return layer, (Recipe(read_shape(entry), "fill", 0.0),)
+    bottoms = _tensors(entry, "bottoms") or ()
+    with _located(entry, "layer"):
+        return _layer(entry, [*_own_fork(entry), *forks], len(bottoms)), bottoms
+
+
+def _read_message(entry: Map, key: str, message: Message) -> None:
+    source = entry.typed(key, Map | str, "a mapping or a prototxt string", "")
+    message.SetInParent()
+    with _located(entry, key):
+        if isinstance(source, str):
+            parse_prototxt(source, message)
+        else:
+            fill(message, source)
+
+
+@contextmanager
+def _located(entry: Map, key: str) -> Iterator[None]:
+    """Turn a fault in the message under `key` into an error that names its line."""
+    try:
+        yield
+    except FieldError as error:
+        if isinstance(error.owner, Container):
+            raise error.owner.error(str(error), error.key) from None
+        source = entry.get(key) or ""
+        if not isinstance(source, str) or key == "param":
+            raise entry.error(str(error), key) from None
+        within = f", line {error.line}" if "\n" in source.strip() else ""
+        raise entry.error(f"in the {key}'s prototxt{within}: {error}", key) from None
+
+
 def read_case(entry: Map, case_id: str, forks: Sequence[Fork] = ()) -> Case:
     """The case in a mapping whose matrix has been substituted. Its own `fork` goes before `forks`."""
-    bottoms = _tensors(entry, "bottoms") or ()
-    layer = _layer(entry, [*_own_fork(entry), *forks], len(bottoms))
-    top_count = entry.typed("tops", int, "the number of tops", len(layer.top) or 1)
+    layer, bottoms = _layer_and_bottoms(entry, forks)
+    top_count = entry.typed("tops", int, "the number of tops", len(bottoms if "solver" in entry else layer.top) or 1)
     if not 0 <= top_count <= MAX_TOPS:
         raise entry.error(f"tops must lie between 0 and {MAX_TOPS:,}", "tops")
     if layer.blobs:
@@ -137,11 +192,6 @@ def _layer(entry: Map, forks: Sequence[Fork], bottom_count: int) -> Message:
     source = entry.typed("layer", Map | str, "a mapping or a prototxt string", "")
     try:
         return read_layer(source, forks, bottom_count)
-    except FieldError as error:
-        if isinstance(error.owner, Container):
-            raise error.owner.error(str(error), error.key) from None
-        within = f", line {error.line}" if "\n" in source.strip() else ""
-        raise entry.error(f"in the layer's prototxt{within}: {error}", "layer") from None
     except Unsupported as error:
         if isinstance(source, Map):
             raise source.error(str(error), "type") from None

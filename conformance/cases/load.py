@@ -7,13 +7,13 @@ from functools import cache
 from pathlib import Path
 
 from conformance.cases import matrix
-from conformance.cases.case import KEYS, Case, read_case
+from conformance.cases.case import Case, check_case_keys, read_case
 from conformance.cases.document import MAX_NODES, Map, read_list
 from conformance.cases.rules import RULES_FILE, bvlc_prefixes, fork_folders, layer_folder
 from conformance.errors import InputError, Unsupported, suggestion
 from conformance.layers.definition import REVISIONS, Kind
 from conformance.layers.fork import Fork, load_fork, load_forks
-from conformance.layers.lookup import bvlc_class, definition_class, fork_notes, layer_types, readings
+from conformance.layers.lookup import bvlc_class, case_types, definition_class, fork_notes, readings
 
 MAX_CASES = 100_000  # In one file, with its matrices expanded.
 NOT_CASES = (RULES_FILE, "expected-failures.yaml")
@@ -30,7 +30,7 @@ def read_cases(path: Path, wanted: Callable[[str], bool] | None = None, forks: S
         raise entries.error("the list of cases is empty")
     count = nodes = 0
     for entry in entries:
-        entry.check_keys(KEYS, ("name", "layer", "bottoms"))
+        check_case_keys(entry)
         combinations = matrix.size(entry)
         count += combinations
         nodes += combinations * _size(entry)
@@ -186,7 +186,7 @@ def _known(layer: str, forks: Sequence[Fork]) -> None:
 
 def selected_kinds(layers: Sequence[str], forks: Sequence[Fork]) -> list[Kind]:
     """The layers that `--layer` and `--fork` stand for. A fork's version of a BVLC layer comes beside BVLC's."""
-    names = layers or [*layer_types(), *(name for fork in forks for name in _types_in(fork))]
+    names = layers or [*case_types(), *(name for fork in forks for name in _types_in(fork))]
     kinds = []
     try:
         for name in names:

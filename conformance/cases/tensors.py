@@ -83,10 +83,7 @@ def read_tensor(owner: Map | List, key: Any) -> Recipe:
     kinds = [kind for kind in _KINDS if kind in entry]
     if len(kinds) != 1:
         raise entry.error(f"a tensor with a shape needs exactly one of {', '.join(_KINDS)}")
-    sizes, kind = entry["shape"], kinds[0]
-    if not isinstance(sizes, List) or not all(type(size) is int and size >= 0 for size in sizes):
-        raise entry.error("shape must be a list of whole numbers, none of them negative", "shape")
-    shape = _within_limits(tuple(sizes), entry, "shape")
+    shape, kind = read_shape(entry), kinds[0]
     if kind in _OPTIONS:
         return Recipe(shape, kind, _options(entry, kind))
     values = _numbers(entry, kind)
@@ -97,6 +94,14 @@ def read_tensor(owner: Map | List, key: Any) -> Recipe:
     if kind == "choice" and (values.ndim != 1 or not values.size):
         raise entry.error("choice must be a list of one or more numbers", kind)
     return Recipe(shape, kind, values)
+
+
+def read_shape(entry: Map) -> Shape:
+    """The sizes under a mapping's key `shape`."""
+    sizes = entry["shape"]
+    if not isinstance(sizes, List) or not all(type(size) is int and size >= 0 for size in sizes):
+        raise entry.error("shape must be a list of whole numbers, none of them negative", "shape")
+    return _within_limits(tuple(sizes), entry, "shape")
 
 
 def _within_limits(shape: Shape, owner: Container, key: Any) -> Shape:

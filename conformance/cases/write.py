@@ -88,14 +88,29 @@ def _entry(case: Case, path: Path, number: int, files: dict[Path, bytes]) -> dic
         "phase": case.phase if case.phase != "TEST" else None,
         "layer": _Inline(to_mapping(case.message())),
         "tops": case.top_count if case.top_count != 1 else None,
-        "bottoms": tensors(case.bottoms, "bottoms"),
+        "bottoms": None if case.type == "Filler" else tensors(case.bottoms, "bottoms"),
         "blobs": tensors(case.blobs or None, "blobs"),
         "top_diffs": tensors(case.top_diffs, "top_diffs"),
         "after": tensors(case.after, "after"),
         "tolerance": _Inline(vars(case.tolerance)) if case.tolerance else None,
         "expect": "rejected" if case.expects_rejection else expect or None,
     }
+    if not case.kind.is_layer:
+        entry = _in_own_words(case, entry)
     return {key: value for key, value in entry.items() if value is not None}
+
+
+def _in_own_words(case: Case, entry: dict[str, Any]) -> dict[str, Any]:
+    """The mapping of a solver's or a filler's case under its own keys."""
+    fields = to_mapping(case.message())
+    own: dict[str, Any] = {
+        "filler": _Inline(fields.get("filler_param", {})),
+        "shape": _Inline([*case.bottoms[0].shape]),
+    }
+    if case.type == "Solver":
+        specs = _Inline(fields["param"]) if "param" in fields else None
+        own = {"solver": _Inline(fields.get("solver_param", {})), "param": specs, "diffs": entry["bottoms"]}
+    return {key: value for key, value in entry.items() if key not in ("layer", "bottoms", "tops", "phase")} | own
 
 
 def _number(value: np.float32) -> float | int:

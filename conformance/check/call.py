@@ -13,8 +13,9 @@ from conformance.backends.backend import Backend
 from conformance.errors import Crashed, Unsupported, describe
 from conformance.files import check_temporary_folder
 from conformance.layers.definition import OUTPUTS, Call, Outputs
+from conformance.layers.lookup import EXTRAS
 from conformance.results import Status
-from conformance.schema import copy_layer
+from conformance.schema import copy_layer, fork_name
 from conformance.schema.blobs import Array
 
 # Exceptions that come from a slip in the port's code, or from the machine, and never from a look at the layer.
@@ -48,6 +49,8 @@ def _checksum(tensors: Sequence[Array]) -> list[int]:
 
 def call_backend(backend: Backend, call: Call) -> Outputs | Fault:
     """Call the backend with views of the inputs, which cost no copy but must come back unchanged."""
+    if call.layer.type in EXTRAS and not fork_name(call.layer) and call.layer.type not in backend.extras:
+        return Fault("unsupported", f"the backend does not list {call.layer.type} among its extras")
     inputs = [*call.bottoms, *call.blobs, *(call.top_diffs or ())]
     before = _checksum(inputs)
     own = replace(

@@ -64,6 +64,13 @@ def nearest_tops(call: Call, theirs: Sequence[Array], slack: float = 0.0) -> Exp
     return replace(own, answer=replace(own.answer, tops=tops))
 
 
+def with_same_draw(expected: Expectation, theirs: Outputs) -> Expectation:
+    """For a random call, Caffe's answer if it had drawn what a port did. Tops of other shapes show no draw."""
+    if [top.shape for top in theirs.tops] != expected.call.definition.top_shapes:
+        return expected
+    return from_golden(expected.call.with_drawn(theirs), expected.origin)
+
+
 def tensor_at(outputs: Outputs, key: Key) -> Array:
     tensor: Array = getattr(outputs, key[0])[key[1]]
     return tensor
@@ -100,6 +107,9 @@ def find_recording(prepared: PreparedCase) -> Answer | None:
 def expectation(prepared: PreparedCase) -> Expectation:
     """What an accepted case should give."""
     recorded = find_recording(prepared)
+    if prepared.call.definition.is_random and not (recorded and recorded.rejection):
+        confirmed = f", which a draw of Caffe {recorded.build} had too" if recorded else ""
+        return from_golden(prepared.call, f"the properties of Caffe's random draws{confirmed}")
     found = _from_recording(prepared, recorded) if recorded else from_golden(prepared.call)
     stated = {
         (output, i): recipe.make(f"{prepared.case.id}/expect/{output}/{i}")
@@ -173,7 +183,7 @@ def _narrowed(expected: Expectation, precision: Precision) -> Expectation:
         found = from_golden(call, f"{GOLDEN}, on inputs rounded to {precision.name}")
     except (Rejected, Undefined) as reason:
         raise Unsupported(f"Caffe has no answer to the case once rounded to {precision.name}: {reason}") from None
-    for tensor in (x for group in vars(found.answer).values() for x in group or () if x is not None):
+    for tensor in (x for output in OUTPUTS for x in getattr(found.answer, output) or () if x is not None):
         rounded(tensor)
     # A case that states something other than Caffe's answer keeps its word.
     stated = {

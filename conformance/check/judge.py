@@ -9,9 +9,10 @@ import numpy as np
 
 from conformance.backends.backend import Backend
 from conformance.check.call import Fault, call_backend
+from conformance.check.chance import broken_properties
 from conformance.check.compare import bias, compare
 from conformance.check.evidence import excerpt
-from conformance.check.expect import Expectation, expectation_for, find_recording, nearest_tops
+from conformance.check.expect import Expectation, expectation_for, find_recording, nearest_tops, with_same_draw
 from conformance.check.prepare import PreparedCase
 from conformance.errors import Unsupported
 from conformance.layers.definition import CHECKED, Call, Outputs
@@ -22,6 +23,7 @@ from conformance.schema.convert import to_prototxt
 
 Fields = dict[str, Any]  # Some of a `Result`'s.
 SMALL_CASE = 2000  # In input values. The diagnosis tries every mistake on such cases, which takes no time.
+SMALL_RANDOM_CASE = 1 << 18  # A rate or a distribution shows only in many values.
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,8 @@ def judge(prepared: PreparedCase, backend: Backend, name: str, terms: Terms) -> 
     _mark_missing_training(prepared, backend, call, found, required=profile == "training")
     lost_device = any(isinstance(each, Fault) and each.lost_device for each in (answer, forward))
     outcome = _case_results(prepared, name, found, call, lost_device)
-    if outcome.info and prepared.size <= terms.keep_answers_up_to and isinstance(forward, Outputs):
+    kept_size = max(terms.keep_answers_up_to, SMALL_RANDOM_CASE if call.definition.is_random else 0)
+    if outcome.info and prepared.size <= kept_size and isinstance(forward, Outputs):
         return replace(outcome, answer=copy.deepcopy(forward))  # A backend may use its buffers again.
     return outcome
 
@@ -176,7 +179,9 @@ def _compare_check(
 ) -> Fields:
     """The fields of a result that come from comparing the tensors of one check."""
     layer, keys = prepared.call.definition, prepared.compared(check)
-    faults, absent, mismatches, worst = [], [], [], 0.0
+    if layer.is_random:
+        expected = with_same_draw(expected, outputs)
+    faults, absent, mismatches, worst = broken_properties(expected.answer, check, precision), [], [], 0.0
     for output in CHECKED[check]:
         group, count = getattr(outputs, output) or [], layer.output_length(output)
         indices = [i for name, i in keys if name == output]

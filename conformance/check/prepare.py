@@ -194,6 +194,8 @@ def _check_expect(prepared: PreparedCase) -> None:
     case, layer = prepared.case, prepared.call.definition
     if not case.expect:
         return
+    if layer.is_random and any(any(recipes) for recipes in case.expect.values()):
+        raise case.error("it expects values, but Caffe's are random; leave them out, and their properties are checked")
     for output, recipes in case.expect.items():
         if len(recipes) > (length := layer.output_length(output)):
             raise case.error(f"expect lists {len(recipes)} {output}, but the layer has {length}")

@@ -30,7 +30,7 @@ _OVERTIME = 3.0  # How long past the time budget shrinking may go on.
 
 def hinges_on_rounding(prepared: PreparedCase) -> bool:
     """Whether the golden itself answers otherwise in float64, as where a computed value lands on a kink."""
-    if prepared.rejection:
+    if prepared.rejection or prepared.call.definition.is_random:
         return False
     call, narrow = prepared.call, from_golden(prepared.call)
     bottoms, blobs, diffs = (

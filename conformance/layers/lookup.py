@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from conformance.layers.definition import Kind
 
 _PACKAGE = "conformance.layers.bvlc"
+EXTRAS = ("Filler", "Solver")  # They have definitions and cases, but are not layers.
 Source = str | bytes | Mapping[str, Any]  # A layer as prototxt, serialized, or as a mapping.
 
 
@@ -42,7 +43,12 @@ def bvlc_class(name: str) -> Kind | None:
 
 def layer_types() -> list[str]:
     """Every layer type of BVLC Caffe."""
-    return [found.__name__ for name in module_names(_PACKAGE) if (found := _lookup(name))]
+    return [found.__name__ for name in module_names(_PACKAGE) if (found := _lookup(name)) and found.is_layer]
+
+
+def case_types() -> list[str]:
+    """The same, and then what else has cases."""
+    return [*layer_types(), *EXTRAS]
 
 
 def readings(name: str, forks: Sequence[Fork] = ()) -> list[Kind]:
@@ -51,7 +57,7 @@ def readings(name: str, forks: Sequence[Fork] = ()) -> list[Kind]:
     bvlc = bvlc_class(name)
     found = [*([bvlc] if bvlc else []), *(fork.definition_class(name) for fork in owners)]
     if not found:
-        known = [*layer_types(), *(each for fork in (*forks, *installed_forks()) for each in fork.layers)]
+        known = [*case_types(), *(each for fork in (*forks, *installed_forks()) for each in fork.layers)]
         alike = [each for each in known if squash(each) == squash(name)]
         hint = f"; did you mean {alike[0]!r}?" if alike else suggestion(name, known)
         raise Unsupported(f"unknown layer type {name!r}{hint}")

@@ -1,5 +1,6 @@
 """The fields of a SolverParameter that decide the updates, and which of their values Caffe refuses."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 
@@ -9,6 +10,7 @@ from conformance.schema import Message
 
 TYPES = ("SGD", "Nesterov", "AdaGrad", "RMSProp", "AdaDelta", "Adam")  # In the order of the old enum `solver_type`.
 POLICIES = ("fixed", "step", "exp", "inv", "multistep", "poly", "sigmoid")
+_FINITE = ("base_lr", "gamma", "power", "momentum", "weight_decay", "delta")
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,8 @@ def read_settings(param: Message, decay_mults: Iterable[float] = (1.0,), revisio
     if param.HasField("solver_type"):
         _require(not param.HasField("type"), "one-type", "give type or the old solver_type, not both")
         values["type"] = TYPES[param.solver_type]
-    settings = SolverSettings(**values | {"stepvalue": tuple(param.stepvalue)})
+    values["stepvalue"] = tuple(param.stepvalue)
+    settings = SolverSettings(**values)
 
     name, norm = settings.type, settings.regularization_type
     _require(name in TYPES, "known-names", f"there is no solver type {name!r}{suggestion(name, TYPES)}")
@@ -61,7 +64,17 @@ def read_settings(param: Message, decay_mults: Iterable[float] = (1.0,), revisio
     _check_schedule(settings, revision)
     if settings.iter_size < 1:
         raise Undefined(f"an iter_size of {settings.iter_size} runs no batch, and Caffe divides by it")
+    if not all(math.isfinite(value) for field, value in values.items() if field in _FINITE):
+        raise Undefined(f"{', '.join(_FINITE)} must be finite, or the updates are NaN")
+    if name == "Adam" and not (abs(settings.momentum) < 1 and 0 <= settings.momentum2 <= 1):
+        raise Undefined("Adam has no finite updates unless momentum and momentum2 lie between 0 and 1")
     return settings
+
+
+def is_refused_by_master(settings: SolverSettings) -> bool:
+    """Master checks the ranges of gamma and stepsize where a policy reads them, and 1.0 does not."""
+    reads_stepsize, reads_gamma = settings.lr_policy in ("step", "sigmoid"), settings.lr_policy not in ("fixed", "poly")
+    return (reads_stepsize and settings.stepsize < 1) or (reads_gamma and settings.gamma < 0)
 
 
 def _check_schedule(settings: SolverSettings, revision: str) -> None:
@@ -69,10 +82,8 @@ def _check_schedule(settings: SolverSettings, revision: str) -> None:
     cause = f"there is no lr_policy {policy!r}" if policy else "lr_policy is missing, and has no default"
     _require(policy in POLICIES, "known-names", cause + suggestion(policy, POLICIES))
     if revision == "master":
-        if policy in ("step", "sigmoid"):
-            _require(settings.stepsize > 0, "master-ranges", f"the lr_policy {policy} needs a positive stepsize")
-        if policy not in ("fixed", "poly"):
-            _require(settings.gamma >= 0, "master-ranges", f"the lr_policy {policy} needs a gamma of 0 or more")
+        message = f"master refuses a negative gamma, and a stepsize below 1, in the lr_policy {policy}"
+        _require(not is_refused_by_master(settings), "master-ranges", message)
     if policy == "step" and settings.stepsize == 0:
         raise Unrunnable("the lr_policy step divides by stepsize, which is 0, and Caffe crashes")
     if policy == "poly" and settings.max_iter < 1:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from conformance.errors import plural
+from conformance.layers.lookup import EXTRAS
 from conformance.results import BAD, FAILURES, PROFILES, BackendInfo, Profile, Result, Run, passed_something
 
 _OUTSIDE = {"inference": "TRAIN, gradients, edge rules and refusals", "training": "edge rules and refusals"}
@@ -23,7 +24,8 @@ def widest_profile(results: Sequence[Result], held_to: Profile, excused: bool = 
         if any(r.profile == profile and (r.status in in_the_way or r.lacks) for r in results):
             break
         widest = profile
-    return widest
+    is_empty = widest == "inference" and all(result.layer in EXTRAS for result in results)
+    return None if is_empty else widest
 
 
 def profile_met(run: Run, backend: BackendInfo) -> Profile | None:
@@ -58,7 +60,8 @@ def _what_it_meets(run: Run, backend: BackendInfo, results: Sequence[Result]) ->
     met = profile_met(run, backend)
     if met is None:
         return "Meets no profile."
-    sentence = f"Meets the profile {met} on {_layers(_passed_layers(results))}"
+    layers = _passed_layers(results).difference(EXTRAS if met == "inference" else ())  # They have no part in it.
+    sentence = f"Meets the profile {met} on {_layers(layers)}"
     without_excuses = widest_profile(results, met, excused=False)
     if without_excuses != met:
         sentence += f", apart from its expected failures; without them, {without_excuses or 'no profile'}"
@@ -135,7 +138,9 @@ def _passed_layers(results: Sequence[Result]) -> set[str]:
 
 
 def _layers(layers: set[str]) -> str:
-    return _joined(sorted(layers)) if len(layers) <= _NAMED else f"{len(layers)} layers"
+    if len(layers) <= _NAMED:
+        return _joined(sorted(layers))
+    return _joined([f"{len(layers.difference(EXTRAS))} layers", *sorted(layers.intersection(EXTRAS))])
 
 
 def _joined(words: Sequence[str]) -> str:

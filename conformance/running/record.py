@@ -13,6 +13,7 @@ from conformance.cases.recording import Answer, Recorded, read_recording, record
 from conformance.check.call import Fault, call_backend
 from conformance.check.compare import tolerance_shares
 from conformance.check.expect import Expectation, Key, from_golden, tensor_at
+from conformance.check.judge import Terms, judge
 from conformance.check.prepare import PreparedCase, prepare
 from conformance.errors import Unavailable
 from conformance.layers.fork import Fork
@@ -73,9 +74,17 @@ def _ask(prepared: PreparedCase, caffe: Backend, build: str, outcome: RecordingO
         disagree(f"not recorded: Caffe accepts it, but it is held to be rejected: {prepared.rejection}")
         return None
 
+    if prepared.call.definition.is_random:  # No value is kept, only that Caffe's draw had the properties.
+        faults = [result.message for result in judge(prepared, caffe, "caffe", Terms()).results if result.failure]
+        if faults:
+            disagree(f"not recorded: Caffe's draw lacks the golden's properties: {faults[0]}")
+        return None if faults else Answer(prepared.digest(), build, None, {})
+
     # Tolerances are worked out from the golden's answer, whose shapes are the definition's.
     golden, layer, tensors = from_golden(prepared.call), prepared.call.definition, {}
     for key in prepared.computed("forward") + prepared.computed("backward"):
+        if key[0] == "blobs" and not layer.is_layer:  # A solver's blobs come back as its tops.
+            continue
         values, name = tensor_at(outputs, key), f"{key[0]}[{key[1]}]"
         share = golden.distance(key, values)
         if share > 0.25 and _has_drifted(golden, key, values):

@@ -59,6 +59,7 @@ class _Timed(Backend):
 
     def __init__(self, backend: Backend, since: Any) -> None:
         self.backend, self.precision, self.since = backend, backend.precision, since
+        self.extras = backend.extras
 
     def run(self, call: Call) -> Outputs:
         self.since.value = time.monotonic()

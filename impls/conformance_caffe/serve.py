@@ -21,6 +21,12 @@ import numpy as np
 from google.protobuf import text_format
 
 MASTER = "Swish" in list(caffe.layer_type_list())
+# Those that decide the updates or can be refused. The others name nets, tests and snapshots.
+SOLVER_FIELDS = {
+    *("type", "solver_type", "base_lr", "lr_policy", "gamma", "power", "stepsize", "stepvalue", "max_iter"),
+    *("momentum", "momentum2", "rms_decay", "delta", "weight_decay", "regularization_type", "clip_gradients"),
+    *("iter_size", "average_loss"),
+}
 
 
 def send(pipe: BinaryIO, header: dict[str, Any], arrays: list[Any]) -> None:
@@ -106,6 +112,62 @@ def answer(request: dict[str, Any], inputs: dict[str, list[Any]], scratch: str) 
     return outputs
 
 
+def fields_text(fields: dict[str, Any]) -> str:
+    """A message without messages inside as prototxt."""
+    lines = []
+    for name, values in fields.items():
+        for value in values if isinstance(values, list) else [values]:
+            is_text = name in ("type", "lr_policy", "regularization_type")
+            lines.append(f"{name}: {json.dumps(value) if is_text else value}")
+    return " ".join(lines)
+
+
+def train(request: dict[str, Any], inputs: dict[str, list[Any]], scratch: str) -> dict[str, list[Any]]:
+    """Run a solver on a net of one Parameter for each blob, whose diffs are set just before each update."""
+    fields, runs = request["fields"], inputs["bottoms"]
+    settings = {name: value for name, value in fields.get("solver_param", {}).items() if name in SOLVER_FIELDS}
+    lines = [fields_text(settings), "solver_mode: CPU", "net_param {"]
+    specs = fields.get("param", [])
+    for i, run in enumerate(runs):
+        # Surplus entries go to the last layer, for Caffe to refuse.
+        own = specs[i : i + 1] if i + 1 < len(runs) else specs[i:]
+        multipliers = [{name: value for name, value in spec.items() if name.endswith("_mult")} for spec in own]
+        params = " ".join(f"param {{ {fields_text(each)} }}" for each in multipliers)
+        shape = f"parameter_param {{ {shape_text(run.shape[1:])} }}"
+        lines.append(f'layer {{ name: "b{i}" type: "Parameter" top: "t{i}" {params} {shape} }}')
+    with open(scratch, "w", encoding="utf-8") as file:
+        file.write("\n".join([*lines, "}"]))
+    solver = caffe.get_solver(scratch)
+    blobs = [layer.blobs[0] for layer in solver.net.layers]
+    for blob, values in zip(blobs, inputs["blobs"]):
+        blob.data[...] = values
+
+    def set_diffs() -> None:
+        for blob, run in zip(blobs, runs):
+            blob.diff[...] = run[solver.iter]
+
+    solver.add_callback(lambda: None, set_diffs)
+    after = []
+    for _ in runs[0]:
+        solver.step(1)
+        after.append([values_of(blob, "data") for blob in blobs])
+    return {"tops": [np.stack(values) for values in zip(*after)]}
+
+
+def fill(request: dict[str, Any], inputs: dict[str, list[Any]], scratch: str) -> dict[str, list[Any]]:
+    """DummyData fills its top with a filler."""
+    filler = fields_text(request["fields"].get("filler_param", {}))
+    param = f"dummy_data_param {{ data_filler {{ {filler} }} {shape_text(request['bottoms'][0])} }}"
+    with open(scratch, "w", encoding="utf-8") as file:
+        file.write(f'layer {{ name: "layer" type: "DummyData" top: "t" {param} }}')
+    net = caffe.Net(scratch, caffe.TRAIN)
+    net.forward()
+    return {"tops": [values_of(net.blobs["t"], "data")]}
+
+
+EXTRAS = {"Solver": train, "Filler": fill}
+
+
 def knows(layer: str) -> bool:
     """Whether this build has a layer's type and all of its fields."""
     try:
@@ -125,7 +187,7 @@ def serve(pipe: BinaryIO, scratch: str) -> None:
         if request["fork"] and not knows(request["layer"]):
             send(pipe, {"unsupported": f"this Caffe is not the fork {request['fork']}"}, [])
             continue
-        outputs = answer(request, inputs, scratch)
+        outputs = EXTRAS.get(request["fields"].get("type"), answer)(request, inputs, scratch)
         keys: list[str] = [key for key in ("tops", "blobs", "bottom_diffs", "blob_diffs") if key in outputs]
         header = {key: [None if x is None else x.shape for x in outputs[key]] for key in keys}
         send(pipe, header, [x for key in keys for x in outputs[key] if x is not None])
@@ -142,7 +204,7 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     caffe.set_mode_cpu()
     version = "master" if MASTER else caffe.__version__  # Master still calls itself 1.0.0.
-    send(pipe, {"protocol": 1, "versions": {"caffe": version, "build": build()}}, [])
+    send(pipe, {"protocol": 1, "extras": list(EXTRAS), "versions": {"caffe": version, "build": build()}}, [])
     # Files without a name, so that nothing is left behind when this process is killed.
     with tempfile.TemporaryFile() as log, tempfile.TemporaryFile() as scratch:
         while True:

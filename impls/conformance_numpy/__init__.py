@@ -8,7 +8,8 @@ import numpy as np
 from conformance import Backend, Call, Outputs
 from conformance.layer_modules import layer_module
 from conformance.layers.definition import Kind
-from conformance.layers.lookup import layer_part
+from conformance.layers.lookup import EXTRAS, layer_part
+from conformance.layers.tally import TalliedOutputs
 from conformance.schema.blobs import Array
 
 
@@ -21,6 +22,7 @@ class NumpyBackend(Backend):
     """Computes in the type of its inputs, so that tests can differentiate it in float64."""
 
     name = "numpy"
+    extras = EXTRAS
 
     def __init__(self) -> None:
         self.versions = {"numpy": np.__version__}
@@ -29,11 +31,16 @@ class NumpyBackend(Backend):
         layer = call.definition
         module = golden_module(type(layer))
         with np.errstate(all="ignore"):
-            tops, backward = module.run(layer, *call.bottoms, *call.blobs)
+            if layer.is_random:
+                drawn = call.drawn or module.draw(layer, np.random.default_rng(), *call.bottoms)
+                (tops, backward), tallies = module.run_drawn(layer, call, drawn)
+            else:
+                tops, backward = module.run(layer, *call.bottoms, *call.blobs)
             gradients = None
             if call.top_diffs is not None and backward is not None:
                 gradients = [np.asarray(gradient) for gradient in backward(*call.top_diffs)]
-        return layer.outputs([np.asarray(top) for top in tops], gradients)
+        outputs = layer.outputs([np.asarray(top) for top in tops], gradients)
+        return TalliedOutputs(**vars(outputs), tallies=tallies) if layer.is_random and call.drawn else outputs
 
     def run_like(self, call: Call, theirs: Sequence[Array], slack: float) -> Sequence[Array]:
         """A detector's tops, with each choice that rounding decides made as in `theirs`."""

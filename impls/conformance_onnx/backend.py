@@ -5,6 +5,7 @@ from functools import lru_cache
 import onnx
 
 from conformance import Call, Outputs
+from conformance.layers.lookup import EXTRAS
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import build_layer
 from conformance_onnx.outline import Dims, Outline
@@ -51,6 +52,7 @@ def _shared_session(outline: Outline) -> Session:
 
 class OnnxBackend(OnnxPort):
     name = "onnx"
+    extras = EXTRAS
 
     def run(self, call: Call) -> Outputs:
         g, given = _graph(call), named_inputs(call)

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from conformance import Call
+from conformance.layers.lookup import EXTRAS
 from conformance_torch.layers import run_layer
 from conformance_torch.port import TorchPort
 
 
 class TorchBackend(TorchPort):
     name = "torch"
+    extras = EXTRAS
 
     def function(self, call: Call) -> Callable[..., Any]:
         return lambda call, *tensors: run_layer(call.definition, *tensors)

@@ -13,7 +13,7 @@ from conformance.check.diagnose.causes import cause_on_one_path, confirmed_cause
 from conformance.check.diagnose.experiments import repeat, where_it_starts
 from conformance.check.diagnose.observed import Observed, Suspect
 from conformance.check.diagnose.showcases import shown_rules
-from conformance.check.judge import SMALL_CASE, CaseResults, Terms
+from conformance.check.judge import CaseResults, Terms
 from conformance.layers.definition import Kind
 from conformance.layers.mistake import Mistake
 from conformance.layers.tolerance import PRECISIONS
@@ -56,6 +56,7 @@ class Diagnoser:
             left = [
                 each for each in failing if _is_open(explained[each.case.id]) and not any(map(each.has_in_play, broken))
             ]
+            left = [each for each in left if not each.is_random]  # Its answer is meant to differ from call to call.
             if left and layer not in self._examined and len(self._examined) < _MOST_EXPERIMENTS:
                 self._examined.add(layer)
                 self._host.expect_restart()
@@ -97,7 +98,7 @@ class Diagnoser:
         for outcome in ask(self._host, missing, self._terms):
             evidence[outcome.case] = self._observed(cases[outcome.case], outcome)
         everything = [evidence[case] for case in cases if case in evidence]
-        small = [each for each in everything if each.size <= SMALL_CASE]
+        small = [each for each in everything if each.is_small]
         mistakes = known_mistakes(layer)
         causes = confirmed_causes(small, mistakes)
         for observed in _large([each for each in everything if each.first_failure])[:_MOST_LARGE]:
@@ -132,7 +133,7 @@ class Diagnoser:
 
 def _large(observations: Sequence[Observed]) -> list[Observed]:
     """Those that are not small, the least large first."""
-    return sorted((each for each in observations if each.size > SMALL_CASE), key=lambda each: (each.size, each.case.id))
+    return sorted((each for each in observations if not each.is_small), key=lambda each: (each.size, each.case.id))
 
 
 def _is_open(results: Sequence[Result]) -> bool:

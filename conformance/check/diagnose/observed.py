@@ -8,12 +8,13 @@ import numpy as np
 
 from conformance.cases.case import Case
 from conformance.cases.rules import is_basic
+from conformance.check.chance import greatest_surprise
 from conformance.check.compare import tolerance_shares
-from conformance.check.expect import Expectation, Key, expectation_for
-from conformance.check.judge import CaseResults
+from conformance.check.expect import Expectation, Key, expectation_for, with_same_draw
+from conformance.check.judge import SMALL_CASE, SMALL_RANDOM_CASE, CaseResults
 from conformance.check.prepare import PreparedCase, prepare
 from conformance.errors import Rejected, Undefined, Unsupported
-from conformance.layers.definition import Outputs
+from conformance.layers.definition import Call, Outputs
 from conformance.layers.mistake import Mistake
 from conformance.layers.tolerance import Precision, Tolerance, largest
 from conformance.results import CheckName, Result
@@ -57,6 +58,17 @@ class Observed:
     def size(self) -> int:
         return max((result.size for result in self.results.values()), default=0)
 
+    @property
+    def is_random(self) -> bool:
+        return (
+            self.case.kind.may_be_random and not self._prepared.rejection and self._expected.call.definition.is_random
+        )
+
+    @property
+    def is_small(self) -> bool:
+        """Whether a run keeps a wrong answer to it, and every mistake is tried on it."""
+        return self.size <= SMALL_CASE or (self.size <= SMALL_RANDOM_CASE and self.is_random)
+
     @cached_property
     def special_rules(self) -> set[str]:
         """The rules in play other than the plain formula and its gradient."""
@@ -71,7 +83,15 @@ class Observed:
 
     @cached_property
     def _expected(self) -> Expectation:
-        return expectation_for(self._prepared, self._precision, backward="backward" in self.results)
+        """For a random call it holds on to one draw of Caffe's, on which the mistakes then show or not."""
+        expected = expectation_for(self._prepared, self._precision, backward="backward" in self.results)
+        return with_same_draw(expected, expected.answer) if expected.call.definition.is_random else expected
+
+    @cached_property
+    def _as_drawn(self) -> Expectation:
+        """The same with the backend's own draw, which a mistake must account for."""
+        assert self.answer is not None
+        return with_same_draw(self._expected, self.answer) if self.is_random else self._expected
 
     def suspects(self, mistake: Mistake) -> list[Suspect]:
         """The mistake itself, or the values of its number that give the backend's answer, without idle digits."""
@@ -80,7 +100,7 @@ class Observed:
         assert self.answer is not None
         try:
             with np.errstate(all="ignore"):
-                numbers = [float(number) for number in mistake.fit(self._expected.call, self.answer)]
+                numbers = [float(number) for number in mistake.fit(self._as_drawn.call, self.answer)]
         except (Unsupported, ValueError, IndexError, TypeError):  # A wrong answer need not even have Caffe's shapes.
             return []
         found = []
@@ -100,8 +120,10 @@ class Observed:
         return self._reproduced[suspect, failure.check]
 
     def _gives(self, answer: Outputs, suspect: Suspect, check: CheckName) -> bool:
-        computed = self._compute(suspect)
+        computed = self._run(suspect, self._as_drawn.call) if self.is_random else self._compute(suspect)
         if computed is None or len(answer.tops) != len(computed.tops):
+            return False
+        if greatest_surprise(computed, check, self._precision) > 1:
             return False
         compared = False
         for key in self._prepared.compared(check):
@@ -115,6 +137,9 @@ class Observed:
 
     def shows(self, suspect: Suspect, check: CheckName, by: float = _CLEARLY) -> bool:
         """Whether a port with this mistake would fail a check."""
+        computed = self._compute(suspect)
+        if computed and greatest_surprise(computed, check, self._precision) > by:
+            return True
         return any(shares.max(initial=0) > by for _, shares in self._differences(suspect, check))
 
     def proves(self, suspect: Suspect) -> bool:
@@ -137,12 +162,15 @@ class Observed:
 
     def _compute(self, suspect: Suspect) -> Outputs | None:
         if suspect not in self._computed:
-            self._computed[suspect] = None
-            if self.has_in_play(suspect.mistake.rule):
-                number = () if suspect.number is None else (suspect.number,)
-                with suppress(Unsupported, Rejected, Undefined), np.errstate(all="ignore"):
-                    self._computed[suspect] = suspect.mistake.compute(self._expected.call, *number)
+            in_play = self.has_in_play(suspect.mistake.rule)
+            self._computed[suspect] = self._run(suspect, self._expected.call) if in_play else None
         return self._computed[suspect]
+
+    def _run(self, suspect: Suspect, call: Call) -> Outputs | None:
+        number = () if suspect.number is None else (suspect.number,)
+        with suppress(Unsupported, Rejected, Undefined), np.errstate(all="ignore"):
+            return suspect.mistake.compute(call, *number)
+        return None
 
     def _shares(self, key: Key, wanted: Array, actual: Array) -> Array:
         """The errors in tolerances. Those of Caffe's answer serve for a tensor of the same shape."""

@@ -6,9 +6,8 @@ from conformance.fuzz.layers._neuron import neuron_case, with_any_diffs
 
 def draw_case(draw: Draw) -> dict[str, Any]:
     phase, own_phase = draw.choice("TEST", "TRAIN"), draw.maybe("TEST", "TRAIN")
-    # While training, only a ratio that keeps all values or none gives an answer that is not random.
     certain = draw.choice(-0.5, 1.5) if draw.chance(10) else draw.choice(0, 1)
-    ratio = certain if (own_phase or phase) == "TRAIN" else draw.maybe(0.5, 0.3, 0.9, certain)
+    ratio = certain if draw.chance(3) else draw.maybe(0.5, 0.3, 0.9)
     case = neuron_case(draw, "Dropout", dropout_ratio=ratio)
     case["layer"]["phase"] = own_phase
     return with_any_diffs(draw, case) | {"phase": phase}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from conformance.errors import Unsupported
 from conformance.layers.fork import Fork
-from conformance.layers.lookup import read_layer
+from conformance.layers.lookup import kind_of, read_layer
 from conformance.schema import Message, layer_type
 from conformance.schema.convert import FieldError, to_layer, to_outline
 
@@ -28,7 +28,10 @@ class WrittenNet:
     def add(self, source: str | bytes, forks: Sequence[Fork], line: int | None = None) -> None:
         """Read one layer, whose text starts on `line`. Raises `FieldError` if it is not even well formed."""
         try:
-            self.layers.append(read_layer(source, forks))
+            layer = read_layer(source, forks)
+            if not kind_of(layer).is_layer:
+                raise Unsupported(f"unknown layer type {layer.type!r}")
+            self.layers.append(layer)
             return
         except (FieldError, Unsupported) as error:
             refusal: Exception = error

@@ -14,6 +14,10 @@ share memory with an argument, so the caller must not write to it either.
 A layer that `makes_choices` also has `run_like(layer, theirs, slack, *bottoms, *blobs)`, which returns only the tops.
 Wherever a tie, its own rounding or a relative error of `slack` in the bottoms could decide whether a row is kept or
 where it stands, it decides as the tops `theirs` do. Those may have any shapes, and give it no value.
+
+Where a layer `is_random`, two functions take the place of `run`. `draw(layer, generator, *bottoms)` returns `Outputs`
+that hold a new draw. `run_drawn(layer, call, drawn)` returns what `run` would if Caffe had made the draw behind the
+answer `drawn`, or the nearest that it could have made, and the tallies that show how likely that draw is.
 """
 
 from collections.abc import Callable

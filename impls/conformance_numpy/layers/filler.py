@@ -1,4 +1,4 @@
-"""A filler gives a blob its first values. All but two draw each value on its own:
+"""Filler: a filler gives a blob its first values. All but two draw each value on its own:
 
     constant           value
     uniform            uniform from min to max
@@ -13,11 +13,17 @@ mean: in a Deconvolution, an Embed or a transposed InnerProduct, shape[0] is the
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
+from conformance import Call, Outputs
+from conformance.layers.bvlc.filler import Filler
+from conformance.layers.tally import Tally
 from conformance.schema import Message, enum_name
 from conformance.schema.blobs import Array, Shape
+from conformance_numpy.layers import Pass
+from conformance_numpy.layers._distributions import Distribution, held_to, held_to_unitball, normal, uniform
 
 
 def fan(filler: Message, shape: Shape) -> float:
@@ -56,3 +62,33 @@ def fill(filler: Message, shape: Shape, generator: np.random.Generator, revision
         case _:
             values = np.full(shape, filler.value)
     return np.array(values, np.float32, order="C")
+
+
+def run(layer: Filler, blob: Array) -> Pass:
+    return list(draw(layer, np.random.default_rng(), blob).tops), None
+
+
+def draw(layer: Filler, generator: np.random.Generator, blob: Array) -> Outputs:
+    return Outputs([fill(layer.filler, layer.shape, generator, layer.revision)])
+
+
+def distribution(filler: Message, shape: Shape) -> Distribution:
+    """That of each value of a uniform, gaussian, xavier or msra filler, before any is set to zero."""
+    match filler.type:
+        case "uniform":
+            return uniform(filler.min, filler.max)
+        case "xavier":
+            return uniform(-math.sqrt(3 / fan(filler, shape)), math.sqrt(3 / fan(filler, shape)))
+        case "gaussian":
+            return normal(filler.mean, filler.std)
+    return normal(0, math.sqrt(2 / fan(filler, shape)))
+
+
+def run_drawn(layer: Filler, call: Call, drawn: Outputs) -> tuple[Pass, Sequence[Tally]]:
+    values, filler = np.nan_to_num(drawn.tops[0]), layer.filler
+    if filler.type == "positive_unitball":
+        top, tallies = held_to_unitball(values)
+    else:
+        density = filler.sparse / layer.shape[0] if filler.sparse >= 0 else None
+        top, tallies = held_to(distribution(filler, layer.shape), values, density)
+    return ([top], None), tallies

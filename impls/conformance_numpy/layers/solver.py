@@ -11,19 +11,15 @@ step is a function below. Its history starts at zero.
 As a case, the bottoms are each blob's diffs and the tops are its values after each update, both along a first axis.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from conformance.layers.bvlc.solver import Solver
 from conformance.layers.solver_settings import SolverSettings
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import Pass
-
-if TYPE_CHECKING:
-    from conformance.layers.bvlc.solver import Solver
 
 History = tuple[Array, ...]  # Of one blob.
 
@@ -110,6 +106,13 @@ def decay(s: SolverSettings, w: Array, decay_mult: float) -> Array:
     return s.weight_decay * decay_mult * (np.sign(w) if s.regularization_type == "L1" else w)
 
 
+def gradients(
+    s: SolverSettings, blobs: Sequence[Array], diffs: Sequence[Array], decay_mults: Sequence[float]
+) -> list[Array]:
+    """The diffs clipped, normalized and regularized."""
+    return [g / s.iter_size + decay(s, w, mult) for w, g, mult in zip(blobs, clip(s, diffs), decay_mults, strict=True)]
+
+
 def update(
     s: SolverSettings,
     iteration: int,
@@ -123,8 +126,7 @@ def update(
     rate = float(learning_rate(s, iteration))
     history = history or [(np.zeros_like(w),) * s.history_count for w in blobs]
     new_blobs, new_history = [], []
-    for w, g, kept, lr_mult, decay_mult in zip(blobs, clip(s, diffs), history, lr_mults, decay_mults, strict=True):
-        g = g / s.iter_size + decay(s, w, decay_mult)
+    for w, g, kept, lr_mult in zip(blobs, gradients(s, blobs, diffs, decay_mults), history, lr_mults, strict=True):
         step, kept = STEPS[s.type](s, iteration, rate * lr_mult, g, *kept)
         new_blobs.append(np.asarray(w - step))
         new_history.append(kept)

@@ -88,6 +88,13 @@ def only_if(applies: object) -> None:
         raise Unsupported("the mistake does not apply to this call")
 
 
+def drawn_of(call: Call) -> Outputs:
+    """The answer whose draw a mistake has to account for, if the mistake is in what is random."""
+    if call.drawn is None:
+        raise Unsupported("the mistake is in a random draw")
+    return call.drawn
+
+
 def diffs_of(call: Call) -> Sequence[Array]:
     """The top diffs, for a mistake that is only in the backward pass."""
     if call.top_diffs is None:

@@ -5,6 +5,7 @@ from conformance_onnx.layers._neuron import affine
 
 
 def build(g: Graph, layer: Dropout, x: Value) -> Pass:
-    if layer.is_random:  # No case comes here, but a model may set the layer's own phase to TRAIN.
-        return [g.Dropout(x, layer.ratio, True)], None
+    if layer.is_random:
+        top, mask = g.nodes("Dropout", 2, x, layer.ratio, True)
+        return [top], lambda diff: [diff * mask.cast() * layer.factor]
     return [affine(x, layer.factor)], lambda diff: [affine(diff, layer.factor)]

@@ -1,19 +1,20 @@
 """Caffe's fillers, in the manner of `torch.nn.init`."""
 
-from __future__ import annotations
-
 import math
 
 import torch
 from torch import Tensor
 
 from conformance.errors import Rejected
+from conformance.layers.bvlc.filler import Filler
 from conformance.schema import Message
 
 
 @torch.no_grad()
 def fill_(blob: Tensor, filler: Message, revision: str = "1.0", generator: torch.Generator | None = None) -> Tensor:
     """Fill a blob, which is in Caffe's layout, as a FillerParameter says, and return it."""
+    if blob.element_size() < 4 and filler.type != "constant":  # Torch's own 16-bit draws are coarser than the format.
+        return blob.copy_(fill_(blob.float(), filler, revision, generator))
     first, second = (*blob.shape, 1, 1)[:2]
     fans = (blob.numel() / first, blob.numel() / second)
     fan = (*fans, sum(fans) / 2)[filler.variance_norm]
@@ -43,3 +44,7 @@ def fill_(blob: Tensor, filler: Message, revision: str = "1.0", generator: torch
             line = 1 - (torch.arange(size, dtype=torch.float64) - twice_centre / 2).abs() / half
             return blob.copy_(torch.outer(line, line))
     raise Rejected(f"there is no filler {filler.type!r}")
+
+
+def run(layer: Filler, blob: Tensor) -> list[Tensor]:
+    return [fill_(torch.empty_like(blob), layer.filler, layer.revision)]

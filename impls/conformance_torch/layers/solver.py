@@ -1,21 +1,16 @@
 """Caffe's solvers as plain functions that update tensors in place, on any device and without reading a value back."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
 
 from conformance.errors import Rejected
+from conformance.layers.bvlc.solver import Solver
 from conformance.layers.solver_settings import POLICIES, TYPES, SolverSettings
 from conformance_torch.layers._checks import check_word
-
-if TYPE_CHECKING:
-    from conformance.layers.bvlc.solver import Solver
 
 
 def learning_rate(s: SolverSettings, iteration: int) -> float:
