@@ -23,7 +23,11 @@ cases:
     why: Each ratio has its own grid, and keeps the fraction of the size.
     rules: [faceboxes_lqy_prior_box.ratios]
     matrix:
-      s: [{id: flipped, aspect: [2]}, {id: two, aspect: [2, 3], flip: false}, {id: fixed, fixed: [2]}, {id: one, fixed: [1]}]
+      s:
+        - {id: flipped, aspect: [2]}
+        - {id: two, aspect: [2, 3], flip: false}
+        - {id: fixed, fixed: [2]}
+        - {id: one, fixed: [1]}
     layer:
       type: PriorBox
       prior_box_param:
@@ -36,7 +40,8 @@ cases:
     matrix: {clip: [false, true]}
     layer:
       type: PriorBox
-      prior_box_param: {fixed_size: [4], density: [2], step_h: 12, step_w: 20, offset: -0.25, img_h: 9, img_w: 16, clip: $clip}
+      prior_box_param:
+        {fixed_size: [4], density: [2], step_h: 12, step_w: 20, offset: -0.25, img_h: 9, img_w: 16, clip: $clip}
     bottoms: [*map, *image]
 
   - name: detector

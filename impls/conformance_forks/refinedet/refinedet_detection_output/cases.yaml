@@ -14,7 +14,8 @@ cases:
     layer:
       type: DetectionOutput
       detection_output_param:
-        {num_classes: 2, confidence_threshold: $s.threshold, objectness_score: $s.score, background_label_id: $s.background}
+        {num_classes: 2, confidence_threshold: $s.threshold, objectness_score: $s.score,
+         background_label_id: $s.background}
     bottoms:
       - &moves {shape: [3, 4], normal: {std: 0.3}}
       - &scores [[0.2, 0.8], [0.3, 0.7], [0.4, 0.6]]
@@ -25,7 +26,8 @@ cases:
     why: The second image's objectness equals the threshold, and counts.
     rules: [refinedet_detection_output.on-the-objectness]
     layer:
-      {type: DetectionOutput, detection_output_param: {num_classes: 2, confidence_threshold: 0.1, objectness_score: 0.25}}
+      type: DetectionOutput
+      detection_output_param: {num_classes: 2, confidence_threshold: 0.1, objectness_score: 0.25}
     bottoms: [*moves, *scores, *one, [[0.9, 0.1], [0.75, 0.25], [0.1, 0.9]]]
 
   - name: two-steps
@@ -56,7 +58,8 @@ cases:
       type: DetectionOutput
       detection_output_param:
         {num_classes: $s.classes, share_location: true, code_type: CENTER_SIZE, confidence_threshold: 0.01,
-         keep_top_k: $s.keep, objectness_score: $s.score, nms_param: {nms_threshold: 0.55, top_k: $s.top_k, eta: $s.eta}}
+         keep_top_k: $s.keep, objectness_score: $s.score,
+         nms_param: {nms_threshold: 0.55, top_k: $s.top_k, eta: $s.eta}}
     bottoms:
       - {shape: [2, 108], normal: {}}
       - {shape: $s.scores, uniform: {}}

@@ -90,6 +90,13 @@ cases:
     layer: {type: DetectionOutput, detection_output_param: {num_classes: 2, confidence_threshold: 0.6}}
     bottoms: [*still, *falling, *four]
 
+  - name: non-finite-scores
+    why: Only the third and the fourth score count, so both have a place.
+    rules: [detection_output.non-finite-scores]
+    matrix: {top_k: [null, 2]}
+    layer: {type: DetectionOutput, detection_output_param: {num_classes: 2, nms_param: {top_k: $top_k}}}
+    bottoms: [*still, [[0, nan, 0, -inf, 0, 0.5, 0, inf]], *four]
+
   - name: top-k
     why: The second box is suppressed, but has used up one of the places.
     rules: [detection_output.top-k]
@@ -102,7 +109,8 @@ cases:
     rules: [detection_output.eta]
     matrix: {threshold: [0.7, 0.5], eta: [0.8, 0.4]}
     layer:
-      {type: DetectionOutput, detection_output_param: {num_classes: 2, nms_param: {nms_threshold: $threshold, eta: $eta}}}
+      type: DetectionOutput
+      detection_output_param: {num_classes: 2, nms_param: {nms_threshold: $threshold, eta: $eta}}
     bottoms: [*still, *falling, *four]
 
   - name: order
@@ -254,7 +262,10 @@ cases:
     layer:
       type: DetectionOutput
       detection_output_param: {num_classes: 2, confidence_threshold: 0.01, nms_param: {nms_threshold: 0.2, top_k: 600}}
-    bottoms: [{shape: [1, 4004], normal: {std: 0.1}}, {shape: [1, 2002], uniform: {}}, {shape: [1, 2, 4004], uniform: {}}]
+    bottoms:
+      - {shape: [1, 4004], normal: {std: 0.1}}
+      - {shape: [1, 2002], uniform: {}}
+      - {shape: [1, 2, 4004], uniform: {}}
 
   - name: prior-count
     why: The priors, the offsets and the scores must fit each other.
@@ -289,6 +300,8 @@ cases:
     why: The prior has no width, although its score would not pass.
     rules: [detection_output.empty-prior]
     matrix: {code: [CENTER_SIZE, CORNER_SIZE]}
-    layer: {type: DetectionOutput, detection_output_param: {num_classes: 2, code_type: $code, confidence_threshold: 0.9}}
+    layer:
+      type: DetectionOutput
+      detection_output_param: {num_classes: 2, code_type: $code, confidence_threshold: 0.9}
     bottoms: [[[0, 0, 0, 0]], [[0.5, 0.5]], [[[1, 0, 1, 1], [1, 1, 1, 1]]]]
     expect: rejected

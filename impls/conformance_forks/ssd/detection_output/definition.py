@@ -107,6 +107,7 @@ class DetectionOutput(Definition):
             "own-boxes": not self.shared,
             "confidence-threshold": passing.sum() < scores.size,
             "on-the-threshold": (scores == settings.min_score).any(),
+            "non-finite-scores": not np.isfinite(scores).all(),
             "suppression": passing.max(initial=0) > 1,
             "inverted-boxes": (boxes[..., 2:] < boxes[..., :2]).any(),
             "top-k": settings.top_k is not None and passing.max(initial=0) > settings.top_k,

@@ -44,6 +44,11 @@ rules:
     says: A score that equals confidence_threshold is dropped.
     fix: Compare with >, and not with >=.
     source: src/caffe/util/bbox_util.cpp
+  - id: detection_output.non-finite-scores
+    level: edge
+    says: A score of NaN or minus infinity never passes, even without a threshold, and takes no place under top_k.
+    fix: Drop such scores before sorting.
+    source: src/caffe/util/bbox_util.cpp
   - id: detection_output.suppression
     level: core
     says: >-
