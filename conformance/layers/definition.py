@@ -108,6 +108,8 @@ class Definition:
     keeps_signs: bool = False  # Wherever a diff passes through it, its top has the sign of its bottom.
     only_gates: bool = False  # Wherever a diff passes through it, its top equals its bottom.
     stopped_diff: str = "zero"  # What its first bottom's diff holds without propagate_down; or "gradient", "scratch".
+    shares_top_diff: bool = False  # It copies no diff from its top, but relies on memory that the two blobs share.
+    replaces_bottom_diff: bool = False  # Its backward points the bottom's diff to the top's memory, and so ends that.
     always_computes_blob_diffs: bool = False  # Even under lr_mult: 0, so that they count in clip_gradients.
     adds_to_blob_diffs: bool = True  # Otherwise only the last of iter_size batches counts.
 
@@ -117,6 +119,7 @@ class Definition:
     constant_bottoms: tuple[int, ...] = ()  # Other bottoms that get no gradient.
     blobs_have_gradients: bool = True
     updates_blobs: bool = False
+    average_momentum: float = 0.0  # In the long run, the share of each of its `averages` that one batch replaces.
     needs_cudnn: bool = False  # Builds of Caffe without cuDNN then reject the layer.
     file_values: Sequence[Array] = ()  # What the layer reads from files that its parameters name.
     tops_alias_bottom: bool = False  # In a net, writing to a top in place changes the bottom too.
@@ -207,6 +210,10 @@ class Definition:
     def continues_last_call(self, bottoms: Sequence[Array]) -> bool:
         """Whether Caffe would start from a state that the layer has kept from its previous forward pass."""
         return False
+
+    def averages(self, blobs: Sequence[Array]) -> list[Array]:
+        """For a layer whose blobs are running sums, what a port may keep in their place: the averages in them."""
+        return []
 
     def label_limit(self) -> int:
         """Whole numbers from 0 up to this one, which is excluded, are valid in the `label_bottoms`."""

@@ -44,6 +44,7 @@ class Recurrent(Definition):
     top_range = (1, 3)
     label_bottoms = (1,)
     stopped_diff = "gradient"
+    shares_top_diff = True
     always_computes_blob_diffs = True
 
     state_count: ClassVar[int]  # The first state is h.

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from conformance.layers.bvlc._moments import Moments
 from conformance.layers.definition import Call, Definition, Outputs
 from conformance.layers.fillers import constant
 from conformance.layers.tolerance import FLT_EPSILON, Rounding
+from conformance.schema.blobs import Array
 
 
 class BatchNorm(Definition):
@@ -30,6 +31,7 @@ class BatchNorm(Definition):
         self.use_global_stats = param.use_global_stats if param.HasField("use_global_stats") else self.phase == "TEST"
         self.updates_blobs = not self.use_global_stats
         self.fraction, self.eps = param.moving_average_fraction, param.eps
+        self.average_momentum = 1 - self.fraction
         self.folded = outer, self.channels, inner = around(shape, 1)
         self.count = outer * inner
         self.correction = self.count / max(self.count - 1, 1)  # From the biased variance to the unbiased.
@@ -42,6 +44,9 @@ class BatchNorm(Definition):
             raise Undefined("0 times a stored NaN or infinity depends on the BLAS")
         if self.updates_blobs and self.eps == 0:
             Moments(call.bottoms[0], self.folded).refuse_noise()
+
+    def averages(self, blobs: Sequence[Array]) -> list[Array]:
+        return [blob / (blobs[2][0] or np.inf) for blob in blobs[:2]]
 
     def blob_recipes(self) -> list[dict[str, Any]]:
         return [{"normal": {"std": 0.4}}, {"uniform": {"min": 3, "max": 6}}, {"fill": 4}]

@@ -19,7 +19,7 @@ class Concat(Definition):
             self.require(fits, "same-shapes", f"{first} and {shape} may differ only in axis {self.axis}")
         self.sizes = [shape[self.axis] for shape in self.shapes]
         self.top_shapes = [resized(first, self.axis, sum(self.sizes))]
-        self.tops_alias_bottom = len(self.shapes) == 1
+        self.tops_alias_bottom = self.shares_top_diff = len(self.shapes) == 1
 
     @classmethod
     def may_alias_bottom(cls, layer: Message) -> bool:

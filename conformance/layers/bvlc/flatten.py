@@ -9,6 +9,7 @@ class Flatten(Definition):
     """The axes from `axis` to `end_axis` merged into one."""
 
     tops_alias_bottom = True
+    replaces_bottom_diff = True
     stopped_diff = "gradient"
     keeps_labels = True
 

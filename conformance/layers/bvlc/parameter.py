@@ -9,6 +9,7 @@ class Parameter(Definition):
     """A learned blob as a top."""
 
     bottom_range = (0, 0)
+    shares_top_diff = True
     adds_to_blob_diffs = False
 
     def set_up(self) -> None:

@@ -10,6 +10,7 @@ class Reshape(Definition):
     """The same values, with the axes from `start` up to `stop` replaced by `dims`."""
 
     tops_alias_bottom = True
+    shares_top_diff = True
     stopped_diff = "gradient"
     keeps_labels = True
 

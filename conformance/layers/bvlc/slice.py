@@ -24,7 +24,7 @@ class Slice(Definition):
             self.require(length % tops == 0, "divisible", f"{tops} tops do not divide an axis of {length}")
             self.sizes = [length // tops] * tops
         self.top_shapes = [resized(shape, self.axis, size) for size in self.sizes]
-        self.tops_alias_bottom = tops == 1
+        self.tops_alias_bottom = self.shares_top_diff = tops == 1
 
     @classmethod
     def may_alias_bottom(cls, layer: Message) -> bool:
