@@ -1,7 +1,7 @@
 """A known way to break one of Caffe's rules, which the diagnosis tries on a port's failures."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from conformance.layers.definition import Call, Outputs
 
@@ -24,3 +24,10 @@ class Mistake:
     compute: Callable[..., Outputs]
     fit: Callable[[Call, Outputs], Iterable[float]] | None = None
     is_bare_factor: bool = False  # Many other faults give a factor on some cases, so this must hold on all.
+
+
+@dataclass(frozen=True)
+class VariedOutputs(Outputs):
+    """The answer of a mistake that is only the golden on another `call`. A further mistake can be made on that."""
+
+    call: Call = field(kw_only=True)

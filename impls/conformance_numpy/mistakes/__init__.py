@@ -68,6 +68,11 @@ def golden_with(call: Call, edit: Callable[[Message], object] | None = None, **c
 
 def golden_as(call: Call, **attributes: object) -> Outputs:
     """The golden's answer if the definition had resolved some parameters otherwise. The tops keep their shapes."""
+    return golden(call_as(call, **attributes))
+
+
+def call_as(call: Call, **attributes: object) -> Call:
+    """The call that `golden_as` answers."""
     layer = copy(call.definition)
     for name, value in attributes.items():
         if not hasattr(layer, name):
@@ -75,7 +80,7 @@ def golden_as(call: Call, **attributes: object) -> Outputs:
         setattr(layer, name, value)
     changed = replace(call)
     changed.adopt(layer)
-    return golden(changed)
+    return changed
 
 
 def layer_of(call: Call) -> Any:

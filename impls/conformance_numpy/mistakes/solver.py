@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from conformance import Call, Outputs
+from conformance.layers.mistake import VariedOutputs
 from conformance.layers.solver_settings import SolverSettings as Settings
 from conformance.schema.blobs import Array
 from conformance_numpy.layers import solver
 from conformance_numpy.layers.solver import History, clip, decay, learning_rate
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, call_as, golden, layer_of, only_if
 from conformance_numpy.mistakes._losses_and_neurons import usual
 
 mistake = Mistakes("Solver", "solver")
@@ -25,8 +26,14 @@ def settings_of(call: Call) -> Settings:
     return settings
 
 
+def varied(call: Call, **attributes: object) -> Outputs:
+    """As `golden_as`, but the answer keeps its call, so that the check of a training loop can combine mistakes."""
+    changed = call_as(call, **attributes)
+    return VariedOutputs(golden(changed).tops, call=changed)
+
+
 def with_settings(call: Call, **changes: Any) -> Outputs:
-    return golden_as(call, settings=replace(settings_of(call), **changes))
+    return varied(call, settings=replace(settings_of(call), **changes))
 
 
 def trained(
@@ -55,17 +62,17 @@ def trained(
 
 @mistake("lr-mult", "it ignores lr_mult; Caffe multiplies each blob's rate by it, and 0 freezes the blob")
 def ignores_lr_mult(call: Call) -> Outputs:
-    return golden_as(call, lr_mults=[1.0] * len(call.blobs))
+    return varied(call, lr_mults=[1.0] * len(call.blobs))
 
 
 @mistake("lr-mult", "it freezes a blob whose lr_mult is 0 and ignores any other; Caffe multiplies the rate by it")
 def lr_mult_only_freezes(call: Call) -> Outputs:
-    return golden_as(call, lr_mults=[float(bool(mult)) for mult in layer_of(call).lr_mults])
+    return varied(call, lr_mults=[float(bool(mult)) for mult in layer_of(call).lr_mults])
 
 
 @mistake("lr-mult", "it trains a blob whose lr_mult is 0; in Caffe that blob never changes")
 def trains_frozen_blobs(call: Call) -> Outputs:
-    return golden_as(call, lr_mults=[mult or 1.0 for mult in layer_of(call).lr_mults])
+    return varied(call, lr_mults=[mult or 1.0 for mult in layer_of(call).lr_mults])
 
 
 @mistake("lr-mult", "it multiplies the diff by lr_mult; Caffe multiplies the rate, and so the decay and the whole step")
@@ -76,14 +83,14 @@ def lr_mult_on_the_diff(call: Call) -> Outputs:
 
 @mistake("decay-mult", "it ignores decay_mult, and so decays biases too; Caffe multiplies each blob's decay by it")
 def ignores_decay_mult(call: Call) -> Outputs:
-    return golden_as(call, decay_mults=[1.0] * len(call.blobs))
+    return varied(call, decay_mults=[1.0] * len(call.blobs))
 
 
 @mistake("weight-decay", "it exempts the biases from decay; Caffe decays every blob unless its decay_mult is 0")
 def exempts_biases(call: Call) -> Outputs:
     mults = [mult * (blob.ndim > 1) for blob, mult in zip(call.blobs, layer_of(call).decay_mults)]
     only_if(any(mults))
-    return golden_as(call, decay_mults=mults)
+    return varied(call, decay_mults=mults)
 
 
 # The momentum.
