@@ -12,13 +12,13 @@ from conformance.errors import InputError
 
 if TYPE_CHECKING:
     from conformance.model.read.model import Model
-    from conformance.schema.blobs import Array, Shape
+    from conformance.model.verify.inputs import Inputs
 
 file = click.Path(path_type=Path)
 _OPTIONS = (
     click.option("--shape", "shapes", metavar="[BLOB=]N,C,H,W", multiple=True, help="An input's shape; repeatable."),
     click.option(
-        "--input", "inputs", metavar="[BLOB=]FILE", multiple=True, help="An input's values (.npy); repeatable."
+        "--input", "inputs", metavar="[BLOB=]FILE", multiple=True, help="An input: .npy or an image; repeatable."
     ),
     click.option("--output", "outputs", metavar="BLOB", multiple=True, help="End the net at this blob; repeatable."),
     click.option("--phase", type=click.Choice(["TEST", "TRAIN"]), default="TEST", show_default=True, help="Net state."),
@@ -75,12 +75,12 @@ def load(
     shapes: Sequence[str],
     inputs: Sequence[str],
     blobs: Sequence[str],
+    conventions: Sequence[str] = (),
     **state: Any,
-) -> "tuple[Model, dict[str, Shape], dict[str, list[Array]], list[Path]]":
-    """The model, the shapes and values that the user has given to its inputs, and the files that were read."""
-    from conformance.cases.tensors import open_npy
+) -> "tuple[Model, Inputs, list[Path]]":
+    """The model, what the user has said of its inputs, and the files that were read."""
     from conformance.model.read.load import load_model
-    from conformance.model.verify.feeds import as_input, input_shapes
+    from conformance.model.verify.inputs import read_inputs
 
     supplied, files = _supplied_blobs(blobs)
     files += [prototxt, *([weights] if weights else []), *map(Path, state["forks"])]
@@ -91,12 +91,11 @@ def load(
         name, equals, rest = text.partition("=")
         return (name, rest) if equals and not Path(text).is_file() else (next(iter(model.inputs), ""), text)
 
-    named, given = {}, dict[str, list["Array"]]()
+    named = {}
     for name, sizes in map(split, shapes):
         if not re.fullmatch(r"\d{1,10}(\s*[,x]\s*\d{1,10})*", sizes):
             raise InputError(f"--shape: {sizes!r} is not a shape; write it as data=1,3,224,224")
         named[name] = [int(size) for size in re.split("[,x]", sizes)]
-    for name, path in map(split, inputs):
-        files.append(Path(path))
-        given.setdefault(name, []).append(as_input(open_npy(Path(path)), path))
-    return model, input_shapes(model, named, given), given, files
+    given = [(name, Path(path)) for name, path in map(split, inputs)]
+    files += [path for _, path in given] + [each.mean_path for each in model.preprocessing.values() if each.mean_path]
+    return model, read_inputs(model, named, given, conventions), files

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from conformance.cli import _model, say
+from conformance.cli import _model, _options, say
 from conformance.errors import plural
 from conformance.files import check_output
 
@@ -16,7 +16,10 @@ from conformance.files import check_output
     "-o", "--onnx", "target", metavar="FILE", type=_model.file, required=True, help="FILE.onnx, .npz or .safetensors."
 )
 @_model.options
-def command(prototxt: Path, weights: Path | None, target: Path, **reading: Any) -> None:
+@click.option(
+    "--transform", type=click.Choice(["include", "omit"]), help="Whether the graph does the data layer's preprocessing."
+)
+def command(prototxt: Path, weights: Path | None, target: Path, transform: str | None, **reading: Any) -> None:
     """Convert a Caffe model to an ONNX graph, which is verified before it is written, or write out its weights.
 
     The weights are named LAYER/INDEX. A caffemodel may be given without its PROTOTXT.
@@ -24,19 +27,21 @@ def command(prototxt: Path, weights: Path | None, target: Path, **reading: Any) 
     if _model.weights_path(prototxt, weights) is None:
         raise click.UsageError("give the WEIGHTS after the prototxt")
     from conformance.model.read.named_weights import SUFFIXES, write_named_weights
-    from conformance.model.verify.graph import export_graph
+    from conformance.model.verify.export import export_graph
+    from conformance.model.verify.transforms import omitting, with_raw_shapes
     from conformance.report.terminal import summary
 
-    model, shapes, given, inputs = _model.load(prototxt, weights, **reading)
-    check_output(target, inputs)
+    model, inputs, files = _model.load(prototxt, weights, **reading)
+    check_output(target, files)
     if target.suffix.lower() in SUFFIXES:
-        net = model.net(shapes)
+        net = model.net(omitting(model, with_raw_shapes(model, inputs, {})).shapes)
         write_named_weights(target, net.blobs)
         for note in net.notes:
             say(note)
         say(f"Wrote the blobs of {plural(len(net.blobs), 'layer')} to {target}")
         return
-    run = export_graph(model, target, shapes, given)
+    with _options.progress_bar() as progress:
+        run = export_graph(model, target, inputs, transform=transform, progress=progress)
     for line, colour in summary(run):
         say(line, colour)
     say(f"{target} was not written." if run.exit_status else f"Wrote {target}")

@@ -14,6 +14,14 @@ from conformance.files import check_output
 @click.option("--onnx", "graph", metavar="FILE", type=_model.file, help="The converted model.")
 @click.option("-b", "--backend", metavar="BACKEND", help=_options.BACKEND_HELP)
 @_model.options
+@click.option(
+    "--convention",
+    "conventions",
+    metavar="WORD",
+    multiple=True,
+    help="What the graph does to its input: reversed-channels, transposed, mean=B,G,R or scale=X; repeatable.",
+)
+@_options.runtime
 @click.option("--backward", is_flag=True, help="With -b: check each layer's gradients too.")
 @click.option("--skip", metavar="LAYER", multiple=True, help="With -b: leave out this layer or type; repeatable.")
 @click.option("--fixed-size", is_flag=True, help="Try no other sizes than the declared or given one.")
@@ -25,6 +33,8 @@ def command(
     weights: Path | None,
     graph: Path | None,
     backend: str | None,
+    conventions: tuple[str, ...],
+    runtime: str | None,
     backward: bool,
     skip: tuple[str, ...],
     fixed_size: bool,
@@ -33,7 +43,7 @@ def command(
     out: Path,
     **reading: Any,
 ) -> None:
-    """Check an ONNX graph or a backend against a Caffe model, and name the first guilty layer.
+    """Check an ONNX graph or a backend against a Caffe model, and name each guilty layer and its cause.
 
     With -b and no WEIGHTS, the weights are seeded. A caffemodel may be given without its PROTOTXT.
     """
@@ -43,33 +53,39 @@ def command(
         raise click.UsageError("--onnx needs the WEIGHTS that the graph was converted from")
     if graph and (backward or skip or save):
         raise click.UsageError("--backward, --skip and --save go with -b")
-    from conformance.backends.registry import check_name, source_files
+    if backend and conventions:
+        raise click.UsageError("--convention goes with --onnx")
+    from conformance.backends.registry import check_name, check_runtime, source_files
     from conformance.model.verify.backend import verify_backend
     from conformance.model.verify.graph import verify_graph
     from conformance.report import check_report_files
+    from conformance.running.runtime import with_runtime
 
-    model, shapes, given, inputs = _model.load(prototxt, weights, **reading)
+    model, inputs, files = _model.load(prototxt, weights, conventions=conventions, **reading)
     check_report_files(out)
-    if graph:
-        run = verify_graph(model, graph, shapes, given, timeout=timeout, fixed_size=fixed_size)
-    else:
-        assert backend is not None
-        check_name(backend)
-        inputs += source_files(backend)
-        if save:
-            check_output(save, inputs)
-        with _options.progress_bar() as progress:
+    if runtime:
+        check_runtime(runtime)
+    with _options.progress_bar() as progress:
+        if graph:
+            run = verify_graph(
+                model, graph, inputs, runtime=runtime, timeout=timeout, fixed_size=fixed_size, progress=progress
+            )
+        else:
+            assert backend is not None
+            check_name(backend)
+            files += source_files(backend)
+            if save:
+                check_output(save, files)
             run = verify_backend(
                 model,
-                backend,
-                shapes,
-                given,
+                with_runtime([backend], runtime, isolate=True, timeout=timeout)[0],
+                inputs,
                 backward=backward,
                 skip=skip,
                 fixed_size=fixed_size,
                 timeout=timeout,
                 save=save,
-                inputs=inputs,
+                files=files,
                 progress=progress,
             )
     _options.publish(run, out)

@@ -1,7 +1,9 @@
 """A net set up for given input shapes, and the golden's forward pass along it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import heapq
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from conformance.check.expect import Expectation, from_golden
 from conformance.errors import Rejected, Undefined
@@ -80,7 +82,35 @@ class Net:
         return blobs
 
     def maker(self, top: Top) -> Node:
-        return next(node for node in self.nodes if top in node.tops)
+        return self._makers[top]
+
+    @cached_property
+    def _makers(self) -> dict[Top, Node]:
+        return {top: node for node in self.nodes for top in node.tops}
+
+    @cached_property
+    def positions(self) -> dict[Node, int]:
+        return {node: position for position, node in enumerate(self.nodes)}
+
+    @cached_property
+    def readers(self) -> Mapping[Top, Sequence[Node]]:
+        """The layers that read each input and top, in the net's order."""
+        readers: dict[Top, list[Node]] = {top: [] for top in (*self.inputs, *self._makers)}
+        for node in self.nodes:
+            for bottom in set(node.bottoms):
+                readers[bottom].append(node)
+        return readers
+
+    def downstream(self, first: Iterable[Node]) -> Iterator[Node]:
+        """Some layers and all that depend on them, in the net's order. It looks only as far as it is asked."""
+        seen = {self.positions[node] for node in first}
+        waiting = sorted(seen)
+        while waiting:
+            node = self.nodes[heapq.heappop(waiting)]
+            yield node
+            for position in {self.positions[reader] for top in node.tops for reader in self.readers[top]} - seen:
+                seen.add(position)
+                heapq.heappush(waiting, position)
 
     def activations(self, feeds: Mapping[str, Array]) -> dict[Top, Array]:
         """The golden's value of every input and top."""

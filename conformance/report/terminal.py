@@ -14,6 +14,7 @@ from conformance.results.verdict import backend_verdict, run_verdict
 Line = tuple[str, str | None]  # The text and its colour.
 _SHOWN = 10  # Up to this many failures are each shown; of more, the smallest of each rule.
 _SHOWN_RULES = 40
+_SHOWN_NOISY = 30
 
 
 def summary(run: Run) -> Iterator[Line]:
@@ -21,6 +22,7 @@ def summary(run: Run) -> Iterator[Line]:
     yield from _rules(run)
     yield from _unexplained(run)
     yield "", None
+    yield from _noise(run)
     yield from ((note, "yellow") for note in run.notes)
     yield from _totals(run)
     yield run_verdict(run), "red" if run.exit_status else "green"
@@ -90,6 +92,8 @@ def _rules(run: Run) -> Iterator[Line]:
         count = plural(len(failures), "failing check")
         yield f"\n{broken.backend} breaks {broken.rule} ({text.get('level')}, {count})", "red"
         causes = [("Cause:", f"{cause[0].upper()}{cause[1:]}.") for cause in broken.causes[:3]]
+        if run.networks:  # A model's notes give each cause with its layer.
+            causes = []
         for label, words in (*causes, ("Caffe:", text.get("says")), ("Fix:", text.get("fix"))):
             if words:
                 yield textwrap.fill(f"{label:<7}{words}", 110, initial_indent="  ", subsequent_indent=" " * 9), None
@@ -131,6 +135,16 @@ def _one_of_each_kind(results: list[Result]) -> list[Result]:
     for result in results:
         firsts.setdefault((result.layer, result.check) if result.status == "fail" else result.message, result)
     return list(firsts.values())
+
+
+def _noise(run: Run) -> Iterator[Line]:
+    """For an int8 graph, the layers that lose the most by themselves, so that the user can leave them in float."""
+    steps = [step for network in run.networks for step in network.steps if step.snr is not None]
+    steps.sort(key=lambda step: step.snr or 0)
+    rows = [[step.layer, step.type, f"{step.snr:.1f} dB", f"{step.clipped or 0:.2%}"] for step in steps[:_SHOWN_NOISY]]
+    if rows:
+        yield from ((line, None) for line in table([["layer", "type", "signal to noise (SNR)", "clipped"], *rows]))
+        yield f"The report has the other {len(steps) - len(rows)}.\n" if len(steps) > len(rows) else "", None
 
 
 def _totals(run: Run) -> Iterator[Line]:

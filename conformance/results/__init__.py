@@ -183,6 +183,8 @@ class Step:
     allowed: float | None = None
     matched: str | None = None  # The port's tensor that it was compared with.
     case: str | None = None  # The case id of its results, if it has any.
+    snr: float | None = None  # In an int8 graph: the signal-to-noise ratio of this layer alone, in decibels.
+    clipped: float | None = None  # And the share of its values that the range of the port's tensor cuts off.
 
 
 @dataclass(frozen=True)

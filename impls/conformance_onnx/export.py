@@ -7,21 +7,25 @@ import onnx
 from onnx import numpy_helper
 
 from conformance import InputError, Unsupported
+from conformance.model.convention import Convention
 from conformance.model.net import Net, Node, Top
 from conformance.model.read.caffemodel import MAX_BYTES
 from conformance.schema.blobs import Shape
+from conformance_onnx.dataflow import feeding
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import build_layer
 from conformance_onnx.outline import Dims
 from conformance_onnx.session import run_model
-from conformance_onnx.tracing import feeding
 
 
-def export_net(net: Net, other: Net | None = None) -> bytes:
-    """The serialized model. Sizes are free where `other`, the same net at another batch size, differs."""
+def export_net(net: Net, other: Net | None = None, transforms: Mapping[str, Convention] | None = None) -> bytes:
+    """The serialized model. Sizes are free where `other`, the same net at another batch size, differs.
+
+    `transforms` holds the preprocessing to put in front of some inputs, by their names.
+    """
     if sum(blob.nbytes for node in net.nodes for blob in node.blobs) >= MAX_BYTES:
         raise InputError(f"the weights of {net.name} exceed the {MAX_BYTES >> 30} GiB that an ONNX file holds")
-    g, blob_names = _build_graph(net, _declared_dims(net, other or net))
+    g, blob_names = _build_graph(net, _declared_dims(net, other or net), transforms or {})
     model = g.model()
     model.graph.name = net.name
     _keep_needed(model.graph)
@@ -32,13 +36,15 @@ def export_net(net: Net, other: Net | None = None) -> bytes:
     return bytes(model.SerializeToString())
 
 
-def _build_graph(net: Net, dims: Mapping[Top, Dims]) -> tuple[Graph, dict[str, str]]:
+def _build_graph(
+    net: Net, dims: Mapping[Top, Dims], transforms: Mapping[str, Convention]
+) -> tuple[Graph, dict[str, str]]:
     """The graph as the builders make it, and a better name for each of its tensors that holds a top.
 
     That is the blob's name, or `layer/blob` if an output or a later top has that.
     """
     g = Graph(inference=True)
-    values = {top: g.input(top.name, dims[top]) for top in net.inputs}
+    values = {top: _add_input(g, top.name, dims[top], transforms.get(top.name, Convention())) for top in net.inputs}
     taken = {top.name for top in net.inputs}
     outputs = {_unique_name(top.name, taken): top for top in net.outputs}
     last_of_name = {top.name: top for node in net.nodes for top in node.tops}
@@ -64,6 +70,20 @@ def _build_graph(net: Net, dims: Mapping[Top, Dims]) -> tuple[Graph, dict[str, s
     for name, top in outputs.items():
         g.output(name, values[top], dims[top])
     return g, names
+
+
+def _add_input(g: Graph, name: str, dims: Dims, transform: Convention) -> Value:
+    """The net's input, made from the graph's by the data layer's crop, mean and scale."""
+    g.scope = f"{name}/"
+    value = g.input(name, [*dims[:2], *transform.plane] if transform.crop else dims)
+    if transform.crop:
+        starts = transform.crop_offsets
+        value = g.Slice(value, starts, [start + transform.crop for start in starts], [2, 3])
+    if (offset := transform.offset()) is not None:
+        value = value - offset[None]
+    if (factor := transform.factor()) is not None:
+        value = value * factor[None]
+    return value
 
 
 def _add_blobs(g: Graph, node: Node, initializers: dict[tuple[int, Shape], Value], taken: set[str]) -> list[Value]:

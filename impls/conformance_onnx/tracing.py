@@ -2,153 +2,142 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
-from onnx import version_converter
+from onnx import TensorProto, helper, numpy_helper
 
 from conformance.errors import CannotRun
+from conformance.model.locate.quantized import Quantized
 from conformance.model.locate.trace import Trace
 from conformance.model.verify.graph import DeclaredShape
 from conformance.schema.blobs import Array
-from conformance_onnx.graph import FLOAT
-from conformance_onnx.session import VERSIONS, Session
+from conformance_onnx.dataflow import feeding, reads
+from conformance_onnx.exposing import Exposer
+from conformance_onnx.loading import load_model, stored_tensors
+from conformance_onnx.scales import Scales, is_quantized
 
 _SMALL = 1 << 16  # Values in a bias and the like, whose faults can be too faint to show in a tensor.
-_OLDEST_OPSET = 7  # That ONNX Runtime runs.
-
-
-def reads(node: onnx.NodeProto) -> Iterator[str]:
-    """The names that a node reads, also from within its branches and loops."""
-    yield from node.input
-    for attribute in node.attribute:
-        for body in (attribute.g, *attribute.graphs):
-            yield from (name for inner in body.node for name in reads(inner))
-
-
-def feeding(nodes: Sequence[onnx.NodeProto], names: Sequence[str]) -> list[onnx.NodeProto]:
-    """The nodes that some tensors depend on, each after those that it reads from."""
-    makers = {name: index for index, node in enumerate(nodes) for name in node.output if name}
-    opened: set[int] = set()
-    done: dict[int, None] = {}
-    stack = sorted((makers[name] for name in names if name in makers), reverse=True)
-    while stack:
-        if stack[-1] in opened:
-            done.setdefault(stack.pop())
-        else:
-            opened.add(stack[-1])
-            stack += sorted({makers[name] for name in reads(nodes[stack[-1]]) if name in makers} - opened, reverse=True)
-    return [nodes[index] for index in done]
 
 
 class TracedGraph:
-    """If the graph does not run, `failure` says why, and traces come from the longest start of it that does."""
+    """A graph for `verify`. One that does not run is traced as far as the longest start of it that does."""
 
-    def __init__(self, data: bytes, timeout: float, folder: Path | None = None) -> None:
-        self.timeout, self.versions = timeout, VERSIONS
-        self.notes: list[str] = []
-        self.failure: str | None = None
-        try:
-            self._model = self._upgraded(onnx.load_from_string(data))
-            if folder:
-                onnx.load_external_data_for_model(self._model, str(folder))
-            floats = (tensor for tensor in self._model.graph.initializer if tensor.data_type == FLOAT)
-            self._weights = [
-                onnx.numpy_helper.to_array(tensor) for tensor in floats if math.prod(tensor.dims) <= _SMALL
-            ]
-        except MemoryError:
-            raise
-        except Exception as error:
-            raise CannotRun(f"the graph does not load: {error}") from None
+    def __init__(self, data: bytes, timeout: float, folder: Path | None = None, runtime: str | None = None) -> None:
+        self._model, self._precision, self.notes = load_model(data, folder)
         graph = self._model.graph
         self.outputs = [entry.name for entry in graph.output]
-        if not self.outputs:
-            raise CannotRun("the graph does not load: the file holds no graph with outputs")
-        constants = {tensor.name for tensor in graph.initializer}
-        self._types = {entry.name: entry.type.tensor_type for entry in graph.input if entry.name not in constants}
+        self._stored = dict(stored_tensors(graph))
+        self._types = {entry.name: entry.type.tensor_type for entry in graph.input if entry.name not in self._stored}
         self.inputs = {name: _dims(kind) for name, kind in self._types.items()}
         if odd := [name for name, kind in self._types.items() if not kind.elem_type]:
             raise CannotRun(f"the graph's input {odd[0]!r} is not a tensor")
-        as_dtype = onnx.helper.tensor_dtype_to_np_dtype
-        self.input_types = {name: as_dtype(kind.elem_type) for name, kind in self._types.items()}
+        self.input_types = {name: helper.tensor_dtype_to_np_dtype(kind.elem_type) for name, kind in self._types.items()}
         self._nodes = feeding(graph.node, self.outputs)
-        self.ends_in_softmax = any(node.op_type == "Softmax" for node in self._nodes[-4:])
+        self._makers = {name: node for node in self._nodes for name in node.output if name}
+        self.ends_in_softmax = any(node.op_type.endswith("Softmax") for node in self._nodes[-4:])
         # One bit for each tensor that depends on an input, and for each such tensor the bits of its ancestors.
         self._bits = {name: 1 << index for index, name in enumerate(self.inputs)}
         self._ancestors = dict.fromkeys(self.inputs, 0)
         for node in self._nodes:
             ancestors = 0
-            for name in self._bits.keys() & reads(node):
+            for name in filter(self._bits.__contains__, reads(node)):
                 ancestors |= self._bits[name] | self._ancestors[name]
             for name in node.output:
                 if name and (ancestors or name in self.outputs):
                     self._bits[name], self._ancestors[name] = 1 << len(self._bits), ancestors
-        self._session: Session | None = None
-
-    def _upgraded(self, model: onnx.ModelProto) -> onnx.ModelProto:
-        opset = min((entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx")), default=None)
-        if opset is None or opset >= _OLDEST_OPSET:
-            return model
-        self.notes.append(f"ONNX Runtime does not run opset {opset}, so the graph was converted to opset 8 first.")
-        return version_converter.convert_version(model, 8)
+        try:
+            small = [
+                t for t in self._stored.values() if t.data_type == TensorProto.FLOAT and math.prod(t.dims) <= _SMALL
+            ]
+            self._weights = [numpy_helper.to_array(tensor) for tensor in small]
+        except ValueError as error:
+            raise CannotRun(f"the graph does not load: {error}") from None
+        self._places = {name: _place(self._makers[name], name) for name in self._bits if name in self._makers}
+        self._scales = Scales(self._nodes, self._constant, self._bits) if is_quantized(self._nodes) else None
+        self._exposer = Exposer(self._model, runtime, timeout)
+        self.device, self.versions = self._exposer.device, self._exposer.versions
+        self._run: Callable[[Mapping[str, Array]], dict[str, Array]] | None = None
+        self._failure: str | None = None
 
     def trace(self, feeds: Mapping[str, Array], partly: bool) -> Trace:
         """Every tensor of one run. With `partly`, a graph that fails is run as far as it goes."""
-        tensors = {name: np.asarray(values, order="C") for name, values in feeds.items()}
+        fed = self._typed(feeds)
         try:
-            self._session = self._session or Session(self._exposed(self._model, self._nodes))
-            tensors |= self._run(self._session, feeds)
-        except (MemoryError, TimeoutError):
-            raise
-        except Exception as error:
-            failure = f"the graph does not load or run: {' '.join(str(error).split())[:1000]}"
+            self._run = self._run or self._exposer.load(self._nodes, self._shown(self._nodes))
+            tensors = self._run(fed)
+        except CannotRun as error:
             if not partly:
-                raise CannotRun(failure) from None
-            self.failure = self.failure or failure
-            self._session = self._longest_start(feeds)
-            tensors |= self._run(self._session, feeds)
+                raise
+            self._failure = self._failure or str(error)
+            self._run = self._longest_start(fed)
+            tensors = self._run(fed)
+        if not self._failure:
+            tensors = self._exposer.as_deployed(self._nodes, fed, tensors, self.outputs)
+        return self._as_trace(feeds, tensors)
+
+    def trace_with(self, feeds: Mapping[str, Array], tensors: Mapping[str, Array]) -> Trace:
+        """A run in which some tensors are given, and not computed."""
+        nodes = [node for node in self._nodes if tensors.keys().isdisjoint(node.output)]
+        run = self._exposer.load(nodes, self._shown(nodes), tensors)
+        return self._as_trace(feeds, {**run({**self._typed(feeds), **tensors}), **tensors})
+
+    def _typed(self, feeds: Mapping[str, Array]) -> dict[str, Array]:
+        return {name: np.asarray(values, self.input_types[name], order="C") for name, values in feeds.items()}
+
+    def _shown(self, nodes: Sequence[onnx.NodeProto]) -> list[str]:
+        return [name for node in nodes for name in node.output if name in self._bits]
+
+    def _as_trace(self, feeds: Mapping[str, Array], computed: Mapping[str, Array]) -> Trace:
+        tensors = {name: np.asarray(values, order="C") for name, values in feeds.items()} | dict(computed)
         outputs = [name for name in self.outputs if name in tensors]
         ordered = {name: tensors[name] for name in (*self._bits, *outputs) if name in tensors}
-        return Trace(ordered, outputs, self._follows, self._weights)
+        quantized: dict[str, Quantized] = {}
+        if self._scales:
+            ordered, quantized = self._scales.read(ordered, outputs)
+        return Trace(
+            ordered,
+            outputs,
+            self._follows,
+            self._weights,
+            self._constants_of,
+            self._places,
+            self._precision,
+            quantized,
+            self._failure,
+        )
 
     def _follows(self, later: str, earlier: str) -> bool:
         return bool(self._ancestors.get(later, 0) & self._bits.get(earlier, 0))
 
-    def _exposed(self, model: onnx.ModelProto, nodes: Sequence[onnx.NodeProto]) -> onnx.ModelProto:
-        declared = {entry.name for entry in model.graph.output}
-        for name in (name for node in nodes for name in node.output if name in self._bits and name not in declared):
-            model.graph.output.add(name=name)
-        return model
+    def _constant(self, name: str) -> Array | None:
+        return numpy_helper.to_array(self._stored[name]) if name in self._stored else None
 
-    def _run(self, session: Session, feeds: Mapping[str, Array]) -> dict[str, Array]:
-        fed = {name: np.asarray(values, self.input_types[name], order="C") for name, values in feeds.items()}
-        values = session.run_within(fed, self.timeout).items()
-        return {name: value for name, value in values if isinstance(value, np.ndarray) and value.dtype.kind in "biuf"}
+    def _constants_of(self, name: str) -> list[Array]:
+        found = map(self._constant, self._makers[name].input if name in self._makers else ())
+        return [values.astype(np.float32) for values in found if values is not None and values.dtype.kind == "f"]
 
-    def _longest_start(self, feeds: Mapping[str, Array]) -> Session:
-        def start(count: int) -> Session | None:
-            model = onnx.ModelProto()
-            model.CopyFrom(self._model)
-            for field in ("node", "output", "value_info"):
-                model.graph.ClearField(field)
-            model.graph.node.extend(self._nodes[:count])
+    def _longest_start(self, feeds: Mapping[str, Array]) -> Callable[[Mapping[str, Array]], dict[str, Array]]:
+        def start(count: int) -> Callable[[Mapping[str, Array]], dict[str, Array]] | None:
             try:
-                session = Session(self._exposed(model, self._nodes[:count]))
-                self._run(session, feeds)
-            except (MemoryError, TimeoutError):
-                raise
-            except Exception:
+                run = self._exposer.load(self._nodes[:count], self._shown(self._nodes[:count]))
+                run(feeds)
+            except CannotRun:
                 return None
-            return session
+            return run
 
         counts = [count for count, node in enumerate(self._nodes, 1) if self._bits.keys() & node.output]
         running = bisect_left(counts, True, key=lambda count: start(count) is None)
-        if not running or not (session := start(counts[running - 1])):
-            raise CannotRun(self.failure)
-        return session
+        if not running or not (run := start(counts[running - 1])):
+            raise CannotRun(self._failure)
+        return run
+
+
+def _place(node: onnx.NodeProto, tensor: str) -> str:
+    return f"the {node.op_type} node {node.name!r}" if node.name else f"the {node.op_type} node that makes {tensor!r}"
 
 
 def _dims(kind: Any) -> DeclaredShape | None:

@@ -1,7 +1,7 @@
 """Records what Torch computes while a callable runs. The harness finds this module through an entry point."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import torch
@@ -11,20 +11,69 @@ from conformance.schema.blobs import Array
 from conformance_torch.precision import full_float32
 
 
-class _Recorder(TorchFunctionMode):
+class Recording(TorchFunctionMode):
+    """Adds the result of each operator to `tensors`, and notes where in the module it is computed."""
+
     def __init__(self, tensors: dict[str, Array]) -> None:
         super().__init__()
         self.tensors = tensors
+        self.places: dict[str, str] = {}
+        self.formats: set[str] = set()  # The floating-point types that occur, such as float16.
+        self._open: list[str] = []  # The parts of the module that are running, the innermost last.
+        self._constants: dict[str, list[torch.Tensor]] = {}
+
+    @property
+    def place(self) -> str | None:
+        """The part of the module that is running, or that was when it raised."""
+        return self._open[-1] if self._open else None
+
+    def constants_of(self, name: str) -> list[Array]:
+        """The arguments after the first of the operator that made a tensor, among which are its weights."""
+        return [_as_array(tensor) for tensor in self._constants.get(name, ())]
+
+    def call(self, port: Callable[..., Any], arrays: Sequence[Array], training: bool) -> Any:
+        arguments: list[Any] = list(arrays)
+        with ExitStack() as stack:
+            stack.enter_context(torch.no_grad())
+            if isinstance(port, torch.nn.Module):
+                state = [*port.parameters(), *port.buffers()]
+                like = next((tensor for tensor in state if tensor.is_floating_point()), torch.empty(0))
+                arguments = [torch.from_numpy(values).to(like) for values in arrays]
+                stack.enter_context(_in_mode(port, training))
+                self._watch(port, stack)
+            stack.enter_context(full_float32())
+            with self:
+                return port(*arguments)
+
+    def _watch(self, module: torch.nn.Module, stack: ExitStack) -> None:
+        """Keep track of the running part, with hooks that go again when the stack closes."""
+
+        def leave(*_: Any) -> None:
+            self._open.pop()
+
+        for name, part in module.named_modules():
+            if name and not isinstance(part, torch.jit.ScriptModule):
+                place = f"the attribute {name} ({type(part).__name__})"
+                stack.enter_context(part.register_forward_pre_hook(lambda *_, place=place: self._open.append(place)))
+                stack.enter_context(part.register_forward_hook(leave))
 
     def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         result = function(*args, **(kwargs or {}))
         for value in result if isinstance(result, list | tuple) else [result]:
             if isinstance(value, torch.Tensor) and value.is_floating_point():
-                name = f"{getattr(function, '__name__', 'tensor')} {len(self.tensors)}"
-                # A copy, since a later operator may work in place.
-                copy = value.detach().to("cpu", torch.float32, copy=True, memory_format=torch.contiguous_format)
-                self.tensors[name] = copy.numpy()
+                operator = getattr(function, "__name__", "tensor")
+                name = f"{operator} {len(self.tensors)}"
+                self.tensors[name] = _as_array(value)
+                self.places[name] = f"{operator} in {self.place}" if self.place else f"a call of {operator}"
+                self.formats.add(str(value.dtype).removeprefix("torch."))
+                others = (*args[1:], *(kwargs or {}).values())
+                self._constants[name] = [each for each in others if isinstance(each, torch.Tensor)]
         return result
+
+
+def _as_array(tensor: torch.Tensor) -> Array:
+    """A copy, since a later operator may work in place."""
+    return tensor.detach().to("cpu", torch.float32, copy=True, memory_format=torch.contiguous_format).numpy()
 
 
 @contextmanager
@@ -45,16 +94,3 @@ def _in_mode(module: torch.nn.Module, training: bool) -> Iterator[None]:
             part.training = was_training
         for tensor, values in saved:
             tensor.copy_(values)
-
-
-def call_recording(port: Callable[..., Any], arrays: Sequence[Array], tensors: dict[str, Array], training: bool) -> Any:
-    """Call the port, and add each operator's result to `tensors`."""
-    arguments: list[Any] = list(arrays)
-    mode: AbstractContextManager[None] = nullcontext()
-    if isinstance(port, torch.nn.Module):
-        state = [*port.parameters(), *port.buffers()]
-        like = next((tensor for tensor in state if tensor.is_floating_point()), torch.empty(0))
-        arguments = [torch.from_numpy(values).to(like) for values in arrays]
-        mode = _in_mode(port, training)
-    with torch.no_grad(), mode, full_float32(), _Recorder(tensors):
-        return port(*arguments)

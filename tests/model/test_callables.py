@@ -83,7 +83,7 @@ def test_graphs_from_torchs_exporters(model, tmp_path, dynamo):
     def verify():
         path = tmp_path / "torch.onnx"
         torch.onnx.export(Residual(weights).eval(), (torch.zeros(2, 3, 10, 12),), path, dynamo=dynamo, verbose=False)
-        return verify_graph(load_model(*files), path, {}, {})
+        return verify_graph(load_model(*files), path)
 
     assert verify().exit_status == 0
     weights["conv2"][0] *= 1.02

@@ -10,7 +10,7 @@ import pytest
 
 from conformance.backends.caffe_install import caffe_python
 from conformance.model import load_model
-from conformance.model.verify.graph import export_graph
+from conformance.model.verify.export import export_graph
 from model.nets import CLASSIC, RESIDUAL, caffemodel, conv, data, fc, layer, pool, seeded_weights, write
 
 pytestmark = pytest.mark.caffe
@@ -86,7 +86,7 @@ def test_a_model_that_caffe_saved(backend, tmp_path, name):
     feeds, expected = in_caffe(backend, prototxt, weights)
     model = load_model(prototxt, weights, stages=["on"])
     assert_same(model.net().forward(feeds), expected)
-    assert export_graph(model, graph, {}, {}).exit_status == 0
+    assert export_graph(model, graph).exit_status == 0
     session = onnxruntime.InferenceSession(graph)
     assert_same(dict(zip((output.name for output in session.get_outputs()), session.run(None, feeds))), expected)
 

@@ -32,7 +32,7 @@ def graph_file(folder, text):
 @pytest.fixture
 def verify(tmp_path):
     def exit_status_and_summary(net, graph, **options):
-        run = verify_graph(load_model(*save(tmp_path, net)), graph_file(tmp_path, graph), {}, {}, **options)
+        run = verify_graph(load_model(*save(tmp_path, net)), graph_file(tmp_path, graph), **options)
         return run.exit_status, " ".join(" ".join(line.split()) for line, _ in summary(run))
 
     return exit_status_and_summary

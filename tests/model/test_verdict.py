@@ -1,5 +1,7 @@
 """Right graphs pass however they are arranged, and wrong ones fail at the layer that is wrong."""
 
+import re
+
 import numpy as np
 import onnx
 import onnxruntime as ort
@@ -9,6 +11,7 @@ from onnx import helper, numpy_helper
 from conformance import InputError
 from conformance.model import load_model
 from conformance.model.verify.graph import verify_graph
+from conformance.model.verify.inputs import Inputs
 from conformance.report.overview import guilty_step
 from conformance.report.terminal import summary
 from conformance_onnx.export import export_net
@@ -42,7 +45,7 @@ class Conversion:
             options.graph_optimization_level, options.log_severity_level = level, 4
             options.optimized_model_filepath = str(path)
             ort.InferenceSession(graph.SerializeToString(), options)
-        return verify_graph(load_model(*save(self.folder, self.text, self.weights)), path, shapes or {}, {})
+        return verify_graph(load_model(*save(self.folder, self.text, self.weights)), path, Inputs(shapes or {}))
 
 
 def guilty(run):
@@ -97,7 +100,8 @@ def test_one_blob_that_is_two_percent_off(tmp_path, name, index, gain, level):
     run = conversion.verify(conversion.off(name, index), level)
     assert guilty(run) == name
     assert f"its blob {index} times 1.02 " in printed(run)
-    assert not [other for other in ("conv3", "pool1", "relu1", "prob") if other in printed(run)]
+    without_node_names = re.sub(r"In the port: .*", "", printed(run))
+    assert not [other for other in ("conv3", "pool1", "relu1", "prob") if other in without_node_names]
 
 
 def test_a_bias_too_small_to_show_is_found_among_the_weights(tmp_path):

@@ -7,18 +7,29 @@ broken the other way does not spread, and each comparison spans only the layers 
 A top without a match is not yet a fault, since the port may have fused the layer. `blame` decides that.
 """
 
+from __future__ import annotations
+
 from collections import ChainMap
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from conformance.errors import Undefined
+from conformance.check.expect import Expectation
+from conformance.errors import Rejected, Undefined, Unsupported
+from conformance.layers.definition import Call
 from conformance.layers.tolerance import FLT_MIN, Tolerance, largest
-from conformance.model.locate.drift import least_drift, measured_drift, perturb, probability_drift
+from conformance.model.locate.choices import other_answers
+from conformance.model.locate.drift import least_drift, measured_drift, perturb, probability_drift, stored_in
+from conformance.model.locate.pairing import output_views
+from conformance.model.locate.quantized import clipped_share, inherited_noise, measure_quantized, signal_to_noise
 from conformance.model.locate.trace import Trace, View, measure
 from conformance.model.net import Net, Node, Top
 from conformance.schema.blobs import Array
+
+Patch = Callable[[Call], Sequence[Array]]  # What a layer gives in the port, where that is known to differ from Caffe.
+Computed = dict[Top, tuple[Array, Tolerance]]
+_QUANTIZED_CANDIDATES = 5  # A sample says little about a clipped tensor, so this many are compared in full.
 
 
 @dataclass(frozen=True)
@@ -29,125 +40,258 @@ class Match:
     error: float
     allowed: float  # The error at which it would use up the tolerance.
     reused: bool  # Whether the tensor holds an earlier top too, as it does after a layer that changes nothing.
+    snr: float | None = None  # In an int8 graph: the signal-to-noise ratio of this layer alone, in decibels.
+    clipped: float | None = None  # And the share of the top's values that its range cuts off.
 
 
 class Alignment:
     """The tops of a net on one input, each paired with the port's tensor for it if there is one.
 
-    `outputs` lists for each of the net's outputs the port's tensors that may be it.
-    Raises `Undefined` if Caffe has no finite answer on these inputs.
+    With `channels_last`, the port's outputs may be laid out so. `patches` take the golden's place in some layers.
+    Raises `Undefined` if Caffe has no finite answer on these inputs. With patches it ends at that layer instead.
     """
 
     def __init__(
-        self, net: Net, feeds: Mapping[str, Array], trace: Trace, outputs: Mapping[Top, Sequence[View]]
+        self,
+        net: Net,
+        feeds: Mapping[str, Array],
+        trace: Trace,
+        channels_last: bool = False,
+        patches: Mapping[Node, Patch] | None = None,
+        earlier: Alignment | None = None,
     ) -> None:
-        self.net, self.trace = net, trace
+        """`earlier` is the same with other patches. Its work is kept up to the first layer where they differ."""
+        self.net, self.feeds, self.trace, self.channels_last = net, feeds, trace, channels_last
+        self.patches = patches or {}
         self.values = {top: feeds[top.name] for top in net.inputs}  # The port's where matched, else the golden's.
         self.peaks: dict[Top, float] = {}  # The largest magnitude in each top.
         self.matches: dict[Top, Match] = {}
-        self.explained: set[str] = set()  # The port's tensors that hold an input or a top.
+        self.explained: dict[str, Top] = {}  # The port's tensors that hold an input or a top, with the first such.
         self.returned: dict[Top, str] = {}  # The port's output for each of the net's that it has right.
-        self._outputs = outputs
+        self.changed: set[Node] = set()  # The layers whose patch makes a difference.
+        self.ended_at: Node | None = None  # The layer that could not be computed from what the patches give.
+        self._after: dict[Top, int] = {}  # The position of the last tensor that each top is known to follow from.
+        self._bounds: dict[Top, Tolerance] = {}  # Each top's tolerance, with one number for all its values.
         self._drift: dict[Top, Tolerance] = {}  # Added to a layer's own tolerance for the rounding in earlier layers.
         self._perturbed: dict[Top, Array] = {}  # The values of the second run, from which the drift is measured.
-        for top, value in self.values.items():
-            self._match(top, value, Tolerance(0, FLT_MIN))
-        for node, no_longer_read in zip(net.nodes, net.last_uses()):
-            self._align_layer(node)
+        start = self._take_over(earlier) if earlier else self._match_inputs()
+        for node, no_longer_read in zip(net.nodes[start:], net.last_uses()[start:]):
+            try:
+                self._align_layer(node)
+            except Undefined:
+                if not self.patches:
+                    raise
+                self._end_at(node)
+                break
             for top in no_longer_read:
                 self._perturbed.pop(top, None)
 
+    def with_patches(self, patches: Mapping[Node, Patch]) -> Alignment:
+        """The alignment with other patches. This one must have reached the end of the net."""
+        return Alignment(self.net, self.feeds, self.trace, self.channels_last, patches, earlier=self)
+
     @property
     def wrong_outputs(self) -> list[Top]:
-        return [top for top in self.net.outputs if top not in self.returned]
+        return [top for top in self.net.outputs if top not in (self.matches if self.ended_at else self.returned)]
 
     def has_own_tensor(self, top: Top) -> bool:
         """Whether a top is matched with a tensor that holds no earlier top. Only that shows that its layer ran."""
         return top in self.matches and not self.matches[top].reused
 
-    def compute(self, node: Node, changed: Mapping[Top, Array]) -> dict[Top, tuple[Array, Tolerance]]:
-        """A layer's tops with their tolerances, if some bottoms had other values. Empty if Caffe has no answer."""
+    def compute(self, node: Node, changed: Mapping[Top, Array], patch: Patch | None = None) -> Computed:
+        """A layer's tops with their tolerances, with other bottoms or another patch. Empty if there is no answer."""
+        values, patch = ChainMap(dict(changed), self.values), patch or self.patches.get(node)
         try:
-            tops = _golden_tops(node, ChainMap(dict(changed), self.values))
-        except Undefined:
+            if patch:
+                return {top: (x, self._bound_for(top, x)) for top, x in _patched_tops(node, values, patch).items()}
+            tops = _tops_of(node, node.answer(values))
+        except (Rejected, Undefined, Unsupported):
             return {}
-        return {top: (value, self._with_drift(top, tolerance)) for top, (value, tolerance) in tops.items()}
+        return {top: (value, self._with_drift(top, value, tolerance)) for top, (value, tolerance) in tops.items()}
+
+    def replay(
+        self, first: Sequence[Node], changed: Mapping[Top, Array], patches: Mapping[Node, Patch] | None = None
+    ) -> Iterator[tuple[Top, Array, Tolerance]]:
+        """Run some layers and those that follow again, with other values or patches, and yield their tops in turn."""
+        changed = dict(changed)
+        for node in self.net.downstream(first):
+            computed = self.compute(node, changed, (patches or {}).get(node))
+            if node.tops and not computed:
+                return
+            for top, (value, tolerance) in computed.items():
+                changed[top] = value
+                yield top, value, tolerance
 
     def tolerance(self, top: Top) -> Tolerance:
         """What the port's tensor for a top is held to."""
         _, tolerance = self.compute(self.net.maker(top), {})[top]
         return tolerance
 
+    def views(self, top: Top, value: Array, tolerance: Tolerance) -> list[View]:
+        """The port's tensors that may hold some value of a top, the nearest first."""
+        views = self.trace.views(value, tolerance, self._after.get(top, 0))
+        if not self.trace.quantized:
+            return views
+        unexplained = sorted((view for view in views if view.name not in self.explained), key=self._position)
+        promising = {view.name for view in (*views[:_QUANTIZED_CANDIDATES], *unexplained[:2])}
+        views = [replace(v, within=v.name in promising and self.measure(value, v, tolerance)[1] <= 1) for v in views]
+        return sorted(views, key=lambda view: not (view.within and self.trace.quantized[view.name].step))
+
     def near(self, top: Top) -> list[View]:
         """The port's tensors of the top's size, the nearest first."""
-        return self.trace.views(self.values[top], self._drift[top])
+        value = self.values[top]
+        return self.trace.views(value, self._with_drift(top, value, Tolerance()), self._after.get(top, 0))
 
     def unexplained(self, top: Top) -> list[View]:
         """The port's tensors of the top's size that hold no input and no top, the nearest first."""
-        return [view for view in self.near(top) if view.name not in self.explained]
+        views = [view for view in self.near(top) if view.name not in self.explained]
+        return [view for view in views if not view.within] if top in self.matches else views
 
-    def offered(self, top: Top) -> list[View]:
+    def offered(self, top: Top, value: Array | None = None) -> list[View]:
         """The port's outputs that could be this output of the net."""
-        return [view for view in self._outputs[top] if self.trace.tensors[view.name].size == self.values[top].size]
+        shape = (self.values[top] if value is None else value).shape
+        return list(output_views(self.net, top, shape, self.trace, self.channels_last))
 
     def read(self, top: Top, view: View) -> Array:
         """A tensor of the port in the shape and layout of a top."""
         return self.trace.read(view, self.values[top].shape)
+
+    def measure(self, value: Array, view: View, tolerance: Tolerance) -> tuple[float, float]:
+        """A tensor's largest error against a value, and a share of what is allowed, which exceeds 1 if it differs."""
+        actual, quantized = self.trace.read(view, value.shape), self.trace.quantized
+        if view.name not in quantized:
+            return measure(value, actual, tolerance)
+        inherited = inherited_noise(quantized, view.name, self.explained)
+        return measure_quantized(value, actual, tolerance, quantized[view.name], inherited)
 
     def find(self, value: Array, tolerance: Tolerance, views: Sequence[View]) -> Match | None:
         """The first of the views that holds the value."""
         for view in views:
             if not view.within:  # Its sample differs already, which saves comparing the whole.
                 continue
-            error, share = measure(value, self.trace.read(view, value.shape), tolerance)
+            error, share = self.measure(value, view, tolerance)
             if share <= 1:
                 allowed = error / share if share else float(np.max(tolerance.atol, initial=0))
                 return Match(view, error, allowed, reused=view.name in self.explained)
         return None
 
+    def _position(self, view: View) -> int:
+        return self.trace.positions[view.name]
+
+    def _match_inputs(self) -> int:
+        for top, value in list(self.values.items()):
+            self.peaks[top], self._drift[top] = largest(value), least_drift(0, self.trace.precision)
+            self._match(top, value, self._with_drift(top, value, Tolerance(0, FLT_MIN)))
+        return 0
+
+    def _take_over(self, earlier: Alignment) -> int:
+        """Copy what is known of the layers before the first whose patch is new, and return its position."""
+        differing = [
+            node
+            for node in (*self.patches, *earlier.patches)
+            if self.patches.get(node) is not earlier.patches.get(node)
+        ]
+        start = min(self.net.positions[node] for node in differing)
+        kept = {*self.net.inputs, *(top for node in self.net.nodes[:start] for top in node.tops)}
+        for name in ("values", "peaks", "matches", "returned", "_after", "_bounds", "_drift"):
+            setattr(self, name, {top: known for top, known in getattr(earlier, name).items() if top in kept})
+        self.explained = {name: top for name, top in earlier.explained.items() if top in kept}
+        self.changed = {node for node in earlier.changed if self.net.positions[node] < start}
+        return start
+
+    def _end_at(self, node: Node) -> None:
+        """Keep only the layers before one. Any tensor of the port may then hold the last tops."""
+        nodes, self.ended_at = self.net.nodes[: self.net.positions[node]], node
+        read = {bottom for each in nodes for bottom in each.bottoms}
+        self.net = replace(
+            self.net, nodes=nodes, outputs=tuple(t for each in nodes for t in each.tops if t not in read)
+        )
+
     def _align_layer(self, node: Node) -> None:
         """Compute a layer's tops and look for each: first with the least tolerance, then allowing for drift."""
-        perturbed_tops = None  # The second run costs as much as the first, so it waits until a top is missed.
-        for top, (value, own_tolerance) in _golden_tops(node, self.values).items():
-            if not np.isfinite(value).all():
+        expected = node.answer(self.values)
+        tops = _tops_of(node, expected)
+        for top in node.tops:
+            self._after[top] = max((self._last_tensor(bottom) for bottom in node.bottoms), default=0)
+        if node in self.patches:
+            tops = self._apply_patch(node, tops)
+        else:
+            tops = self._with_the_ports_choices(node, expected) or tops
+
+        second_run = None  # It costs as much as the first, so it waits until a top is missed.
+        for top, (value, own_tolerance) in tops.items():
+            self.values[top], self.peaks[top] = value, float(np.maximum(value.max(initial=0), -value.min(initial=0)))
+            if not np.isfinite(self.peaks[top]):
                 raise Undefined(f"layer {node.name!r}: its values are not finite")
-            self.values[top], self.peaks[top] = value, largest(value)
+            # The smallest probabilities say the most about the scores, and an absolute bound would hide them.
+            peak = 0 if node.definition.gives_probabilities else self.peaks[top]
+            self._drift[top] = least_drift(peak, self.trace.precision)
+            tolerance = self._with_drift(top, value, own_tolerance)
+            if not (self._match_output(top, value, tolerance) and self._match(top, value, tolerance)):
+                second_run = second_run or self._run_perturbed(node)
+                self._measure_drift(node, top, *second_run)
+                tolerance = self._with_drift(top, value, own_tolerance)
+                self._match_output(top, value, tolerance)
+                if not self._match(top, value, tolerance):
+                    # If the port has fused this layer, the layer's rounding reaches the next top.
+                    perturbed = second_run[1].get(top, value)
+                    self._perturbed[top] = perturb(
+                        perturbed if perturbed.shape == value.shape else value, value, own_tolerance
+                    )
+            self._bounds[top] = Tolerance(tolerance.rtol, float(np.max(tolerance.atol, initial=0)))
 
-            if node.definition.gives_probabilities:
-                # The smallest probabilities say the most about the scores, and an absolute bound would hide them.
-                self._drift[top] = Tolerance(0, 0.0)
-            else:
-                self._drift[top] = least_drift(self.peaks[top])
-            tolerance = self._with_drift(top, own_tolerance)
-            if self._match_output(top, value, tolerance) and self._match(top, value, tolerance):
-                continue
+    def _last_tensor(self, top: Top) -> int:
+        return self._position(self.matches[top].view) if top in self.matches else self._after.get(top, 0)
 
-            if perturbed_tops is None:
-                perturbed_tops = self._run_perturbed(node)
-            if top in perturbed_tops:
-                self._measure_drift(node, top, perturbed_tops[top])
-            tolerance = self._with_drift(top, own_tolerance)
-            self._match_output(top, value, tolerance)
-            if not self._match(top, value, tolerance):
-                # If the port has fused this layer, the layer's rounding reaches the next top.
-                self._perturbed[top] = perturb(perturbed_tops.get(top, value), value, own_tolerance)
+    def _apply_patch(self, node: Node, tops: Computed) -> Computed:
+        """The layer's tops by its patch, or the golden's where that does not apply."""
+        try:
+            patched = _patched_tops(node, self.values, self.patches[node])
+        except (Rejected, Undefined, Unsupported):
+            return tops
+        for top, value in patched.items():
+            own, tolerance = tops[top]
+            if own.shape != value.shape or measure(own, value, tolerance)[1] > 1:
+                self.changed.add(node)
+                tops[top] = value, _rescaled(tolerance, largest(own), value)
+        return tops
+
+    def _with_the_ports_choices(self, node: Node, expected: Expectation) -> Computed | None:
+        """The tops with what rounding or chance decides taken from the port, if it then has the first of them."""
+        for other in (
+            other_answers(expected, self.trace, self.explained, self._after.get(node.tops[0], 0)) if node.tops else ()
+        ):
+            tops = _tops_of(node, other)
+            value, own_tolerance = tops[node.tops[0]]
+            least = least_drift(largest(value), self.trace.precision)
+            tolerance = Tolerance(own_tolerance.rtol + least.rtol, own_tolerance.atol + 8 * least.atol)
+            if self.find(value, tolerance, self.views(node.tops[0], value, tolerance)):
+                return tops
+        return None
 
     def _match(self, top: Top, value: Array, tolerance: Tolerance) -> bool:
         """Look for a tensor that holds the value, and carry on from it. Returns whether there is one."""
-        views = self.trace.views(value, tolerance)
+        views = self.views(top, value, tolerance)
         match = self.find(value, tolerance, views)
         if match is None:
             return False
-        self.matches[top] = match
-        self.values[top] = self.trace.read(match.view, value.shape)
-        self.explained.update(view.name for view in views if view.within)
-        if match.error:  # The golden's own values differ from the port's by rounding, so they are a perturbed copy.
+        actual = self.trace.read(match.view, value.shape)
+        if grid := self.trace.quantized.get(match.view.name):
+            is_fused = any(reader.definition.is_fusible for reader in self.net.readers[top])
+            if is_fused and grid.low == 0 and value.min(initial=0) < -grid.step:  # The range stands for a ReLU.
+                return False
+            match = replace(match, snr=signal_to_noise(value, actual), clipped=clipped_share(value, grid))
+        self.matches[top], self.values[top] = match, actual
+        for view in views:
+            if view.within:
+                self.explained.setdefault(view.name, top)
+        if match.error and not self.trace.quantized:  # The golden's own values are a perturbed copy of the port's.
             self._perturbed[top] = value
         return True
 
     def _match_output(self, top: Top, value: Array, tolerance: Tolerance) -> bool:
         """Look for an output of the net among the port's outputs. Returns False only if it is missing there."""
-        if top not in self._outputs:
+        if top not in self.net.outputs:
             return True
         unused_first = sorted(self.offered(top), key=lambda view: view.name in self.returned.values())
         match = self.find(value, tolerance, unused_first)
@@ -156,34 +300,62 @@ class Alignment:
         self.returned[top] = match.view.name
         return True
 
-    def _run_perturbed(self, node: Node) -> dict[Top, Array]:
-        """A layer's tops from its perturbed bottoms. Empty if it has none that matter."""
-        layer = node.definition
+    def _run_perturbed(self, node: Node) -> tuple[dict[Top, Array], dict[Top, Array]]:
+        """A layer's perturbed bottoms, and its tops from them. Both are empty if it has none that matter."""
+        layer, precision = node.definition, self.trace.precision
         bottoms = {}
         for index, bottom in enumerate(node.bottoms):
-            if bottom not in self._perturbed or index in layer.label_bottoms:
+            if index in layer.label_bottoms:
                 continue
-            if bottom in self.matches and layer.sums_products:  # Its own rounding dwarfs that of a matched bottom.
-                continue
-            bottoms[bottom] = self._perturbed[bottom]
+            # The rounding in a sum of products dwarfs that of a matched bottom.
+            if bottom in self._perturbed and not (bottom in self.matches and layer.sums_products):
+                bottoms[bottom] = self._perturbed[bottom]
+            if precision.is_narrow:
+                turn = self.net.positions[node] + index
+                bottoms[bottom] = stored_in(precision, bottoms.get(bottom, self.values[bottom]), turn)
         if not bottoms:
-            return {}
-        return node.run(ChainMap(bottoms, self.values))
+            return {}, {}
+        patch = self.patches[node] if node in self.changed else None
+        if precision.is_narrow:
+            node = replace(node, blobs=tuple(stored_in(precision, blob, -2 - i) for i, blob in enumerate(node.blobs)))
+        values = ChainMap(bottoms, self.values)
+        try:
+            return bottoms, _patched_tops(node, values, patch) if patch else node.run(values)
+        except (Rejected, Undefined, Unsupported):
+            return {}, {}
 
-    def _measure_drift(self, node: Node, top: Top, perturbed: Array) -> None:
-        value = self.values[top]
+    def _measure_drift(self, node: Node, top: Top, bottoms: Mapping[Top, Array], tops: Mapping[Top, Array]) -> None:
+        if top not in tops:
+            return
+        value, precision = self.values[top], self.trace.precision
         if node.definition.gives_probabilities:
             scores = node.bottoms[0]
-            self._drift[top] = probability_drift(self.values[scores], self._perturbed[scores])
-        elif value.size and perturbed.shape == value.shape:  # A Filter may keep other rows in the second run.
-            self._drift[top] = measured_drift(value, perturbed, self.peaks[top])
+            self._drift[top] = probability_drift(self.values[scores], bottoms[scores], precision)
+        elif node.definition.makes_choices:  # The second run may keep other rows, and so measures nothing.
+            least = least_drift(self.peaks[top], precision)
+            self._drift[top] = Tolerance(least.rtol, 8 * least.atol)
+        elif value.size and tops[top].shape == value.shape:
+            self._drift[top] = measured_drift(value, tops[top], self.peaks[top], precision)
 
-    def _with_drift(self, top: Top, own_tolerance: Tolerance) -> Tolerance:
+    def _with_drift(self, top: Top, value: Array, own_tolerance: Tolerance) -> Tolerance:
         drift = self._drift[top]
-        return Tolerance(own_tolerance.rtol + drift.rtol, own_tolerance.atol + drift.atol)
+        atol = drift.atol if value.shape == self.values[top].shape else np.max(drift.atol)
+        return Tolerance(own_tolerance.rtol + drift.rtol, own_tolerance.atol + atol)
+
+    def _bound_for(self, top: Top, value: Array) -> Tolerance:
+        return _rescaled(self._bounds[top], self.peaks[top], value)
 
 
-def _golden_tops(node: Node, values: Mapping[Top, Array]) -> dict[Top, tuple[Array, Tolerance]]:
+def _tops_of(node: Node, expected: Expectation) -> Computed:
     """A layer's tops, each with the tolerance that the layer has by itself."""
-    expected = node.answer(values)
     return {top: (expected.tensor(("tops", i)), expected.tolerance(("tops", i))) for i, top in enumerate(node.tops)}
+
+
+def _patched_tops(node: Node, values: Mapping[Top, Array], patch: Patch) -> dict[Top, Array]:
+    return {top: np.asarray(value, np.float32) for top, value in zip(node.tops, patch(node.call(values)))}
+
+
+def _rescaled(tolerance: Tolerance, peak: float, value: Array) -> Tolerance:
+    """The tolerance of a top whose largest magnitude is `peak`, for a value of any shape and perhaps a greater one."""
+    growth = max(largest(value) / peak, 1) if peak else 1
+    return Tolerance(tolerance.rtol, float(np.max(tolerance.atol, initial=0)) * growth)

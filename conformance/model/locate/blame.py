@@ -3,11 +3,11 @@
 1. The faults are the outputs that the port does not return, and any wrong top that later layers hide (`hidden`).
 2. A top is confirmed if it has a tensor of its own or leads to a confirmed top other than through a fault. So a
    fused layer is confirmed by the next match.
-3. Going back from the faults as far as the confirmed tops gives the first wrong top.
+3. Going back from the faults as far as the confirmed tops gives the first wrong top. A constant of the net is not
+   taken for that, since a port may hold it in any form.
 4. The port may have fused that top's layer with the next ones, so `explain` chooses among them.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -20,32 +20,33 @@ from conformance.model.net import Net, Node, Top
 def blame(alignment: Alignment) -> Culprit | None:
     """The first layer that the port has wrong, or None if this input shows no fault."""
     net = alignment.net
-    readers = _readers(net)
     faults = set(alignment.wrong_outputs)
-    hidden_fault = first_hidden_fault(alignment, readers, _confirmed_tops(alignment, faults=set()))
+    hidden_fault = first_hidden_fault(alignment, _confirmed_tops(alignment, faults=set()))
     if hidden_fault:
         faults.add(hidden_fault)
     if not faults:
         return scaled_blob_without_effect(alignment)
 
     wrong = _wrong_tops(alignment, faults)
-    first_wrong = next(top for node in net.nodes for top in node.tops if top in wrong)
+    in_order, constants = [top for node in net.nodes for top in node.tops if top in wrong], constant_tops(net)
+    first_wrong = next((top for top in in_order if top not in constants), in_order[0])
+    chain = _fusible_chain(first_wrong, net.readers, wrong)
     false_match = falsely_matched_bottom(alignment, net.maker(first_wrong))
     if false_match:
         bottom, replacement = false_match
         culprit = explain(alignment, [bottom], replacement)
     else:
-        culprit = explain(alignment, _fusible_chain(first_wrong, readers, wrong))
-    return replace(culprit, wrong=frozenset(wrong))
+        culprit = explain(alignment, chain)
+    return replace(culprit, wrong=frozenset(wrong), chain=tuple(chain))
 
 
-def _readers(net: Net) -> Mapping[Top, Sequence[Node]]:
-    """The layers that read each top."""
-    readers: dict[Top, list[Node]] = defaultdict(list)
+def constant_tops(net: Net) -> set[Top]:
+    """The tops that follow from the inputs' shapes alone, such as a detector's priors."""
+    constants: set[Top] = set()
     for node in net.nodes:
-        for bottom in set(node.bottoms):
-            readers[bottom].append(node)
-    return readers
+        if node.definition.reads_only_shapes or (node.bottoms and constants.issuperset(node.bottoms)):
+            constants.update(node.tops)
+    return constants
 
 
 def _confirmed_tops(alignment: Alignment, faults: set[Top]) -> set[Top]:

@@ -1,16 +1,16 @@
 """Puts an alignment and its culprit into words, and into steps for the report."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from conformance.cases.rules import find_rule, is_basic
 from conformance.check.compare import compare
 from conformance.model.locate.alignment import Alignment
+from conformance.model.locate.blame import constant_tops
 from conformance.model.locate.explain import Culprit
-from conformance.model.locate.outputs import output_names
+from conformance.model.locate.pairing import output_names
 from conformance.model.locate.trace import View
 from conformance.model.net import Node, Top
 from conformance.results import Mismatch, Step
@@ -23,28 +23,28 @@ def share(step: Step) -> float:
     return 0 if step.status == "pass" else -1
 
 
-def step(alignment: Alignment, node: Node, culprit: Culprit | None) -> Step:
-    """The layer's worst top."""
-    steps = [_top_step(alignment, node, top, culprit) for top in node.tops]
+def step(alignment: Alignment, node: Node, wrong: Collection[Top] = ()) -> Step:
+    """The layer's worst top. `wrong` holds the tops that differ because an earlier layer does."""
+    steps = [_top_step(alignment, node, top, wrong) for top in node.tops]
     return max(steps, key=lambda each: (each.status == "downstream", share(each)))
 
 
-def _top_step(alignment: Alignment, node: Node, top: Top, culprit: Culprit | None) -> Step:
+def guilty_step(alignment: Alignment, node: Node, culprit: Culprit) -> Step:
+    tolerance, peak = alignment.tolerance(culprit.top), alignment.peaks[culprit.top] or 1.0
+    allowed = _rounded(tolerance.rtol + float(np.max(tolerance.atol)) / peak) if culprit.view else None
+    blank = Step(node.name, node.type, node.tops[0].name, "fail", allowed=allowed, case=node.name)
+    return _differing(alignment, blank, culprit.top, culprit.view)
+
+
+def _top_step(alignment: Alignment, node: Node, top: Top, wrong: Collection[Top]) -> Step:
     blank = Step(node.name, node.type, top.name, "unmatched")
-    if culprit and node is culprit.guilty:
-        tolerance, peak = alignment.tolerance(culprit.top), alignment.peaks[culprit.top] or 1.0
-        allowed = _rounded(tolerance.rtol + float(np.max(tolerance.atol)) / peak) if culprit.view else None
-        return _differing(
-            alignment, replace(blank, status="fail", allowed=allowed, case=node.name), culprit.top, culprit.view
-        )
-    if culprit and node in culprit.group:
-        return blank
-    if culprit and top in culprit.wrong:
+    if top in wrong:
         view = next((view for view in alignment.unexplained(top) if view.distance < 1), None)
         return _differing(alignment, replace(blank, status="downstream"), top, view)
     if match := alignment.matches.get(top):
         error, allowed = (_rounded(size / (alignment.peaks[top] or 1.0)) for size in (match.error, match.allowed))
-        return Step(node.name, node.type, top.name, "pass", error, allowed, match.view.name, node.name)
+        snr, clipped = (None if x is None else _rounded(x) for x in (match.snr, match.clipped))
+        return Step(node.name, node.type, top.name, "pass", error, allowed, match.view.name, node.name, snr, clipped)
     return blank
 
 
@@ -74,31 +74,56 @@ def output_notes(alignment: Alignment) -> Iterator[str]:
 def mismatch(alignment: Alignment, culprit: Culprit) -> Mismatch | None:
     if culprit.view is None:
         return None
-    value = alignment.values[culprit.top]
-    return compare("its top", value, alignment.trace.read(culprit.view, value.shape), alignment.tolerance(culprit.top))[
-        1
-    ]
+    top = culprit.top
+    _, found = compare("its top", alignment.values[top], alignment.read(top, culprit.view), alignment.tolerance(top))
+    return found
 
 
-def reasons(alignment: Alignment, culprit: Culprit, differs: Mismatch | None) -> Iterator[str]:
-    """What is wrong with the guilty layer. It names neither other layers nor tensors, which are named after them."""
-    guilty = culprit.guilty
+def fit_in_words(culprit: Culprit) -> str:
+    fit = culprit.fits[0]
+    return f"its blob {fit.blob} times {fit.factor:.4g} gives the port's values"
+
+
+def reasons(alignment: Alignment, culprit: Culprit, guilty: Node, differs: Mismatch | None) -> Iterator[str]:
+    """What was seen at the guilty layer. It names neither other layers nor tensors, which are named after them."""
     if differs:
         yield str(differs)
     elif culprit.fits:
         yield "the values agree, but only because one of its blobs has too little effect to show"
+    elif culprit.cause:
+        yield "the port has infinity or NaN here, and Caffe has not"
     else:
         yield _absence(alignment, culprit.top)
     if len(culprit.group) > 1:
         yield f"the port computes {' + '.join(node.type for node in culprit.group)} as one; this is their result"
-    for fit in culprit.fits:
-        owner = "its blob" if fit.node is guilty else f"equally, in the fused layer {fit.node.name}, blob"
-        yield f"{owner} {fit.blob} times {fit.factor:.4g} gives the port's values"
-    layer = guilty.definition
-    in_play = (find_rule(layer.rule_id(name)) for name in layer.rules_in_play(guilty.call(alignment.values)))
-    rules = dict.fromkeys(rule.id for rule in in_play if rule and rule.check != "backward" and not is_basic(rule.id))
-    if rules and culprit.wrong and not culprit.fits:
-        yield f"rules in play (see `conformance list rules`): {', '.join(rules)}"
+    elif differs and culprit.top not in guilty.tops:
+        yield f"this is where it first shows: in the blob {culprit.top.name!r}"
+    for fit in culprit.fits[1:]:
+        owner = "its blob" if fit.node is guilty else f"in the fused layer {fit.node.name}, blob"
+        yield f"equally, {owner} {fit.blob} times {fit.factor:.4g} gives the port's values"
+    if constants := [
+        bottom
+        for bottom in guilty.bottoms
+        if bottom in constant_tops(alignment.net) and bottom not in alignment.matches
+    ]:
+        yield f"the port shows no tensor for the constant {constants[0].name!r}, so the fault may lie there too"
+
+
+def place(alignment: Alignment, node: Node, tensor: str | None) -> str | None:
+    """Where the port computes a layer, in the user's names: at its version of the top, or just after the bottom."""
+    trace = alignment.trace
+    tensor = tensor or _next_tensor(alignment, node)
+    return trace.places.get(tensor) if tensor else None
+
+
+def _next_tensor(alignment: Alignment, node: Node) -> str | None:
+    """The first tensor that the port makes of a layer's bottoms and that holds no top."""
+    trace = alignment.trace
+    sources = [alignment.matches[bottom].view.name for bottom in node.bottoms if bottom in alignment.matches]
+    for name, tensor in trace.tensors.items():
+        if name not in alignment.explained and tensor.ndim > 1 and any(trace.follows(name, each) for each in sources):
+            return name
+    return None
 
 
 def _absence(alignment: Alignment, top: Top) -> str:
@@ -110,12 +135,6 @@ def _absence(alignment: Alignment, top: Top) -> str:
         return f"its top of shape {shape} is an output, and {found}"
     if alignment.near(top):
         return f"no tensor of the port has the values of its top, of shape {shape}: the layer is wrong or dropped"
-    sources = [
-        alignment.matches[bottom].view.name
-        for bottom in alignment.net.maker(top).bottoms
-        if bottom in alignment.matches
-    ]
-    for name, tensor in trace.tensors.items():
-        if name not in alignment.explained and tensor.ndim > 1 and any(trace.follows(name, each) for each in sources):
-            return f"its top has the shape {shape}, and from its bottom the port makes {list(tensor.shape)}"
+    if name := _next_tensor(alignment, alignment.net.maker(top)):
+        return f"its top has the shape {shape}, and from its bottom the port makes {list(trace.tensors[name].shape)}"
     return f"its top has the shape {shape}, and the port has no such tensor"

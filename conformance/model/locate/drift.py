@@ -4,21 +4,25 @@ Where a port has fused layers, there is no tensor to compare after each of them,
 the next top that can be compared. A worst-case bound on that would be too wide to catch anything. So the drift
 is measured: the golden runs a second time on perturbed values, which carry noise of the size of a rounding error,
 and the tolerance grows by a multiple of the difference between the two runs.
+
+For a port in float16 or bfloat16, every bottom and blob of the second run carries the noise of that format too.
 """
 
 from functools import cache
 
 import numpy as np
 
-from conformance.layers.tolerance import FLT_EPSILON, Tolerance
+from conformance.layers.tolerance import FLT_EPSILON, Precision, Tolerance
 from conformance.schema.blobs import Array
 
 # The least and the most that is added to a top's tolerance, as shares of its largest value.
 _FLOOR = 32 * FLT_EPSILON  # Runtimes approximate sigmoid and the like only to an absolute bound.
 _CEILING = 2e-3
+_NARROW_CEILING = 0.25
 
 _NOISE = 1 / 16  # As a share of a layer's tolerance, which bounds the worst case and is many times the usual error.
 _MARGIN = 6  # A port may drift this many times as far as the perturbed run did.
+_NARROW_STEPS = 2  # The units in the last place that storing a top in 16 bits may cost, with the layer's own roundings.
 
 
 def perturb(start: Array, value: Array, tolerance: Tolerance) -> Array:
@@ -27,19 +31,32 @@ def perturb(start: Array, value: Array, tolerance: Tolerance) -> Array:
     return start + np.resize(_random_signs(), start.shape) * noise
 
 
-def least_drift(peak: float) -> Tolerance:
+def stored_in(precision: Precision, values: Array, turn: int) -> Array:
+    """The values with the typical error of a 16-bit format. Each `turn` has signs of its own.
+
+    Rounding them would not do: a port may have folded its weights first, and then has other errors of the same size.
+    """
+    signs = np.resize(np.roll(_random_signs(), 7919 * (turn + 1)), values.shape)
+    return np.asarray(values + signs * (np.abs(values) * (precision.epsilon / 4) + precision.smallest / 2), np.float32)
+
+
+def least_drift(peak: float, precision: Precision) -> Tolerance:
     """What is allowed in any case for a top whose largest magnitude is `peak`."""
-    return Tolerance(0, _FLOOR * peak)
+    if not precision.is_narrow:
+        return Tolerance(0, _FLOOR * peak)
+    return Tolerance(_NARROW_STEPS * precision.epsilon, precision.epsilon / 4 * peak + 4 * precision.smallest)
 
 
-def measured_drift(value: Array, perturbed: Array, peak: float) -> Tolerance:
+def measured_drift(value: Array, perturbed: Array, peak: float, precision: Precision) -> Tolerance:
     """What is allowed for a top that came out as `perturbed` in the second run."""
-    return Tolerance(0, np.minimum(_allowed_error(value, perturbed), _CEILING * peak) + _FLOOR * peak)
+    least, ceiling = least_drift(peak, precision), _NARROW_CEILING if precision.is_narrow else _CEILING
+    return Tolerance(least.rtol, np.minimum(_allowed_error(value, perturbed), ceiling * peak) + least.atol)
 
 
-def probability_drift(scores: Array, perturbed_scores: Array) -> Tolerance:
+def probability_drift(scores: Array, perturbed_scores: Array, precision: Precision) -> Tolerance:
     """What is allowed for a Softmax's top. An absolute error in a score is a relative error in a probability."""
-    return Tolerance(min(float(_allowed_error(scores, perturbed_scores).max()), 0.5))
+    least = least_drift(0, precision)
+    return Tolerance(least.rtol + min(float(_allowed_error(scores, perturbed_scores).max()), 0.5), least.atol)
 
 
 def _allowed_error(value: Array, perturbed: Array) -> Array:

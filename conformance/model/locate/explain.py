@@ -12,7 +12,8 @@ import numpy as np
 
 from conformance.layers.tolerance import Tolerance
 from conformance.model.locate.alignment import Alignment
-from conformance.model.locate.trace import NEAR, View, measure
+from conformance.model.locate.fitting import least_squares
+from conformance.model.locate.trace import NEAR, View
 from conformance.model.net import Node, Top
 from conformance.schema.blobs import Array
 
@@ -37,6 +38,9 @@ class Culprit:
     view: View | None = None  # The port's version of the top.
     fits: tuple[Fit, ...] = ()
     wrong: frozenset[Top] = frozenset()  # All tops that differ, here and further on.
+    chain: tuple[Top, ...] = ()  # The first of those, and the next ones that may be fused with it.
+    cause: str | None = None  # If it is known without a search.
+    tensor: str | None = None  # The port's tensor that shows that.
 
     @property
     def guilty(self) -> Node:
@@ -53,10 +57,7 @@ def explain(alignment: Alignment, chain: Sequence[Top], view: View | None = None
 
     # A guess is a position in the chain and the tensor that may be the port's version of that top.
     nearest = (0, view) if view else _nearest_version(alignment, chain)
-    guesses = [guess for guess in _earliest_versions(alignment, chain) if guess != nearest]
-    if nearest:
-        guesses.insert(0, nearest)
-    for position, version in guesses:
+    for position, version in dict.fromkeys([*([nearest] if nearest else []), *earliest_versions(alignment, chain)]):
         group, top = nodes[: position + 1], chain[position]
         fits = _fits(alignment, group, top, version)
         if fits:
@@ -92,7 +93,7 @@ def _nearest_version(alignment: Alignment, chain: Sequence[Top]) -> tuple[int, V
     return None
 
 
-def _earliest_versions(alignment: Alignment, chain: Sequence[Top]) -> list[tuple[int, View]]:
+def earliest_versions(alignment: Alignment, chain: Sequence[Top]) -> list[tuple[int, View]]:
     """For each top, the nearest unexplained tensor that is not computed from another one of its size.
 
     After a large fault no tensor is near, but the port's version is still the first that goes astray.
@@ -109,40 +110,24 @@ def _earliest_versions(alignment: Alignment, chain: Sequence[Top]) -> list[tuple
 
 def _fits(alignment: Alignment, group: Sequence[Node], top: Top, view: View) -> tuple[Fit, ...]:
     """Every blob of the group that gives the port's tensor when it alone is multiplied by some factor."""
-    actual = alignment.read(top, view)
     fits = []
     for start, node in enumerate(group):
         for index in range(len(node.blobs)):
-            factor = _solve_factor(alignment, group[start:], index, top, actual)
+            factor = _solve_factor(alignment, group[start:], index, top, view)
             if factor is not None:
                 fits.append(Fit(node, index, factor))
     return tuple(fits)
 
 
-def _solve_factor(alignment: Alignment, group: Sequence[Node], index: int, top: Top, actual: Array) -> float | None:
-    """What a blob of the group's first layer must be multiplied by to give `actual`, or None if nothing does.
+def _solve_factor(alignment: Alignment, group: Sequence[Node], index: int, top: Top, view: View) -> float | None:
+    """What a blob of the group's first layer must be multiplied by to give `actual`, or None if nothing does."""
 
-    This is the secant method, with a least-squares step since there are many values and one unknown.
-    """
-    previous_factor, previous_value = 1.0, alignment.values[top]
-    factor = 1.01  # Only a probe for the slope, which is never taken for the answer.
-    for iteration in range(6):
-        is_probe = iteration == 0
-        scaled = top_with_scaled_blob(alignment, group, index, factor, top)
-        if scaled is None:
-            return None
-        value, tolerance = scaled
-        if not is_probe:
-            _, share = measure(value, actual, tolerance)
-            if share <= 1:
-                return factor if abs(factor - 1) > 1e-4 else None
+    def compute(numbers: Sequence[float]) -> Array | None:
+        scaled = top_with_scaled_blob(alignment, group, index, numbers[0], top)
+        return scaled[0] if scaled else None
 
-        moved = np.subtract(value, previous_value, dtype=np.float64).ravel()
-        remaining = np.subtract(actual, value, dtype=np.float64).ravel()
-        next_factor = factor + (factor - previous_factor) * float(moved @ remaining / (moved @ moved))
-        is_stuck = not is_probe and abs(next_factor - factor) < 1e-7
-        if is_stuck or not 0.01 < next_factor < 100:
-            return None
-        previous_factor, previous_value = factor, value
-        factor = next_factor
-    return None
+    (factor,) = least_squares(compute, [1.0], alignment.read(top, view))
+    if not 0.01 < factor < 100 or abs(factor - 1) <= 1e-4:
+        return None
+    scaled = top_with_scaled_blob(alignment, group, index, factor, top)
+    return factor if scaled and alignment.measure(scaled[0], view, scaled[1])[1] <= 1 else None

@@ -7,7 +7,6 @@ wrong version of the top, and replay the golden from there. If the later top sti
 the later layers have only hidden the difference.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 import numpy as np
@@ -23,11 +22,13 @@ _NEGLIGIBLE = 0.05  # As a share of a tolerance: the usual size of rounding erro
 _MAX_CANDIDATES = 3  # How many of the nearest tensors are tried as the port's version of a top.
 
 
-def first_hidden_fault(alignment: Alignment, readers: Mapping[Top, Sequence[Node]], confirmed: set[Top]) -> Top | None:
+def first_hidden_fault(alignment: Alignment, confirmed: set[Top]) -> Top | None:
     """The first top that the port has wrong, although a top that follows from it is matched.
 
-    `readers` holds the layers that read each top, and `confirmed` the tops that later matches seem to excuse.
+    `confirmed` holds the tops that later matches seem to excuse.
     """
+    readers, trace = alignment.net.readers, alignment.trace
+    is_exact = not (trace.precision.is_narrow or trace.quantized)  # Otherwise rounding itself makes near versions.
     for node in alignment.net.nodes:
         for top in node.tops:
             # A layer without weights that changes nothing, such as Dropout, needs no tensor of its own.
@@ -36,7 +37,7 @@ def first_hidden_fault(alignment: Alignment, readers: Mapping[Top, Sequence[Node
             if any(_is_hidden_by_saturation(alignment, top, reader) for reader in readers[top]):
                 return top
             seems_right = any(confirmed.intersection(reader.tops) for reader in readers[top])
-            if seems_right and _port_uses_another_version(alignment, top):
+            if seems_right and is_exact and _port_uses_another_version(alignment, top):
                 return top
     return None
 
@@ -62,7 +63,7 @@ def falsely_matched_bottom(alignment: Alignment, node: Node) -> tuple[Top, View]
         if bottom in alignment.net.inputs or bottom not in alignment.matches:
             continue
         for candidate in _candidates(alignment, bottom, np.inf):
-            if _port_continues_from(alignment, bottom, candidate):
+            if port_continues_from(alignment, bottom, alignment.read(bottom, candidate), candidate):
                 return bottom, candidate
     return None
 
@@ -77,7 +78,9 @@ def _is_hidden_by_saturation(alignment: Alignment, top: Top, reader: Node) -> bo
     result = alignment.matches[reader.tops[0]].view.name
     candidates = [view for view in alignment.near(top) if alignment.trace.follows(result, view.name)]
     for candidate in candidates[:_MAX_CANDIDATES]:
-        for later, value, tolerance in _replay(alignment, top, alignment.read(top, candidate), [reader]):
+        for later, value, tolerance in islice(
+            alignment.replay([reader], {top: alignment.read(top, candidate)}), len(reader.tops)
+        ):
             if later in alignment.matches and _matches_as_well(alignment, later, value, tolerance):
                 return True
     return False
@@ -104,13 +107,16 @@ def _scaling_goes_unnoticed(alignment: Alignment, node: Node, index: int, factor
     return _unaffected_later_top(alignment, top, value) is not None
 
 
-def _port_continues_from(alignment: Alignment, top: Top, candidate: View) -> bool:
-    """Whether the port computes from a tensor what one of the next layers would, if that tensor were `top`."""
-    trace, start = alignment.trace, alignment.read(top, candidate)
-    for _, value, tolerance in islice(_replay(alignment, top, start, alignment.net.nodes), MAX_FUSED):
+def port_continues_from(alignment: Alignment, top: Top, start: Array, candidate: View) -> bool:
+    """Whether the port computes from a tensor what one of the next layers would, if that tensor were `top`.
+
+    `start` holds the tensor's values in Caffe's layout.
+    """
+    trace = alignment.trace
+    for later, value, tolerance in islice(alignment.replay(alignment.net.readers[top], {top: start}), MAX_FUSED):
         if np.array_equal(value.ravel(), start.ravel()):  # Any copy of the tensor would match, which shows nothing.
             continue
-        views = [view for view in trace.views(value, tolerance) if trace.follows(view.name, candidate.name)]
+        views = [view for view in alignment.views(later, value, tolerance) if trace.follows(view.name, candidate.name)]
         if alignment.find(value, tolerance, views):
             return True
     return False
@@ -128,7 +134,7 @@ def _candidates(alignment: Alignment, top: Top, max_distance: float) -> list[Vie
 
 def _unaffected_later_top(alignment: Alignment, top: Top, value: Array) -> Top | None:
     """The next top that has a tensor of its own, provided that it still matches when `top` has another value."""
-    for later, result, tolerance in _replay(alignment, top, value, alignment.net.nodes):
+    for later, result, tolerance in alignment.replay(alignment.net.readers[top], {top: value}):
         if alignment.has_own_tensor(later):
             return later if _matches_as_well(alignment, later, result, tolerance) else None
         if top in alignment.matches:  # The fault, if any, lies further on.
@@ -140,15 +146,3 @@ def _matches_as_well(alignment: Alignment, top: Top, value: Array, tolerance: To
     """Whether a value is about as close to the port's tensor for a matched top as the golden's own value was."""
     error, share = measure(value, alignment.values[top], tolerance)
     return share <= 1 and (error <= 2 * alignment.matches[top].error or share < _NEGLIGIBLE)
-
-
-def _replay(
-    alignment: Alignment, top: Top, value: Array, nodes: Sequence[Node]
-) -> Iterator[tuple[Top, Array, Tolerance]]:
-    """Run the layers that depend on a top again with another value for it, and yield their tops one by one."""
-    changed = {top: value}
-    for node in nodes:
-        if changed.keys() & node.bottoms:
-            for later, (result, tolerance) in alignment.compute(node, changed).items():
-                changed[later] = result
-                yield later, result, tolerance

@@ -1,30 +1,9 @@
-"""Which of a port's outputs may stand for each of the net's."""
+"""Finds a wrong output beside one that has the right values."""
 
 from collections.abc import Iterator
 
 from conformance.model.locate.alignment import Alignment
-from conformance.model.locate.trace import Trace, View
-from conformance.model.net import Net, Top
-from conformance.schema.blobs import Shape
-
-
-def output_names(net: Net, top: Top, trace: Trace) -> list[str]:
-    """The port's output of the same name, or else all of those that have a name of their own."""
-    names = {output.name for output in net.outputs}
-    return [top.name] if top.name in trace.outputs else [name for name in trace.outputs if name not in names]
-
-
-def output_views(net: Net, top: Top, trace: Trace, channels_last: bool) -> Iterator[View]:
-    """The ways to read those outputs as the top. Their shapes may differ from its shape in axes of size 1."""
-    layouts = {1: top.shape}
-    if channels_last and len(top.shape) > 2:
-        layouts[top.shape[1]] = (top.shape[0], *top.shape[2:], top.shape[1])
-    for name in output_names(net, top, trace):
-        actual = trace.tensors[name].shape
-        for block, shape in layouts.items():
-            # After a Filter only the values decide the first axis, so that is left to the comparison.
-            if (len(actual), actual[1:]) == (len(shape), shape[1:]) or _squeezed(actual) == _squeezed(shape):
-                yield View(name, block, 0.0, True)
+from conformance.model.net import Top
 
 
 def stray_outputs(alignment: Alignment) -> Iterator[tuple[Top, str]]:
@@ -45,7 +24,3 @@ def stray_outputs(alignment: Alignment) -> Iterator[tuple[Top, str]]:
             is_lookalike = paired != top.name and trace.tensors[name].size == trace.tensors[paired].size
             if is_lookalike and not (net.is_cut and trace.follows(name, paired)):
                 yield top, name
-
-
-def _squeezed(shape: Shape) -> list[int]:
-    return [size for size in shape if size != 1]

@@ -1,89 +1,133 @@
 """The tensors that a port has computed, and the search among them by value.
 
-A port may hold thousands of tensors, each in one of several layouts. So they are ranked by a small sample of
-their values, and only the promising ones are compared in full.
+A port may hold thousands of tensors, each in one of several layouts. So a top is looked for among a few of them: those
+that come next, and those of about its magnitude. They are ranked by a small sample of their values, and only the
+promising ones are compared in full.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from conformance.check.compare import tolerance_shares
-from conformance.layers.tolerance import FLT_MIN, Tolerance
+from conformance.layers.tolerance import FLT_MIN, PRECISIONS, Precision, Tolerance
+from conformance.model.locate.quantized import Quantized
 from conformance.schema.blobs import Array, Shape
 
 NEAR = 0.25  # A tensor further from a top than this share of its size is taken for something else.
 _SAMPLE_SIZE = 512
+_NEXT, _ALIKE = 56, 16  # How many tensors of a top's size are looked at for each of the two reasons.
+
+
+class Layout(NamedTuple):
+    """How a tensor stores a blob: as (N, C / block, H, W, block), and with `transposed` as (..., W, H, block).
+
+    So a `block` of 1 is Caffe's own order, and one of C has the channels last.
+    """
+
+    block: int = 1
+    transposed: bool = False
 
 
 @dataclass(frozen=True)
 class View:
-    """A port's tensor, with the layout in which to read it as a blob.
-
-    The tensor is stored as (N, C / block, H, W, block). So a `block` of 1 is Caffe's own order, and one of C has
-    the channels last.
-    """
+    """A port's tensor, with the layout in which to read it as a blob."""
 
     name: str
-    block: int
+    layout: Layout
     distance: float  # From the value that was sought, relative to that value, on a sample.
     within: bool  # Whether the sample is within the tolerance.
 
 
+@dataclass
 class Trace:
     """One run of a port. `tensors` are in the order of their computation, and include the inputs and outputs.
 
-    `follows(later, earlier)` says whether one tensor is computed from another. `weights` are the port's
-    constants, as far as they are known.
+    `follows(later, earlier)` says whether one tensor is computed from another. `weights` are the port's small
+    constants, and `constants_of` gives those that a tensor's own operator reads, as far as they are known.
     """
 
-    def __init__(
-        self,
-        tensors: Mapping[str, Array],
-        outputs: Sequence[str],
-        follows: Callable[[str, str], bool],
-        weights: Sequence[Array] = (),
-    ) -> None:
-        self.tensors, self.outputs, self.follows, self._weights = tensors, outputs, follows, weights
-        self._samples: dict[Shape, Array] = {}
+    tensors: Mapping[str, Array]
+    outputs: Sequence[str]
+    follows: Callable[[str, str], bool]
+    weights: Sequence[Array] = ()
+    constants_of: Callable[[str], Sequence[Array]] = lambda name: ()
+    places: Mapping[str, str] = field(default_factory=dict)  # Where the port computes a tensor, in the user's names.
+    precision: Precision = PRECISIONS["float32"]
+    quantized: Mapping[str, Quantized] = field(default_factory=dict)  # For all tensors of an int8 graph.
+    failure: str | None = None  # Why the run ended early.
+    may_be_transposed: bool = False
+
+    def __post_init__(self) -> None:
+        self.positions = {name: position for position, name in enumerate(self.tensors)}
+        self._samples: dict[tuple[str, Shape], Array] = {}
+        self._by_magnitude: dict[int, list[tuple[float, str]]] = {}
         self._by_size: dict[int, list[str]] = defaultdict(list)
-        for name, tensor in tensors.items():
+        for name, tensor in self.tensors.items():
             self._by_size[tensor.size].append(name)
 
-    def views(self, value: Array, tolerance: Tolerance) -> list[View]:
-        """The tensors of the value's size, each in its likeliest layout, the nearest first."""
-        names = self._by_size[value.size]
+    def views(self, value: Array, tolerance: Tolerance, after: int = 0) -> list[View]:
+        """Tensors that may hold the value, each in its likeliest layout, the nearest first.
+
+        `after` is the position of the last tensor that the value is known to be computed from.
+        """
+        names = self._candidates(value, after)
         if not names:
             return []
-        indices = _sample_indices(value.shape)
-        if value.shape not in self._samples:
-            by_layout = np.stack(list(indices.values()))
-            self._samples[value.shape] = np.stack([self.tensors[name].take(by_layout) for name in names])
-        samples = self._samples[value.shape]  # Its axes are the tensor, the layout and the place in the sample.
+        indices = _sample_indices(value.shape, self.may_be_transposed)
+        layouts, by_layout = list(indices), np.stack(list(indices.values()))
+        for name in names:
+            if (name, value.shape) not in self._samples:
+                self._samples[name, value.shape] = self.tensors[name].take(by_layout).astype(np.float32)
+        samples = np.stack([self._samples[name, value.shape] for name in names])  # (tensor, layout, place)
 
-        wanted = value.flat[indices[1]]
-        allowed = tolerance.rtol * np.abs(wanted) + np.broadcast_to(tolerance.atol, value.shape).flat[indices[1]]
+        wanted = value.flat[by_layout[0]]
+        allowed = tolerance.rtol * np.abs(wanted) + np.broadcast_to(tolerance.atol, value.shape).flat[by_layout[0]]
         with np.errstate(all="ignore"):
             errors = np.abs(samples - wanted)
             distances = np.nan_to_num(errors.sum(2) / (np.abs(wanted).sum() + FLT_MIN), nan=np.inf)
-        within = (errors <= allowed).all(2)
-
-        blocks = list(indices)
-        views = []
-        for tensor, layout in enumerate(distances.argmin(1).tolist()):
-            distance, is_within = float(distances[tensor, layout]), bool(within[tensor, layout])
-            views.append(View(names[tensor], blocks[layout], distance, is_within))
+        best = distances.argmin(1)
+        rows = np.arange(len(names))
+        within = (errors[rows, best] <= allowed).all(1)
+        found = zip(names, best.tolist(), distances[rows, best].tolist(), within.tolist())
+        views = [View(name, layouts[layout], distance, is_within) for name, layout, distance, is_within in found]
         return sorted(views, key=lambda view: view.distance)
+
+    def _candidates(self, value: Array, after: int) -> list[str]:
+        names = self._by_size[value.size]
+        if len(names) <= _NEXT + _ALIKE:
+            return names
+        if value.size not in self._by_magnitude:
+            self._by_magnitude[value.size] = sorted((_magnitude(self.tensors[name]), name) for name in names)
+        by_magnitude = self._by_magnitude[value.size]
+        lowest = max(bisect_left(by_magnitude, (_magnitude(value), "")) - _ALIKE // 2, 0)
+        first = bisect_left(names, after, key=self.positions.__getitem__)
+        chosen = {*names[first : first + _NEXT], *(name for _, name in by_magnitude[lowest : lowest + _ALIKE])}
+        return sorted(chosen, key=self.positions.__getitem__)
+
+    @cached_property
+    def _weights_by_pattern(self) -> list[tuple[int, float, int]]:
+        return sorted((weight.size, _pattern(weight), index) for index, weight in enumerate(self.weights))
 
     def multiples(self, blob: Array) -> list[float]:
         """The factors by which the port's constants are multiples of a blob, unless one is the blob itself."""
-        constants = [weight.ravel() for weight in self._weights if weight.size == blob.size]
-        if not constants or np.unique(blob[blob != 0]).size < 2:  # Too plain to be recognised.
+        known = self._weights_by_pattern
+        first = bisect_left(known, (blob.size, -1.0, 0))
+        if first == len(known) or known[first][0] != blob.size:
             return []
-        flat, stacked = blob.ravel().astype(np.float64), np.stack(constants)
+        pattern = _pattern(blob)
+        start, end = (bisect_left(known, (blob.size, pattern + margin, 0)) for margin in (-1e-4, 1e-4))
+        if start == end or np.unique(blob.ravel()[np.flatnonzero(blob)[:1000]]).size < 2:  # Too plain to recognise.
+            return []
+        flat, stacked = (
+            blob.ravel().astype(np.float64),
+            np.stack([self.weights[i].ravel() for *_, i in known[start:end]]),
+        )
         factors = stacked @ flat / (flat @ flat)  # By least squares.
         exact = (np.abs(stacked - factors[:, None] * flat) <= 1e-5 * np.abs(stacked)).all(1) & (factors != 0)
         if (np.abs(factors[exact] - 1) < 1e-3).any():
@@ -92,10 +136,25 @@ class Trace:
 
     def read(self, view: View, shape: Shape) -> Array:
         """The tensor in Caffe's layout."""
-        values = self.tensors[view.name].astype(np.float32, copy=False)
-        if view.block > 1:
-            values = values.reshape(shape[0], shape[1] // view.block, -1, view.block).swapaxes(2, 3)
+        values, (block, transposed) = self.tensors[view.name].astype(np.float32, copy=False), view.layout
+        if block > 1:
+            values = values.reshape(shape[0], shape[1] // block, -1, block).swapaxes(2, 3)
+        if transposed:
+            return np.ascontiguousarray(values.reshape(*shape[:2], shape[3], shape[2]).swapaxes(2, 3))
         return values.reshape(shape)
+
+
+def _magnitude(tensor: Array) -> float:
+    """A number that is the same for a tensor in any layout."""
+    with np.errstate(all="ignore"):
+        return float(np.nan_to_num(np.abs(tensor).sum(dtype=np.float64)))
+
+
+def _pattern(weight: Array) -> float:
+    """A number from 0 to 1 that is the same for all multiples of an array."""
+    sizes = np.abs(weight.ravel())
+    with np.errstate(all="ignore"):
+        return float(np.nan_to_num(sizes[::2].sum(dtype=np.float64) / sizes.sum(dtype=np.float64)))
 
 
 def measure(expected: Array, actual: Array, tolerance: Tolerance) -> tuple[float, float]:
@@ -116,19 +175,25 @@ def measure(expected: Array, actual: Array, tolerance: Tolerance) -> tuple[float
     return error, error / float(allowed)
 
 
-@cache
-def _sample_indices(shape: Shape) -> dict[int, Array]:
-    """Where the same sample of a blob's values lies in each layout: flat indices by the `block` of a `View`."""
+@lru_cache(256)
+def _sample_indices(shape: Shape, with_transposed: bool) -> dict[Layout, Array]:
+    """Where the same sample of a blob's values lies in each layout, as flat indices. Caffe's own layout is first."""
     size = int(np.prod(shape))
     if size <= _SAMPLE_SIZE:
         flat = np.arange(size)
     else:
         flat = np.sort(np.random.default_rng(0).integers(size, size=_SAMPLE_SIZE))
-    indices = {1: flat}
-    if len(shape) > 2 and size > shape[0] * shape[1]:
-        area = size // (shape[0] * shape[1])
-        plane, position = np.divmod(flat, area)
-        for block in (shape[1], 8, 16):  # Channels last, and ONNX Runtime's blocked layouts.
+    indices = {Layout(): flat}
+    if len(shape) <= 2 or size <= shape[0] * shape[1]:
+        return indices
+    area = size // (shape[0] * shape[1])
+    plane, position = np.divmod(flat, area)
+    positions = {False: position}
+    if with_transposed and len(shape) == 4:
+        row, column = np.divmod(position, shape[3])
+        positions[True] = column * shape[2] + row
+    for transposed, position in positions.items():
+        for block in (1, shape[1], 8, 16):  # Channels last, and ONNX Runtime's blocked layouts.
             if shape[1] % block == 0:
-                indices[block] = (plane // block * area + position) * block + plane % block
+                indices[Layout(block, transposed)] = (plane // block * area + position) * block + plane % block
     return indices

@@ -5,7 +5,7 @@ every blob that shares that memory, such as the bottom of an earlier Flatten. A 
 blob is therefore wired to the new values, through a Reshape that is added here.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from conformance.errors import Rejected, Undefined, suggestion
@@ -25,6 +25,7 @@ class Wiring:
         self.blobs = {top.name: top for top in inputs}  # As the layer that last named each one left it.
         self._reads: Counter[Top] = Counter()
         self._memory = {top.name: top.name for top in inputs}  # The blob whose memory each blob uses.
+        self._sharers = defaultdict(set, {top.name: {top.name} for top in inputs})  # The same the other way round.
         self._overwritten: dict[str, Top] = {}  # What a layer has written to a blob's memory under another name.
 
     def unread(self) -> list[str]:
@@ -59,14 +60,14 @@ class Wiring:
                 raise Rejected(f"the blob {top.name!r} exists already, so Caffe says it has multiple sources")
             self.blobs[top.name] = top
             memory = self._memory[bottoms[0].name] if definition.tops_alias_bottom else top.name
-            self._memory.setdefault(top.name, memory)
+            self._sharers[self._memory.setdefault(top.name, memory)].add(top.name)
         self.nodes.append(Node(definition, tuple(bottoms), tops))
 
     def _overwrite(self, top: Top) -> None:
         """Free a blob's name for a top that is computed in place, and mark the other blobs in the same memory."""
         del self.blobs[top.name]
-        for name, memory in self._memory.items():
-            if name != top.name and memory == self._memory[top.name]:
+        for name in self._sharers[self._memory[top.name]]:
+            if name != top.name:
                 self._overwritten[name] = top
 
     def _add_reshape(self, name: str, source: Top) -> None:

@@ -16,15 +16,18 @@ from conformance.check.judge import Terms
 from conformance.errors import InputError, plural, suggestion
 from conformance.model.net import Net, Node, Top
 from conformance.model.read.model import Model
-from conformance.model.verify.feeds import Given, each_usable, make_feeds
-from conformance.model.verify.port import guilty_note, only_at_other_size
-from conformance.model.verify.sizes import other_sizes, size_in_words
+from conformance.model.verify.feeds import each_usable, example_bottoms, make_feeds
+from conformance.model.verify.findings import guilty_note
+from conformance.model.verify.inputs import Inputs
+from conformance.model.verify.port import only_at_other_size
+from conformance.model.verify.sizes import other_sizes
+from conformance.model.verify.transforms import omitting, with_raw_shapes
 from conformance.results import BAD, Network, Result, Run, Step
 from conformance.results.conclusion import conclude
 from conformance.running.builder import RunBuilder
 from conformance.running.pool import Pool
 from conformance.running.runner import Progress
-from conformance.schema.blobs import Array, Shape
+from conformance.schema.blobs import Array
 
 _BATCH = 2  # Enough to show a port that mixes up the items of a batch.
 
@@ -32,32 +35,32 @@ _BATCH = 2  # Enough to show a port that mixes up the items of a batch.
 def verify_backend(
     model: Model,
     backend: str,
-    shapes: Mapping[str, Shape],
-    given: Given,
+    inputs: Inputs | None = None,
     *,
     backward: bool = False,
     skip: Sequence[str] = (),
     fixed_size: bool = False,
     timeout: float = 60.0,
     save: Path | None = None,
-    inputs: Sequence[Path] = (),
+    files: Sequence[Path] = (),
     progress: Progress | None = None,
 ) -> Run:
     """`skip` lists layers to leave out, by name or type.
 
-    The first guilty layer is written to `save` as a case file, but never over one of the files in `inputs`.
+    The first guilty layer is written to `save` as a case file, but never over one of `files`.
     """
-    began, net = time.monotonic(), model.net(shapes)
-    notes = list(net.notes)
-    if not shapes and net.batch > _BATCH and (smaller := model.at_batch(net, _BATCH)):
+    began, inputs = time.monotonic(), omitting(model, with_raw_shapes(model, inputs or Inputs(), {}))
+    net = model.net(inputs.shapes)
+    notes, size_in_words = list(net.notes), inputs.size_in_words
+    if not inputs.shapes and net.batch > _BATCH and (smaller := model.at_batch(net, _BATCH)):
         notes.append(f"The batch size is {_BATCH}, not {net.batch}; --shape sets it.")
         net = smaller
     with closing(Pool(backend, 1, timeout)) as pool:
         checker = _LayerChecker(pool, net, _positions_to_check(net, skip), backward, progress)
-        notes += each_usable(make_feeds(net, given), partial(checker.check, net))[1]
+        notes += each_usable(make_feeds(net, inputs), partial(checker.check, net))[1]
         is_wrong_as_declared = checker.first_failure is not None
         for other in () if fixed_size or is_wrong_as_declared else other_sizes(model, net):
-            each_usable(make_feeds(other, {}), partial(checker.check, other), first_only=True)
+            each_usable(make_feeds(other, Inputs()), partial(checker.check, other), first_only=True)
             if checker.first_failure:
                 notes.append(only_at_other_size(size_in_words(net), size_in_words(other)))
                 break
@@ -65,11 +68,11 @@ def verify_backend(
     builder = checker.builder
     if first := checker.first_failure:
         if save:
-            write_cases(save, [first], inputs)
+            write_cases(save, [first], files)
             builder.cases[first.id] = replace(first, path=save)
         notes.append(f"Saved as {save}." if save else "--save FILE writes the first failing layer as a case.")
-        notes.append(guilty_note(net.nodes[checker.positions[first.id]]))
     run = builder.run()
+    notes += _guilty_notes(net, run.results, checker.positions)
     # Only a saved case can be run again.
     results = tuple(r if builder.cases[r.case].path else replace(r, rerun=None) for r in run.results)
     by_node: dict[Node, list[Result]] = defaultdict(list)
@@ -100,20 +103,27 @@ class _LayerChecker:
         self._diagnoser = Diagnoser(pool, Terms(net.revision))
         self.positions: dict[str, int] = {}  # For each case, its layer's position in the net.
         self.first_failure: Case | None = None  # The one nearest to the input.
+        self._enlivened: set[int] = set()
         self.sizes: list[str] = []
         self.unchecked: list[str] = []
 
     def check(self, net: Net, label: str, inputs: Mapping[str, Array]) -> None:
         """At another size than the declared one, a layer that raises is of a fixed size, and not wrong."""
-        is_declared, size = net is self._net, size_in_words(net)
+        is_declared, size = net is self._net, Inputs().size_in_words(net)
         if not is_declared:
             label += "," + "+".join("x".join(map(str, top.shape)) for top in net.inputs)
         values, names, cases = net.activations(inputs), _unique_names(net.nodes), {}
         for position in self._wanted:
             node = net.nodes[position]
-            case = _case(net, node, f"{names[node]}[{label}]", values, self._backward)
-            cases[case.id], self.positions[case.id] = case, position
-            self.builder.cases[case.id] = replace(case, bottoms=(), blobs=())  # So that its values can be freed.
+            own = [_case(net, node, f"{names[node]}[{label}]", values, self._backward)]
+            # A detector may find nothing in the net's own scores, which would show nothing of how it selects.
+            if node.definition.makes_choices and position not in self._enlivened:
+                self._enlivened.add(position)
+                lively = {**values, **example_bottoms(net, node), **{top: values[top] for top in net.inputs}}
+                own.append(_case(net, node, f"{names[node]}[seeded-scores]", lively, self._backward))
+            for case in own:
+                cases[case.id], self.positions[case.id] = case, position
+                self.builder.cases[case.id] = replace(case, bottoms=(), blobs=())  # So that its values can be freed.
 
         cannot_run, outcomes = [], []
         for done, outcome in enumerate(self._pool.judge(cases.values(), Terms(net.revision)), 1):
@@ -137,6 +147,18 @@ class _LayerChecker:
             )
         elif size not in self.sizes:
             self.sizes.append(size)
+
+
+def _guilty_notes(net: Net, results: Sequence[Result], positions: Mapping[str, int]) -> list[str]:
+    """The first failing layer, and the first of each further type and cause."""
+    causes: dict[int, str | None] = {}
+    for result in results:
+        if result.failure:
+            causes[positions[result.case]] = causes.get(positions[result.case]) or result.cause
+    first_of: dict[tuple[str, str | None], Node] = {}
+    for position, cause in sorted(causes.items()):
+        first_of.setdefault((net.nodes[position].type, cause), net.nodes[position])
+    return [guilty_note(node.name, *key, is_first=not i) for i, (key, node) in enumerate(first_of.items())]
 
 
 def _positions_to_check(net: Net, skip: Sequence[str]) -> list[int]:

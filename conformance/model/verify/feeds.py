@@ -1,18 +1,18 @@
 """The inputs that a model is tried on."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
 
-from conformance.cases.tensors import MAX_VALUES, Recipe
+from conformance.cases.tensors import Recipe
 from conformance.errors import InputError, Undefined
-from conformance.model.net import Net, Top
-from conformance.model.read.model import Model
-from conformance.schema.blobs import Array, Shape
+from conformance.model.net import Net, Node, Top
+from conformance.model.verify.inputs import Given, Inputs
+from conformance.schema.blobs import Array
 
 Answer = TypeVar("Answer")
-Given = Mapping[str, Sequence[Array]]  # The user's values of some inputs.
 Feeds = dict[str, dict[str, Array]]  # For each label, a value of every input.
 
 # Large values show a dropped LRN or clip, and small ones a wrong bias.
@@ -23,19 +23,52 @@ _SEEDED: dict[str, tuple[str, dict[str, float]]] = {
 }
 
 
-def make_feeds(net: Net, given: Given) -> Feeds:
-    """Seeded inputs of several magnitudes, or the given values in turn with seeded ones for the other inputs."""
+def make_feeds(net: Net, inputs: Inputs) -> Feeds:
+    """Seeded inputs of several magnitudes, or the given values in turn with seeded ones for the other inputs.
+
+    They are what the port gets.
+    """
+    given = inputs.given
     rounds = max(map(len, given.values()), default=0)
     kinds = {f"given-{i + 1}": _SEEDED["unit"] for i in range(rounds)} or _SEEDED
-    classes = _label_classes(net)
+    classes, examples = _label_classes(net), _example_inputs(net)
 
     def value(top: Top, label: str, turn: int) -> Array:
         if top.name in given:
             return given[top.name][turn % len(given[top.name])]
+        if top in examples:
+            return examples[top]
         recipe = ("labels", {"classes": classes[top]}) if top in classes else kinds[label]
-        return Recipe(top.shape, *recipe).make(f"{label}/{top.name}")
+        return Recipe(inputs.port_shape(top.name, top.shape), *recipe).make(f"{label}/{top.name}")
 
     return {label: {top.name: value(top, label, turn) for top in net.inputs} for turn, label in enumerate(kinds)}
+
+
+def example_bottoms(net: Net, node: Node) -> dict[Top, Array]:
+    """The values that a layer's definition proposes for those of its bottoms on which random ones show nothing."""
+    image = net.inputs[0].shape if net.inputs else ()
+    proposed = {bottom: node.definition.example_bottom(index, image) for index, bottom in enumerate(node.bottoms)}
+    return {bottom: np.asarray(values, np.float32) for bottom, values in proposed.items() if values is not None}
+
+
+def _example_inputs(net: Net) -> dict[Top, Array]:
+    """The same for the net's inputs, such as regions of interest."""
+    readers = {node for top in net.inputs for node in net.readers[top]}
+    return {top: values for node in net.nodes if node in readers for top, values in example_bottoms(net, node).items()}
+
+
+def resized(inputs: Inputs, net: Net) -> Inputs:
+    """The first of the given values, cut or repeated to fit the net at another size. The items of a batch differ."""
+    given = {}
+    for top in net.inputs:
+        if top.name in inputs.given:
+            values = inputs.given[top.name][0]
+            for axis, size in enumerate(inputs.port_shape(top.name, top.shape)):
+                values = values.take(range(size), axis, mode="wrap")
+            given[top.name] = [
+                np.stack([np.roll(item, index, -1) for index, item in enumerate(values)]) if values.ndim > 2 else values
+            ]
+    return replace(inputs, given=given)
 
 
 def in_types(feeds: Feeds, given: Given, types: Mapping[str, np.dtype[Any]]) -> Feeds:
@@ -92,32 +125,3 @@ def _label_classes(net: Net) -> dict[Top, int]:
         if layer.keeps_labels and (counts := [classes[top] for top in node.tops if top in classes]):
             classes |= dict.fromkeys(node.bottoms, min(counts))
     return classes
-
-
-def as_input(values: Any, place: str) -> Array:
-    array = np.asarray(values)
-    if array.dtype.kind not in "biuf" or array.size > MAX_VALUES:
-        raise InputError(f"{place}: an input must hold at most {MAX_VALUES:,} real numbers, not {array.dtype}")
-    return np.array(array, np.float32, order="C")
-
-
-def input_shapes(model: Model, shapes: Mapping[str, Sequence[int]], given: Given) -> dict[str, Shape]:
-    """The shapes that the user has named or has given values of.
-
-    Caffe would set many nets up for an image without its batch axis too, and compute something else from it.
-    """
-    model.check_inputs([*shapes, *given])
-    found = {name: tuple(shape) for name, shape in shapes.items()}
-    for name, arrays in given.items():
-        for array in arrays:
-            if found.setdefault(name, array.shape) != array.shape:
-                raise InputError(f"the input {name!r} is given as {list(found[name])} and as {list(array.shape)}")
-    for name, shape in found.items():
-        declared = model.inputs[name]
-        if declared is None or len(shape) != len(declared) - 1:
-            continue
-        only_drops_ones = shape[1:] == declared[1:-1] and declared[-1] == 1 and shape != declared[1:]
-        if not only_drops_ones and (name not in shapes or shape == declared[1:]):
-            sizes = f"{list(shape)}, and the net declares {list(declared)}"
-            raise InputError(f"the input {name!r} is given as {sizes}; add the batch axis, as in {[1, *shape]}")
-    return found

@@ -1,7 +1,8 @@
-"""Checks an ONNX graph against a model, and exports one. It reaches ONNX through an entry point."""
+"""Checks an ONNX graph against a model. It reaches ONNX through an entry point."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -9,17 +10,22 @@ import numpy as np
 
 from conformance.backends.registry import load_entry_point
 from conformance.errors import CannotRun, InputError
-from conformance.files import write_atomically
+from conformance.model.convention import Convention
+from conformance.model.locate.faults import Fault
 from conformance.model.locate.trace import Trace
 from conformance.model.net import Net
 from conformance.model.read.caffemodel import MAX_BYTES
 from conformance.model.read.model import Model
 from conformance.model.read.prototxt import read_model_file
-from conformance.model.verify.feeds import Feeds, Given, in_types, make_feeds
-from conformance.model.verify.port import ModelPort, verify_port
+from conformance.model.verify.feeds import Feeds, in_types, make_feeds
+from conformance.model.verify.findings import Findings, fault_note
+from conformance.model.verify.inputs import Inputs
+from conformance.model.verify.port import ModelPort, choose_port, verify_port
 from conformance.model.verify.sizes import other_sizes
-from conformance.results import BackendInfo, Result, Run, Status
+from conformance.model.verify.transforms import caffes_transforms, set_up_each, ways_to_feed
+from conformance.results import BackendInfo, Result, Run, Status, Step
 from conformance.running.builder import environment
+from conformance.running.runner import Progress
 from conformance.schema.blobs import Array, Shape
 
 DeclaredShape = tuple[int | None, ...]  # None for a size that is free.
@@ -30,13 +36,16 @@ class LoadedGraph(Protocol):
 
     inputs: Mapping[str, DeclaredShape | None]
     input_types: Mapping[str, np.dtype[Any]]
+    device: str
     versions: dict[str, str]
     notes: list[str]
     ends_in_softmax: bool
-    failure: str | None  # Why only its first part runs.
 
     def trace(self, feeds: Mapping[str, Array], partly: bool) -> Trace:
         """Raises `TimeoutError`, or `CannotRun` if nothing of it runs. Without `partly`, all of it must."""
+
+    def trace_with(self, feeds: Mapping[str, Array], tensors: Mapping[str, Array]) -> Trace:
+        """The same for all of it, with other values in place of some tensors."""
 
 
 @dataclass
@@ -48,7 +57,7 @@ class _Wiring:
     notes: list[str] = field(default_factory=list)
 
 
-def _onnx() -> Any:
+def onnx_framework() -> Any:
     """The module with `load_graph` and `export_net`. Raises `Unavailable`, saying what to install."""
     return load_entry_point("conformance.frameworks", "onnx")
 
@@ -56,48 +65,87 @@ def _onnx() -> Any:
 def verify_graph(
     model: Model,
     path: Path,
-    shapes: Mapping[str, Shape],
-    given: Given,
+    inputs: Inputs | None = None,
     *,
+    runtime: str | None = None,
     timeout: float = 300.0,
     fixed_size: bool = False,
+    progress: Progress | None = None,
 ) -> Run:
-    """`shapes` and `given` are the user's inputs. Unless `fixed_size`, the graph's free axes are varied too."""
-    onnx = _onnx()
-    model.check_inputs(list(shapes))
+    """Unless `fixed_size`, the graph's free axes are varied too. `runtime` is what runs it."""
+    inputs, name = inputs or Inputs(), f"{path.name}@{runtime}" if runtime else path.name
+    onnx, data = onnx_framework(), read_model_file(path, MAX_BYTES)
     try:
-        graph = onnx.load_graph(read_model_file(path, MAX_BYTES), timeout, path.parent)
-        wiring = _Wiring(_pair_inputs(model, shapes, graph.inputs))
-        settled = _settle_shapes(model, shapes, graph, wiring)
-        net = _net_for(model, shapes, settled, graph.ends_in_softmax)
+        graph = onnx.load_graph(data, timeout, path.parent, runtime)
     except CannotRun as error:
-        return _broken(model.revision, BackendInfo(path.name, device="cpu"), "error", str(error))
-    return _verify(model, net, given, graph, path.name, wiring, fixed_size)
-
-
-def export_graph(model: Model, path: Path, shapes: Mapping[str, Shape], given: Given, timeout: float = 300.0) -> Run:
-    """Write the model as an inference graph, unless the graph fails its verification."""
-    onnx, net = _onnx(), model.net(shapes)
-
-    def verified(data: bytes) -> Run:
-        wiring = _Wiring({top.name: top.name for top in net.inputs})
-        return _verify(model, net, given, onnx.load_graph(data, timeout), path.name, wiring, fixed_size=False)
-
-    other = model.at_batch(net, 2 if net.batch == 1 else 1)
-    data = onnx.export_net(net, other)
-    run = verified(data)
-    if other and (run.exit_status or run.networks[0].unchecked):  # It was not shown to be right at other batch sizes.
-        other, data = None, onnx.export_net(net)
-        run = verified(data)
-    if run.exit_status:
+        return _broken(model.revision, BackendInfo(name, device="cpu"), "error", str(error))
+    del data
+    verify = partial(verify_loaded, model, graph, name, fixed_size=fixed_size, progress=progress)
+    run = verify(ways_to_feed(model, inputs, _fixed_shapes(model, graph)))
+    if run.networks or inputs.conventions or not (swapped := _swapped_inputs(model, graph, inputs)):
         return run
-    write_atomically(path, data)
-    return replace(run, notes=(*run.notes, f"The batch size is {'free' if other else 'fixed'}."))
+    turned = verify([replace(inputs, conventions=dict.fromkeys(swapped, Convention(transposed=True)))])
+    return run if turned.exit_status else _failing_at_the_input(turned, swapped[0])
+
+
+def verify_loaded(
+    model: Model, graph: LoadedGraph, name: str, ways: list[Inputs], fixed_size: bool, progress: Progress | None = None
+) -> Run:
+    """Check a graph under whichever of some ways of feeding it suits it best."""
+    info = BackendInfo(name, device=graph.device, versions=graph.versions)
+    try:
+        ports = set_up_each(ways, partial(_port, model, graph, info, fixed_size))
+        return verify_port(choose_port(ports), progress)
+    except CannotRun as error:
+        return _broken(model.revision, info, "error", str(error))
+    except TimeoutError as error:
+        return _broken(model.revision, info, "timeout", str(error))
 
 
 def _broken(revision: str, info: BackendInfo, status: Status, message: str) -> Run:
-    result = Result(info.name, info.name, "forward", status, "graph", message=message)
+    result = Result(info.name, info.name, "forward", status, "model", message=message)
     return Run((result,), (info,), revision, environment())
+
+
+def _fixed_shapes(model: Model, graph: LoadedGraph) -> dict[str, Shape]:
+    """The images' shapes that the graph declares in full, apart from the batch, with the channels first."""
+    shapes = {}
+    for name, blob in zip(graph.inputs, model.inputs):
+        dims = graph.inputs[name]
+        if dims and len(dims) == 4 and None not in dims[1:]:
+            batch, *sizes = (size or 1 for size in dims)
+            is_last = sizes[2] <= 4 < sizes[0]
+            shapes[name if name in model.inputs else blob] = (
+                (batch, sizes[2], *sizes[:2]) if is_last else (batch, *sizes)
+            )
+    return shapes
+
+
+def _swapped_inputs(model: Model, graph: LoadedGraph, inputs: Inputs) -> list[str]:
+    """The inputs that the graph takes with the prototxt's height as its width, and the other way round."""
+    swapped = []
+    for name, shape in _fixed_shapes(model, graph).items():
+        declared = model.inputs[name]
+        if declared and name not in inputs.shapes and declared[2:] == shape[:1:-1] != shape[2:]:
+            swapped.append(name)
+    return swapped
+
+
+def _failing_at_the_input(run: Run, name: str) -> Run:
+    """The run of a graph that is right only for a transposed input, which the user has not declared."""
+    convention, step = Convention(transposed=True), Step(name, "Input", name, "fail", case=name)
+    cause = f"the port computes the model on its input {convention.words()}"
+    fault = Fault(
+        step, None, ["it takes the height and the width in each other's place"], cause=cause, convention=convention
+    )
+    findings, network = Findings([], []), run.networks[0]
+    findings.add(fault, network.backend, "on every input")
+    return replace(
+        run,
+        results=(*findings.failures, *run.results),
+        notes=(*run.notes, fault_note(fault, True, {})),
+        networks=(replace(network, steps=(step, *network.steps)),),
+    )
 
 
 def _pair_inputs(
@@ -122,11 +170,13 @@ def _fits(shape: Shape, dims: DeclaredShape) -> bool:
     return len(shape) == len(dims) and all(size in (None, own) for own, size in zip(shape, dims))
 
 
-def _settle_shapes(model: Model, shapes: Mapping[str, Shape], graph: LoadedGraph, wiring: _Wiring) -> dict[str, Shape]:
-    """The shapes to run at. What the graph does differently is added to `wiring`."""
+def _settle_shapes(model: Model, inputs: Inputs, graph: LoadedGraph, wiring: _Wiring) -> dict[str, Shape]:
+    """The shapes to feed the graph at. What it does differently is added to `wiring`."""
+    shapes = inputs.shapes
     settled = dict(shapes)
     for name, blob in wiring.blobs.items():
-        dims, shape = graph.inputs[name], shapes.get(blob, model.inputs[blob])
+        dims, declared = graph.inputs[name], model.inputs[blob]
+        shape = shapes.get(blob, declared and inputs.port_shape(blob, declared))
         if name != blob:
             wiring.notes.append(f"Caffe's input {blob!r} is the graph's {name!r}.")
         if dims is None or (shape is None and None in dims[1:]):
@@ -151,53 +201,54 @@ def _settle_shapes(model: Model, shapes: Mapping[str, Shape], graph: LoadedGraph
     return settled
 
 
-def _net_for(model: Model, shapes: Mapping[str, Shape], settled: Mapping[str, Shape], softmax: bool) -> Net:
+def _net_for(model: Model, inputs: Inputs, settled: Mapping[str, Shape], softmax: bool) -> Net:
     try:
-        return model.net(settled, softmax)
+        return model.net(inputs.net_shapes(settled), softmax)
     except InputError as error:
-        model.net(shapes)  # If this fails too, the fault is not the graph's.
+        model.net(inputs.net_shapes())  # If this fails too, the fault is not the graph's.
         raise CannotRun(f"the net cannot take the graph's input shapes: {error}") from None
 
 
-def _free_axes(graph: LoadedGraph, wiring: _Wiring, net: Net) -> set[tuple[str, int]]:
+def _free_axes(graph: LoadedGraph, wiring: _Wiring, net: Net, inputs: Inputs) -> set[tuple[str, int]]:
     """The net's inputs and axes whose size the graph leaves open."""
     ranks, free = {top.name: len(top.shape) for top in net.inputs}, set()
     for name, blob in wiring.blobs.items():
         axes = list(range(ranks[blob]))
+        if blob in inputs.conventions and inputs.conventions[blob].transposed:
+            axes[2:] = axes[:1:-1]
         if name in wiring.channels_last:
             axes.append(axes.pop(1))
         dims = graph.inputs[name] or [None] * len(axes)
-        free |= {(blob, axis) for axis, size in zip(axes, dims) if size is None}
+        free |= {(blob, axis) for axis, size in zip(axes, dims) if size is None and inputs.may_vary(blob, axis)}
     return free
 
 
-def _verify(
-    model: Model, net: Net, given: Given, graph: LoadedGraph, name: str, wiring: _Wiring, fixed_size: bool
-) -> Run:
+def _port(model: Model, graph: LoadedGraph, info: BackendInfo, fixed_size: bool, inputs: Inputs) -> ModelPort:
+    wiring = _Wiring(_pair_inputs(model, inputs.shapes, graph.inputs))
+    net = _net_for(model, inputs, _settle_shapes(model, inputs, graph, wiring), graph.ends_in_softmax)
     shaped = {top.name for top in net.inputs}
     if unshaped := [blob for blob in wiring.blobs.values() if blob not in shaped]:
         raise InputError(f"neither the prototxt nor the graph gives a shape to {unshaped[0]!r}; give it with --shape")
     types = {blob: graph.input_types[name] for name, blob in wiring.blobs.items()}
 
-    def feeds_for(net: Net, given: Given) -> Feeds:
-        return in_types(make_feeds(net, given), given, types)
+    def feeds_for(net: Net, inputs: Inputs) -> Feeds:
+        return in_types(make_feeds(net, inputs), inputs.given, types)
 
-    def trace(values: Mapping[str, Array], is_declared: bool) -> Trace:
-        fed = {name: values[blob] for name, blob in wiring.blobs.items()}
-        fed |= {name: np.moveaxis(fed[name], 1, -1) for name in wiring.channels_last}
-        return graph.trace(fed, partly=is_declared)
+    def fed(values: Mapping[str, Array]) -> dict[str, Array]:
+        by_name = {name: values[blob] for name, blob in wiring.blobs.items()}
+        return by_name | {name: np.moveaxis(by_name[name], 1, -1) for name in wiring.channels_last}
 
     lacking = [f"The graph has no input for {blob!r}." for blob in sorted(shaped.difference(wiring.blobs.values()))]
-    info = BackendInfo(name, device="cpu", versions=graph.versions)
-    port = ModelPort(info, trace, feeds_for, [*lacking, *wiring.notes, *graph.notes], bool(wiring.channels_last))
-    free = set() if fixed_size else _free_axes(graph, wiring, net)
-    others = other_sizes(model, net, lambda blob, axis: (blob, axis) in free, graph.ends_in_softmax)
-    try:
-        run = verify_port(port, net, given, others)
-    except CannotRun as error:
-        return _broken(net.revision, info, "error", str(error))
-    except TimeoutError as error:
-        return _broken(net.revision, info, "timeout", str(error))
-    if graph.failure:  # Only its first part ran, which may show where it goes wrong.
-        run = replace(run, results=(*run.results, *_broken(net.revision, info, "error", graph.failure).results))
-    return run
+    free = set() if fixed_size else _free_axes(graph, wiring, net, inputs)
+    return ModelPort(
+        info,
+        net,
+        inputs,
+        trace=lambda values, is_declared: graph.trace(fed(values), partly=is_declared),
+        other_nets=other_sizes(model, net, lambda blob, axis: (blob, axis) in free, graph.ends_in_softmax),
+        make_feeds=feeds_for,
+        notes=[*lacking, *wiring.notes, *graph.notes],
+        channels_last=bool(wiring.channels_last),
+        replace_tensors=lambda values, tensors: graph.trace_with(fed(values), tensors),
+        transforms=caffes_transforms(model, inputs),
+    )

@@ -1,105 +1,130 @@
 """Checks a port of a whole model, such as a graph or a callable, on several inputs and at several sizes."""
 
-import math
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
-from conformance.cases.case import bare
-from conformance.check.compare import compare
 from conformance.check.expect import GOLDEN
-from conformance.errors import CannotRun, plural
+from conformance.errors import CannotRun, InputError, Undefined, plural
+from conformance.model.convention import Convention
 from conformance.model.locate import describe
 from conformance.model.locate.alignment import Alignment
-from conformance.model.locate.blame import blame
 from conformance.model.locate.explain import Culprit
-from conformance.model.locate.outputs import output_views, stray_outputs
+from conformance.model.locate.faults import find_faults, first_culprit
+from conformance.model.locate.outputs import stray_outputs
+from conformance.model.locate.quantized import signal_to_noise
 from conformance.model.locate.trace import Trace
-from conformance.model.net import Net, Node, Top
-from conformance.model.verify.feeds import Feeds, Given, each_usable, make_feeds
-from conformance.model.verify.sizes import size_in_words
-from conformance.results import BackendInfo, CaseInfo, Mismatch, Network, Result, Run, Step
+from conformance.model.net import Net, Node
+from conformance.model.verify.detectors import Replace, silent_detectors, with_lively_scores
+from conformance.model.verify.feeds import Feeds, each_usable, make_feeds, resized
+from conformance.model.verify.findings import Findings, of_faults, of_stray_output
+from conformance.model.verify.inputs import Inputs
+from conformance.results import BackendInfo, Network, Result, Run, Step
+from conformance.results.broken_rules import rule_texts
 from conformance.running.builder import environment
+from conformance.running.runner import Progress
 from conformance.schema.blobs import Array
-from conformance.schema.convert import to_prototxt
 
 
 @dataclass(frozen=True)
 class ModelPort:
-    """A port of a whole model, as far as the comparison needs to know it."""
+    """A port of a whole model, set up for one way of feeding it."""
 
     info: BackendInfo
+    net: Net
+    inputs: Inputs
     # Runs it on the inputs by blob name. With False as the second argument the size is not the one asked for, and
     # `CannotRun` is raised unless all of the port runs.
     trace: Callable[[Mapping[str, Array], bool], Trace]
-    make_feeds: Callable[[Net, Given], Feeds] = make_feeds
+    other_nets: Iterable[Net] = ()  # The net at the other sizes to try.
+    make_feeds: Callable[[Net, Inputs], Feeds] = make_feeds
     notes: Sequence[str] = ()  # How it differs from the net in form.
     channels_last: bool = False  # Whether its outputs may be laid out so.
+    replace_tensors: Replace | None = None
+    transforms: Mapping[str, Convention] = field(default_factory=dict)  # What Caffe's data layers do to the inputs.
 
 
 @dataclass(frozen=True)
-class _Outcome:
-    """What one input showed. The one with the lowest `rank` says the most."""
+class _Failure:
+    """What one input showed to be wrong. The one with the lowest `rank` says the most."""
 
-    steps: list[Step]
-    notes: list[str]
-    failure: Result | None = None
-    cases: dict[str, CaseInfo] = field(default_factory=dict)
-    rank: tuple[float, ...] = (math.inf,)
+    rank: tuple[float, ...]
+    findings: Callable[[], Findings]  # The search for causes waits until it is known which one that is.
 
 
-def verify_port(port: ModelPort, net: Net, given: Given, other_nets: Iterable[Net]) -> Run:
-    """Compare the port with the net on every input, and then with the same net at other sizes on one each."""
-    began = time.monotonic()
-    outcomes, skipped = _examine(port, net, given, is_declared=True)
-    sizes, unchecked, notes = [size_in_words(net)], [], [*net.notes, *skipped, *port.notes]
-    input_count = len(outcomes)
-    for other in () if any(outcome.failure for outcome in outcomes) else other_nets:
+def choose_port(ports: Sequence[ModelPort]) -> ModelPort:
+    """Of several ways to feed one port, the one under which it gets furthest. A tie goes to the last."""
+
+    def reach(port: ModelPort) -> float:
+        values = next(iter(port.make_feeds(port.net, port.inputs).values()))
         try:
-            found, _ = _examine(port, other, {}, is_declared=False)
+            with np.errstate(all="ignore"):
+                culprit = first_culprit(_align(port, port.net, values, is_declared=True))
+        except (Undefined, CannotRun):
+            return -1
+        return port.net.positions[culprit.group[0]] if culprit else len(port.net.nodes)
+
+    return ports[0] if len(ports) == 1 else max(reversed(ports), key=reach)
+
+
+def verify_port(port: ModelPort, progress: Progress | None = None) -> Run:
+    """Compare the port with the net on every input, and then with the same net at other sizes on one each."""
+    began, net, inputs = time.monotonic(), port.net, port.inputs
+    examiner = _Examiner(port, progress)
+    count, skipped = examiner.examine(net, inputs, is_declared=True)
+    sizes, unchecked, notes = [inputs.size_in_words(net)], [], [*net.notes, *skipped, *port.notes]
+    for other in () if examiner.failure or examiner.raised else port.other_nets:
+        size = inputs.size_in_words(other)
+        try:
+            # An int8 graph is right only on inputs like those that it was calibrated on.
+            other_inputs = resized(inputs, other) if examiner.precision == "int8" else replace(inputs, given={})
+            found, _ = examiner.examine(other, other_inputs, is_declared=False)
         except CannotRun as reason:
-            unchecked.append(f"{size_in_words(other)}, at which the port cannot run")
+            unchecked.append(f"{size}, at which the port cannot run")
             if len(unchecked) == 1:
-                notes.append(f"The port is of a fixed size. At {size_in_words(other)}: {reason}")
+                notes.append(f"The port is of a fixed size. At {size}: {reason}")
             continue
         if not found:
-            unchecked.append(f"{size_in_words(other)}, at which Caffe has no answer to seeded inputs")
+            unchecked.append(f"{size}, at which Caffe has no answer to seeded inputs")
             continue
-        outcomes += found
-        sizes.append(size_in_words(other))
-        if found[0].failure:
-            notes.append(only_at_other_size(sizes[0], sizes[-1]))
+        sizes.append(size)
+        if examiner.failure:
+            notes.append(only_at_other_size(sizes[0], size))
             break
 
-    telling = min(outcomes, key=lambda outcome: outcome.rank)
-    steps = telling.steps
-    if not telling.failure:
-        steps = [max(each, key=describe.share) for each in zip(*(outcome.steps for outcome in outcomes))]
-        notes.append(_tally(steps, input_count))
-    name = port.info.name
+    name, gaps = port.info.name, list[str]()
+    if examiner.failure:
+        with np.errstate(all="ignore"):
+            findings = examiner.failure.findings()
+        if all(result.layer != "Input" for result in findings.failures):
+            notes += inputs.notes
+    else:
+        steps = [max(each, key=describe.share) for each in zip(*examiner.steps)]
+        findings = Findings(steps, [*inputs.notes, _tally(steps, count), *examiner.notes])
+        gaps = silent_detectors(examiner.silent.values())
+    if examiner.precision != "float32":
+        notes.append(f"The port computes in {examiner.precision}, so each layer is held to what that can give.")
     results = {
         step.layer: Result(step.layer, name, "forward", "pass", step.type, origin=GOLDEN, share=_rounded_share(step))
-        for step in steps
+        for step in findings.steps
         if step.status == "pass"
     }
-    if telling.failure:
-        results[telling.failure.case] = telling.failure
+    results |= {failure.case: failure for failure in findings.failures}
+    raised = [Result(name, name, "forward", "error", "model", message=examiner.raised)] if examiner.raised else []
     return Run(
-        tuple(results.values()),
-        (port.info,),
+        (*results.values(), *raised),
+        (replace(port.info, precision=examiner.precision, gaps=tuple(gaps)),),
         net.revision,
         environment(),
-        cases=telling.cases,
-        notes=(*notes, *telling.notes),
-        networks=(Network(net.name, name, tuple(steps), tuple(sizes), tuple(unchecked)),),
+        cases=findings.cases,
+        rules=rule_texts(findings.failures),
+        notes=(*notes, *findings.notes),
+        networks=(Network(net.name, name, tuple(findings.steps), tuple(sizes), tuple(unchecked)),),
         seconds=round(time.monotonic() - began, 2),
     )
-
-
-def guilty_note(node: Node) -> str:
-    return f"First guilty layer: {node.name} ({node.type})"
 
 
 def only_at_other_size(declared: str, other: str) -> str:
@@ -107,21 +132,108 @@ def only_at_other_size(declared: str, other: str) -> str:
     return f"The port is right at {declared} and wrong at {other}. {advice}"
 
 
+def _align(port: ModelPort, net: Net, values: Mapping[str, Array], is_declared: bool) -> Alignment:
+    trace = port.trace(values, is_declared)
+    trace.may_be_transposed = any(convention.transposed for convention in port.inputs.conventions.values())
+    return Alignment(net, port.inputs.for_net(values), trace, port.channels_last)
+
+
+class _Examiner:
+    """Compares a port with the net on one input after another, and keeps only what the verdict needs."""
+
+    def __init__(self, port: ModelPort, progress: Progress | None) -> None:
+        self.port, self.progress = port, progress
+        self.failure: _Failure | None = None
+        self.raised: str | None = None  # Why the port did not run to its end.
+        self.steps: list[list[Step]] = []  # For each input on which the port is right.
+        self.notes: list[str] = []  # On the first of those.
+        self.precision = "float32"
+        # The detectors that have not yet found anything, so that nothing shows how the port decodes and selects.
+        self.silent: dict[int, Node] = {
+            i: node for i, node in enumerate(port.net.nodes) if node.definition.makes_choices
+        }
+        self._has_replaced = False
+
+    def examine(self, net: Net, inputs: Inputs, is_declared: bool) -> tuple[int, list[str]]:
+        """How many inputs were compared at one size, and notes on those that were skipped."""
+        feeds = self.port.make_feeds(net, inputs)
+
+        def examine_one(label: str, values: Mapping[str, Array]) -> None:
+            size = inputs.size_in_words(net)
+            if self.progress:
+                self.progress(
+                    f"{self.port.info.name} at {size}", list(feeds).index(label), len(feeds) if is_declared else 1
+                )
+            where = f"on the input {label!r}" if is_declared else f"on the input {label!r} at {size}"
+            with np.errstate(all="ignore"):
+                alignment = _align(self.port, net, values, is_declared)
+                self._note_the_run(alignment.trace, inputs)
+                is_right = self._judge(alignment, values, where)
+                if is_right and self.port.replace_tensors and not self._has_replaced:
+                    self._has_replaced = True
+                    if lively := with_lively_scores(alignment, values, self.port.replace_tensors):
+                        self._judge(lively, values, f"{where} with seeded scores in place of the net's")
+
+        done, skipped = each_usable(feeds, examine_one, first_only=not is_declared)
+        return len(done), skipped
+
+    def _note_the_run(self, trace: Trace, inputs: Inputs) -> None:
+        self.precision = "int8" if trace.quantized else trace.precision.name
+        self.raised = self.raised or trace.failure
+        if trace.quantized and not inputs.given:
+            cause = "an int8 graph is right only on inputs like those that it was calibrated on"
+            raise InputError(f"{self.port.info.name}: {cause}; give a real one with --input")
+
+    def _judge(self, alignment: Alignment, values: Mapping[str, Array], where: str) -> bool:
+        """Whether the port is right on this input."""
+        net, name, culprit = alignment.net, self.port.info.name, first_culprit(alignment)
+        if culprit:
+            fitted_layers = len({fit.node for fit in culprit.fits}) or np.inf
+            rank = (not culprit.wrong, bool(culprit.cause), net.positions[culprit.group[0]], fitted_layers)
+            self._keep(_Failure(rank, partial(self._findings, alignment, culprit, values, where)))
+            return False
+        if stray := next(stray_outputs(alignment), None):
+            self._keep(_Failure((2,), partial(of_stray_output, alignment, *stray, name, where)))
+            return False
+        if not self.steps:
+            self.notes = [*describe.output_notes(alignment), *_overall_noise(alignment)]
+        self.steps.append([describe.step(alignment, node) for node in net.nodes])
+        for position in list(self.silent):
+            node = net.nodes[position]
+            if not node.definition.finds_nothing([alignment.values[top] for top in node.tops]):
+                del self.silent[position]
+        return True
+
+    def _keep(self, failure: _Failure) -> None:
+        if self.failure is None or failure.rank < self.failure.rank:
+            self.failure = failure
+
+    def _findings(self, alignment: Alignment, culprit: Culprit, values: Mapping[str, Array], where: str) -> Findings:
+        port = self.port
+        if self.progress:
+            self.progress(f"{port.info.name}: looking for the cause", 0, 1)
+        crops = {name: Convention(crop=each.crop, plane=each.plane) for name, each in port.inputs.conventions.items()}
+        raw = replace(port.inputs, conventions=crops).for_net(values)
+        faults, is_right_otherwise = find_faults(alignment, culprit, raw)
+        return of_faults(alignment, culprit, faults, is_right_otherwise, port.info.name, where, port.transforms)
+
+
+def _overall_noise(alignment: Alignment) -> list[str]:
+    """For an int8 graph, how far each output is from Caffe's once the errors of all layers have added up."""
+    if not alignment.trace.quantized:
+        return []
+    notes, exact = [], alignment.net.forward(alignment.feeds)
+    for top in alignment.net.outputs:
+        theirs = alignment.values[top]
+        if theirs.shape == exact[top.name].shape and (snr := signal_to_noise(exact[top.name], theirs)) is not None:
+            notes.append(
+                f"With all layers together, the output {top.name!r} has a signal-to-noise ratio of {snr:.1f} dB."
+            )
+    return notes
+
+
 def _rounded_share(step: Step) -> float:
     return float(f"{describe.share(step):.2g}")
-
-
-def _examine(port: ModelPort, net: Net, given: Given, is_declared: bool) -> tuple[list[_Outcome], list[str]]:
-    """The outcomes at one size, and notes on the inputs that were skipped."""
-
-    def examine(label: str, values: Mapping[str, Array]) -> _Outcome:
-        trace = port.trace(values, is_declared)
-        place = f"on the input {label!r}" if is_declared else f"on the input {label!r} at {size_in_words(net)}"
-        with np.errstate(all="ignore"):
-            outputs = {top: [*output_views(net, top, trace, port.channels_last)] for top in net.outputs}
-            return _outcome(Alignment(net, values, trace, outputs), place, port.info.name)
-
-    return each_usable(port.make_feeds(net, given), examine, first_only=not is_declared)
 
 
 def _tally(steps: Sequence[Step], inputs: int) -> str:
@@ -129,55 +241,3 @@ def _tally(steps: Sequence[Step], inputs: int) -> str:
     found = f"the port has a tensor for {len(steps) - fused} of {len(steps)} layers"
     others = "; the others were checked through later layers" if fused else ""
     return f"Compared on {plural(inputs, 'input')}: {found}{others}."
-
-
-def _outcome(alignment: Alignment, place: str, port: str) -> _Outcome:
-    net, trace, culprit = alignment.net, alignment.trace, blame(alignment)
-    notes = list(describe.output_notes(alignment))
-    if not culprit:
-        steps = [describe.step(alignment, node, None) for node in net.nodes]
-        for top, name in stray_outputs(alignment):
-            return _stray_outcome(alignment, top, name, _Outcome(steps, notes), place, port)
-        return _Outcome(steps, notes)
-
-    fitted_layers = len({fit.node for fit in culprit.fits}) or math.inf
-    rank = (not culprit.wrong, net.nodes.index(culprit.group[0]), fitted_layers)
-    if not alignment.wrong_outputs:
-        notes.append("The outputs agree on this input, which hides the difference.")
-    opaque = len(trace.tensors) <= len(net.inputs) + len(trace.outputs) < len(net.nodes)
-    if opaque and alignment.wrong_outputs and not culprit.fits:
-        top = alignment.wrong_outputs[0]
-        culprit = Culprit((net.maker(top),), top, next(iter(alignment.offered(top)), None))
-        notes.append(f"The output {top.name!r} differs. The port shows too few of its tensors to say from which layer.")
-    else:
-        notes.append(guilty_note(culprit.guilty))
-    differs = describe.mismatch(alignment, culprit)
-    message = f"{place}, " + "\n".join(describe.reasons(alignment, culprit, differs))
-    steps = [describe.step(alignment, node, culprit) for node in net.nodes]
-    return _failing(_Outcome(steps, notes, rank=(*rank, not differs)), culprit.guilty, port, message, differs)
-
-
-def _stray_outcome(alignment: Alignment, top: Top, name: str, outcome: _Outcome, place: str, port: str) -> _Outcome:
-    """The failure of a port that has all the net's values, and beside them an output that is none of them."""
-    node, value = alignment.net.maker(top), alignment.values[top]
-    actual = alignment.trace.tensors[name].astype(np.float32).reshape(value.shape)
-    differs = compare(f"the port's output {name!r}", value, actual, alignment.tolerance(top))[1]
-    lines = [f"{place}, the port's output {name!r} could be Caffe's {top.name!r}, but has other values"]
-    if differs:
-        lines.append(str(differs))
-    if top in alignment.returned:
-        lines.append(
-            f"its output {alignment.returned[top]!r} has the right ones; if that is meant, name it {top.name!r}"
-        )
-    position = alignment.net.nodes.index(node)
-    outcome.steps[position] = Step(node.name, node.type, top.name, "fail", matched=name, case=node.name)
-    return _failing(replace(outcome, rank=(2,)), node, port, "\n".join(lines), differs)
-
-
-def _failing(outcome: _Outcome, node: Node, port: str, message: str, differs: Mismatch | None) -> _Outcome:
-    mismatches = (differs,) if differs else ()
-    failure = Result(
-        node.name, port, "forward", "fail", node.type, origin=GOLDEN, message=message, mismatches=mismatches
-    )
-    info = CaseInfo(to_prototxt(bare(node.definition.layer)), phase=node.definition.phase)
-    return replace(outcome, failure=failure, cases={node.name: info})

@@ -18,13 +18,6 @@ _SPATIAL_STEPS = (*range(1, 17), 32, 64)
 Remainder = tuple[int, int]  # A layer's position in the net, and one of its spatial axes.
 
 
-def size_in_words(net: Net) -> str:
-    """The shapes of a net's inputs, such as "[1, 3, 224, 224]"."""
-    if len(net.inputs) == 1:
-        return str(list(net.inputs[0].shape))
-    return " + ".join(f"{top.name} {list(top.shape)}" for top in net.inputs)
-
-
 def other_sizes(
     model: Model, net: Net, is_free: Callable[[str, int], bool] = lambda name, axis: True, softmax: bool = False
 ) -> Iterator[Net]:

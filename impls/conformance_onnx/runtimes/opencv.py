@@ -9,8 +9,8 @@ import onnx
 from conformance import Unsupported
 from conformance.backends.own_process import call_in_own_process
 from conformance.schema.blobs import Array
+from conformance_onnx.dataflow import reads
 from conformance_onnx.runtimes import Runtime, one_line
-from conformance_onnx.tracing import reads
 
 
 class OpenCV(Runtime):

@@ -1,0 +1,196 @@
+"""Tries the known mistakes in the layers that may be guilty, and keeps one that gives the port's own values."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from conformance.errors import Rejected, Undefined, Unsupported
+from conformance.layers.definition import Outputs
+from conformance.layers.mistake import Mistake
+from conformance.layers.tolerance import Tolerance
+from conformance.model.locate.alignment import Alignment, Match, Patch
+from conformance.model.locate.explain import MAX_FUSED, Culprit, earliest_versions
+from conformance.model.locate.fitting import least_squares, rounded
+from conformance.model.locate.hidden import port_continues_from
+from conformance.model.locate.suspects import LEFT_OUT_WITH_BLOBS, is_opaque, mistakes_to_try, suspect_layers
+from conformance.model.locate.trace import View
+from conformance.model.net import Node, Top
+from conformance.schema.blobs import Array
+
+_CLEARLY = 8  # A cause must come this many times closer to the port's values than Caffe's own answer does.
+_CLEARLY_IN_FEW_BITS = 2.5
+_LEAST_BUDGET = 30_000_000  # In values computed. The search may also compute twice as many as the net has.
+
+
+@dataclass(frozen=True)
+class Cause:
+    """With a mistake in `nodes`, the golden gives `top` as the port has it."""
+
+    nodes: tuple[Node, ...]
+    mistake: Mistake
+    number: float | None
+    top: Top
+    match: Match
+
+    @property
+    def words(self) -> str:
+        return self.mistake.words if self.number is None else self.mistake.words.format(number=self.number)
+
+    def patch(self) -> Patch:
+        return patch_of(self.mistake, self.number)
+
+
+def patch_of(mistake: Mistake, number: float | None) -> Patch:
+    arguments = () if number is None else (number,)
+    return lambda call: mistake.compute(call, *arguments).tops
+
+
+def find_causes(alignment: Alignment, culprit: Culprit) -> list[Cause]:
+    """The best cause, followed by those in other layers that fit as well. It is empty if no mistake fits."""
+    search, found = _Search(alignment), list[Cause]()
+    for node in suspect_layers(alignment, culprit):
+        for mistake in mistakes_to_try(node.call(alignment.values)):
+            if search.budget < 0:
+                break
+            if not (mistake.is_bare_factor and (culprit.fits or is_opaque(alignment))):
+                found += search.causes(node, mistake)
+    if not found:
+        return []
+    least = min(cause.match.error / (alignment.peaks[cause.top] or 1) for cause in found)
+    found = [cause for cause in found if cause.match.error / (alignment.peaks[cause.top] or 1) <= 4 * least + 1e-6]
+    found.sort(key=lambda cause: (cause.mistake.is_bare_factor, cause.number is not None, len(cause.nodes)))
+    if culprit.fits and found[0].number is not None:  # One number in a blob is as simple as one in a formula.
+        return []
+    best_of_layer: dict[Node, Cause] = {}
+    for cause in found:
+        if cause is found[0] or not cause.mistake.is_bare_factor:
+            best_of_layer.setdefault(cause.nodes[0], cause)
+    return list(best_of_layer.values())
+
+
+class _Search:
+    """The experiments on one alignment. `budget` counts down the values that they may still compute."""
+
+    def __init__(self, alignment: Alignment) -> None:
+        self.alignment, self.net = alignment, alignment.net
+        self.budget = max(_LEAST_BUDGET, 2 * sum(values.size for values in alignment.values.values()))
+
+    def causes(self, node: Node, mistake: Mistake) -> Iterator[Cause]:
+        """At most one: the mistake in this layer, with a number for it if it has one."""
+        groups: list[tuple[Node, ...]] = [(node,)]
+        if node.definition.reads_only_shapes:  # A port makes all such constants with the same code.
+            groups.insert(0, tuple(each for each in self.net.nodes if each.type == node.type))
+        readers = self.net.readers[node.tops[0]]
+        if mistake is LEFT_OUT_WITH_BLOBS and len(readers) == 1 and readers[0].blobs:  # BatchNorm and Scale are one.
+            groups.append((node, readers[0]))
+        for nodes in groups:
+            for number in self._numbers(nodes, mistake) if mistake.fit else [None]:
+                if cause := self._try(nodes, mistake, number):
+                    yield self._without_idle_digits(cause)
+                    return
+
+    def _replay(self, nodes: Sequence[Node], patch: Patch) -> Iterator[tuple[Top, Array, Tolerance]]:
+        for top, value, tolerance in self.alignment.replay(nodes, {}, dict.fromkeys(nodes, patch)):
+            self.budget -= value.size + 2000
+            yield top, value, tolerance
+
+    def _try(self, nodes: tuple[Node, ...], mistake: Mistake, number: float | None) -> Cause | None:
+        """Follow the mistake down the net until the port has a tensor for what comes of it, or should have had."""
+        alignment = self.alignment
+        for top, value, tolerance in self._replay(nodes, patch_of(mistake, number)):
+            if self.net.maker(top) in nodes[:-1]:
+                continue
+            own = alignment.values[top]
+            if value.shape == own.shape and np.array_equal(value, own):
+                return None
+            is_output = top in self.net.outputs
+            views = alignment.offered(top, value) if is_output else alignment.views(top, value, tolerance)
+            new = [view for view in views if is_output or view.name not in alignment.explained]
+            match = alignment.find(value, tolerance, new)
+            if match and self._is_telling(top, value, tolerance, match):
+                if mistake.is_bare_factor and top not in nodes[0].tops:
+                    return None
+                return Cause(nodes, mistake, number, top, match)
+            is_passed_on = any(view.within and view.name in alignment.explained for view in views)
+            is_fused = any(reader.definition.is_fusible for reader in self.net.readers[top])
+            is_constant = nodes[0].definition.reads_only_shapes
+            if new and not (is_passed_on or is_fused or is_constant or is_opaque(alignment)):
+                return None
+        return None
+
+    def _is_telling(self, top: Top, value: Array, tolerance: Tolerance, match: Match) -> bool:
+        """Whether a match speaks for a mistake: Caffe's answer is much further off, and the port goes on from it.
+
+        A layer's product before its bias is added looks just like a layer without a bias.
+        """
+        alignment, own, trace = self.alignment, self.alignment.values[top], self.alignment.trace
+        if own.shape == value.shape:
+            clearly = _CLEARLY_IN_FEW_BITS if trace.precision.is_narrow or trace.quantized else _CLEARLY
+            if not alignment.measure(own, match.view, tolerance)[0] > clearly * match.error:
+                return False
+        if top in self.net.outputs or port_continues_from(alignment, top, value, match.view):
+            return True
+        if top in alignment.matches:  # The port has the right values too, and nothing shows that it uses these.
+            return False
+        views = alignment.views(top, value, tolerance)
+        later = [
+            view for view in views if view.name not in alignment.explained and trace.follows(view.name, match.view.name)
+        ]
+        later.sort(key=lambda view: trace.positions[view.name])
+        return not any(port_continues_from(alignment, top, trace.read(view, value.shape), view) for view in later[:3])
+
+    def _numbers(self, nodes: tuple[Node, ...], mistake: Mistake) -> Iterator[float]:
+        """What the mistake itself proposes, and then what least squares makes of that for each likely tensor."""
+        assert mistake.fit
+        alignment, call = self.alignment, nodes[0].call(self.alignment.values)
+        proposals: list[float] = []
+        own_top = nodes[0].tops[0]
+        versions = self._versions(nodes[-1])
+        answers = [alignment.read(top, view) for top, view in versions if top is own_top]
+        for first_top in (*answers, alignment.values[own_top]):
+            theirs = Outputs([first_top, *(alignment.values[top] for top in nodes[0].tops[1:])])
+            with suppress(Unsupported, Rejected, Undefined, ValueError, IndexError, TypeError):
+                proposals += filter(math.isfinite, map(float, mistake.fit(call, theirs)))
+        yield from islice(dict.fromkeys(proposals), 8)
+        if mistake.is_bare_factor:
+            return
+        for top, view in versions:
+
+            def compute(numbers: Sequence[float], top: Top = top) -> Array | None:
+                with suppress(ValueError, TypeError, OverflowError):  # The mistake may need a whole number.
+                    replayed = self._replay(nodes, patch_of(mistake, numbers[0]))
+                    return next((value for each, value, _ in replayed if each is top), None)
+                return None
+
+            start = proposals[-1] if proposals else 1e-3
+            (number,) = least_squares(compute, [start], alignment.read(top, view))
+            if number != start:
+                yield number
+
+    def _versions(self, node: Node) -> list[tuple[Top, View]]:
+        """For a layer's top and the next few, the tensors that are most likely the port's versions of them."""
+        alignment = self.alignment
+        if is_opaque(alignment) or node.definition.reads_only_shapes:
+            return [(top, view) for top in alignment.wrong_outputs[:1] for view in alignment.offered(top)[:1]]
+        tops = [node.tops[0]]
+        while len(tops) < MAX_FUSED and (fused := [r for r in self.net.readers[tops[-1]] if r.definition.is_fusible]):
+            tops.append(fused[0].tops[0])
+        versions = {(tops[position], view.name): view for position, view in earliest_versions(alignment, tops)}
+        versions |= {(top, view.name): view for top in tops for view in alignment.unexplained(top)[:1]}
+        return [(top, view) for (top, _), view in versions.items()]
+
+    def _without_idle_digits(self, cause: Cause) -> Cause:
+        if cause.number is None:
+            return cause
+        tried: dict[float, Cause | None] = {}
+
+        def still_fits(numbers: Sequence[float]) -> bool:
+            found = tried[numbers[0]] = self._try(cause.nodes, cause.mistake, numbers[0])
+            slack = 3 * cause.match.error + 3e-7 * self.alignment.peaks[cause.top]
+            return found is not None and found.top is cause.top and found.match.error <= slack
+
+        return tried.get(rounded([cause.number], still_fits)[0]) or cause

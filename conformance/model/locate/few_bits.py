@@ -1,0 +1,68 @@
+"""The faults that only a port in 16 or 8 bits has: values that overflow, and ranges that cut them off."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from conformance.model.locate.alignment import Alignment
+from conformance.model.locate.explain import Culprit, earliest_versions
+from conformance.model.locate.quantized import MOST_CLIPPED, clipped_share
+from conformance.schema.blobs import Array
+
+
+def overflow(alignment: Alignment, blamed: Culprit | None) -> Culprit | None:
+    """The layer at which the port's values first overflow, unless `blamed` comes before it.
+
+    A runtime may compute in float32 between its casts, so that the outputs are right where a device's would not be.
+    """
+    net, trace, precision = alignment.net, alignment.trace, alignment.trace.precision
+    if not precision.is_narrow:
+        return None
+    too_large = [top for node in net.nodes for top in node.tops if alignment.peaks[top] > precision.largest]
+    sizes = {alignment.values[top].size for top in too_large}
+    name = next((name for name, tensor in trace.tensors.items() if _has_overflowed(tensor, sizes)), None)
+    if name is None:
+        return None
+
+    limit = f"{precision.name}, which ends at {precision.largest:g}"
+    later = [
+        top
+        for top, match in alignment.matches.items()
+        if top not in net.inputs and trace.follows(match.view.name, name)
+    ]
+    if top := next((top for top in too_large if alignment.values[top].size == trace.tensors[name].size), None):
+        words = f"its top overflows {limit}: in Caffe it reaches {alignment.peaks[top]:.3g}"
+    else:
+        top = next(iter(later), None) or (blamed.top if blamed else net.outputs[0])
+        words = f"a value within it overflows {limit}"
+    node = net.maker(top)
+    if blamed and blamed.chain and net.positions[net.maker(blamed.chain[-1])] < net.positions[node] and not too_large:
+        return None
+    if blamed and blamed.view and blamed.view.name != name and trace.follows(name, blamed.view.name):
+        return None
+    advice = "Keep this layer in float32, unless your inputs are never this large"
+    wrong = blamed.wrong if blamed else frozenset([top])
+    return Culprit((node,), top, wrong=wrong, cause=f"{words}. {advice}", tensor=name)
+
+
+def _has_overflowed(tensor: Array, sizes: Collection[int]) -> bool:
+    """Padding with -inf is a usual way to pool, so that counts only in a tensor of one of these sizes."""
+    return not (np.isfinite(tensor) if tensor.size in sizes else tensor < np.inf).all()
+
+
+def out_of_range(alignment: Alignment, culprit: Culprit) -> str | None:
+    """A cause that lies in the range of the port's numbers, and not in its arithmetic."""
+    trace = alignment.trace
+    for position, view in reversed(earliest_versions(alignment, culprit.chain)):
+        if trace.precision.is_narrow and any(np.isinf(each).any() for each in trace.constants_of(view.name)):
+            return f"one of its weights overflows {trace.precision.name}, which ends at {trace.precision.largest:g}"
+        if grid := trace.quantized.get(view.name):
+            value = alignment.values[culprit.chain[position]]
+            share = clipped_share(value, grid)
+            is_the_same = alignment.measure(
+                np.clip(value, grid.low, grid.high), view, alignment.tolerance(culprit.chain[position])
+            )
+            if share > MOST_CLIPPED and is_the_same[1] <= 1:
+                bounds = f"{grid.low:.3g} to {grid.high:.3g}"
+                return f"its range, {bounds}, cuts off {share:.0%} of its values; calibrate it on inputs like this one"
+    return None

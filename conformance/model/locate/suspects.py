@@ -1,0 +1,83 @@
+"""The layers that may hold a fault, and the mistakes to try in each."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from conformance.backends.registry import golden, known_mistakes
+from conformance.cases.rules import find_rule
+from conformance.errors import Unsupported
+from conformance.layers.definition import Call, Outputs
+from conformance.layers.mistake import Mistake
+from conformance.model.locate.alignment import Alignment
+from conformance.model.locate.blame import constant_tops
+from conformance.model.locate.explain import Culprit
+from conformance.model.net import Node, leading_to
+
+_MOST_UNSEEN = 24  # Of the later layers for which a port shows no tensor.
+
+
+def suspect_layers(alignment: Alignment, culprit: Culprit) -> list[Node]:
+    """The first wrong layers, and then those whose fault would first show there.
+
+    These are the layers just before, whose tops the port may have changed again, the constants that they read, and the
+    later layers up to the next tensor that the port shows.
+    """
+    net = alignment.net
+    chain = [net.maker(top) for top in culprit.chain]
+    suspects = [*culprit.group, *chain]
+    constants = constant_tops(net)
+    for bottom in {bottom for node in chain for bottom in node.bottoms}.difference(net.inputs):
+        if bottom in constants:
+            suspects += [node for node in leading_to(net.nodes, [bottom]) if node.definition.reads_only_shapes][:1]
+        elif bottom in alignment.matches:
+            suspects.append(net.maker(bottom))
+    if not any(map(alignment.unexplained, culprit.chain)) or is_opaque(alignment):
+        for count, node in enumerate(net.downstream(chain[-1:])):
+            suspects.append(node)
+            if count == _MOST_UNSEEN or (not is_opaque(alignment) and any(map(alignment.unexplained, node.tops))):
+                break
+    return [node for node in dict.fromkeys(suspects) if node.tops]
+
+
+def is_opaque(alignment: Alignment) -> bool:
+    """Whether the port shows only its inputs and outputs."""
+    net, trace = alignment.net, alignment.trace
+    return len(trace.tensors) <= len(net.inputs) + len(trace.outputs) < len(net.nodes)
+
+
+def _is_forward(mistake: Mistake) -> bool:
+    rule = find_rule(mistake.rule)
+    return rule is None or rule.check != "backward"
+
+
+def mistakes_to_try(call: Call) -> Iterator[Mistake]:
+    """A layer's known mistakes whose rules are in play, and then those that only a whole net leaves room for."""
+    layer = call.definition
+    with np.errstate(all="ignore"):
+        in_play = {layer.rule_id(name) for name in (*layer.rules_in_play(call), "forward")}
+    yield from (each for each in known_mistakes(type(layer)) if each.rule in in_play and _is_forward(each))
+    yield LEFT_OUT_WITH_BLOBS if call.blobs else LEFT_OUT
+    yield EXTRA_RELU
+
+
+def _left_out(call: Call) -> Outputs:
+    if call.top_count != 1 or not call.bottoms or call.bottoms[0].shape != call.definition.top_shapes[0]:
+        raise Unsupported("a net without this layer would not fit together")
+    return Outputs([call.bottoms[0]])
+
+
+def _extra_relu(call: Call) -> Outputs:
+    return Outputs([np.maximum(top, 0) for top in golden(call).tops])
+
+
+# They break no rule of the layer's own.
+LEFT_OUT = Mistake("", "left_out", "", "it leaves this layer out, and passes the bottom on unchanged", _left_out)
+LEFT_OUT_WITH_BLOBS = Mistake(
+    "",
+    "left_out",
+    "",
+    "it passes the bottom on unchanged: the layer is missing, or its weights were never loaded",
+    _left_out,
+)
+EXTRA_RELU = Mistake("", "extra_relu", "", "it applies a ReLU after this layer; Caffe's net has none here", _extra_relu)

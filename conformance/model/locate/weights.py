@@ -1,0 +1,76 @@
+"""Finds a layer that the port computes rightly, but from weights that are not Caffe's."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from conformance.layers.tolerance import Tolerance, largest
+from conformance.model.locate.alignment import Alignment
+from conformance.model.locate.drift import least_drift
+from conformance.model.locate.explain import Culprit
+from conformance.model.locate.trace import View
+from conformance.model.net import Node
+from conformance.schema.blobs import Array
+
+_LEAST_VALUES = 12  # Fewer can be unlike Caffe's by chance.
+
+
+def other_weights(alignment: Alignment, culprit: Culprit) -> tuple[Node, View, str] | None:
+    """The first wrong layer, the port's version of its top and what its weights are, if they account for that."""
+    if not culprit.chain:
+        return None
+    top = culprit.chain[0]
+    node, trace = alignment.net.maker(top), alignment.trace
+    if not node.blobs or not node.definition.sums_products or node.blobs[0].size < _LEAST_VALUES:
+        return None
+    for view in sorted(alignment.unexplained(top), key=lambda view: trace.positions[view.name])[:8]:
+        for blobs in _possible_blobs(node, trace.constants_of(view.name)):
+            words = _relation(alignment, node.blobs[0], blobs[0])
+            if words and _gives(alignment, node, blobs, view):
+                return node, view, words
+    return None
+
+
+def _possible_blobs(node: Node, constants: Sequence[Array]) -> Iterator[tuple[Array, ...]]:
+    """The ways to take an operator's constants as the layer's blobs. A bias may be added by a later operator."""
+    biases = []
+    for blob in node.blobs[1:]:
+        fitting = [each.reshape(blob.shape) for each in constants if each.size == blob.size]
+        biases.append(fitting[-1] if fitting else np.zeros_like(blob))
+    for constant in constants:
+        for weights in (constant, constant.T) if constant.ndim == 2 else (constant,):
+            if weights.shape == node.blobs[0].shape:
+                yield np.ascontiguousarray(weights), *biases
+
+
+def _gives(alignment: Alignment, node: Node, blobs: tuple[Array, ...], view: View) -> bool:
+    expected = replace(node, blobs=blobs).answer(alignment.values)
+    value, own = expected.tensor(("tops", 0)), expected.tolerance(("tops", 0))
+    least = least_drift(largest(value), alignment.trace.precision)
+    return alignment.measure(value, view, Tolerance(own.rtol + least.rtol, own.atol + 8 * least.atol))[1] <= 1
+
+
+def _relation(alignment: Alignment, own: Array, theirs: Array) -> str | None:
+    """What the port's weights are. None if they may be Caffe's with later layers folded in."""
+    if np.array_equal(own, theirs):
+        return None
+    for node in alignment.net.nodes:
+        if node.blobs and np.array_equal(node.blobs[0], theirs):
+            return f"it uses the weights of the layer {node.name}"
+    if _likeness(own, theirs) > 0.7:
+        return None
+    if np.array_equal(np.sort(own, axis=None), np.sort(theirs, axis=None)):
+        return "its weights are Caffe's values in another order"
+    return "it computes the layer rightly, but with weights that bear no relation to Caffe's: they were never loaded"
+
+
+def _likeness(own: Array, theirs: Array) -> float:
+    """Near 1 if each output's weights are a multiple of Caffe's, and near 0 if they are unrelated."""
+    likenesses = []
+    for axis in range(min(own.ndim, 2)):  # The outputs lie along one of the first two axes.
+        one, other = (np.moveaxis(x, axis, 0).reshape(x.shape[axis], -1).astype(np.float64) for x in (own, theirs))
+        if one.shape[1] >= 3:
+            lengths = np.linalg.norm(one, axis=1) * np.linalg.norm(other, axis=1)
+            likenesses.append(float(np.abs((one * other).sum(1)).sum() / (lengths.sum() or 1)))
+    return max(likenesses, default=1.0)

@@ -1,0 +1,147 @@
+"""Puts the faults of a port into results, steps and the sentences that a porter reads first."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from conformance.cases.case import bare
+from conformance.check.compare import compare
+from conformance.check.expect import GOLDEN
+from conformance.errors import plural
+from conformance.model.convention import Convention
+from conformance.model.locate import describe
+from conformance.model.locate.alignment import Alignment
+from conformance.model.locate.explain import Culprit
+from conformance.model.locate.faults import MOST_FAULTS, Fault
+from conformance.model.net import Top
+from conformance.results import CaseInfo, Result, Step
+from conformance.schema.convert import to_prototxt
+
+_MOST_NAMED = 6
+
+
+@dataclass
+class Findings:
+    """What is reported of a port at the end."""
+
+    steps: list[Step]
+    notes: list[str]
+    failures: list[Result] = field(default_factory=list)
+    cases: dict[str, CaseInfo] = field(default_factory=dict)
+
+    def add(self, fault: Fault, port: str, where: str) -> None:
+        """`where` names the input on which the fault was seen."""
+        name, rules = fault.step.layer, (fault.rule,) if fault.rule else ()
+        result = Result(
+            name,
+            port,
+            "forward",
+            "fail",
+            fault.step.type,
+            rules=rules,
+            rule=fault.rule,
+            origin=GOLDEN,
+            message=f"{where}, " + "\n".join(fault.lines),
+            mismatches=(fault.mismatch,) if fault.mismatch else (),
+            cause=fault.cause,
+        )
+        self.failures.append(result)
+        if fault.node:
+            self.cases[name] = CaseInfo(
+                to_prototxt(bare(fault.node.definition.layer)), phase=fault.node.definition.phase
+            )
+
+
+def guilty_note(name: str, layer_type: str, cause: str | None = None, is_first: bool = True) -> str:
+    heading = f"{'First guilty layer' if is_first else 'Also wrong'}: {name} ({layer_type})"
+    return f"{heading}\n  Cause: {cause}." if cause else heading
+
+
+def of_faults(
+    alignment: Alignment,
+    culprit: Culprit,
+    faults: Sequence[Fault],
+    is_right_otherwise: bool,
+    port: str,
+    where: str,
+    transforms: Mapping[str, Convention],
+) -> Findings:
+    """`transforms` holds what Caffe's data layers do to the inputs."""
+    net = alignment.net
+    layers = [node for node in net.nodes if node.tops]
+    first = faults[0].node
+    before = set(layers[: layers.index(first)]) if first else set()
+    wrong = {top for top in culprit.wrong if net.maker(top) not in before and net.maker(top) not in culprit.group}
+    steps = {node: describe.step(alignment, node, wrong) for node in layers}
+    for fault in faults:
+        if fault.node:
+            steps[fault.node] = fault.step
+        for node in fault.repeats:
+            steps[node] = Step(node.name, node.type, node.tops[0].name, "fail", case=fault.step.layer)
+    findings = Findings([fault.step for fault in faults if not fault.node] + list(steps.values()), [])
+
+    findings.notes += describe.output_notes(alignment)
+    if not alignment.wrong_outputs:
+        findings.notes.append("The outputs agree on this input, which hides the difference.")
+    for fault in faults:
+        findings.add(fault, port, where)
+        findings.notes.append(fault_note(fault, fault is faults[0], transforms))
+    if is_right_otherwise:
+        findings.notes.append("Given the port's own values from there on, nothing else differs on this input.")
+    elif faults[0].is_located:
+        reason = (
+            f"only {MOST_FAULTS} faults are listed" if len(faults) == MOST_FAULTS else "the port could not be followed"
+        )
+        findings.notes.append(f"There may be more: after that, {reason}.")
+    return findings
+
+
+def fault_note(fault: Fault, is_first: bool, transforms: Mapping[str, Convention]) -> str:
+    step = fault.step
+    if not fault.is_located:
+        return f"The output {step.blob!r} differs. The port shows too few of its tensors to say from which layer."
+    lines = [guilty_note(step.layer, step.type, fault.cause, is_first)]
+    if fault.place:
+        lines.append(f"  In the port: {fault.place}.")
+    if fault.repeats:
+        names = ", ".join(node.name for node in fault.repeats[:_MOST_NAMED])
+        more = ", ..." if len(fault.repeats) > _MOST_NAMED else ""
+        lines.append(f"  The same in {plural(len(fault.repeats), 'more layer')}: {names}{more}.")
+    if fault.convention:
+        lines += _convention_advice(fault.convention, transforms.get(step.layer))
+    return "\n".join(lines)
+
+
+def _convention_advice(convention: Convention, transform: Convention | None) -> list[str]:
+    lines = []
+    if transform:
+        lines.append(f"  Caffe's transform_param gives the input {transform.words()}.")
+        if len(transform.mean) > 1 and _are_close(convention.mean[::-1], transform.mean):
+            lines.append("  The port has the means in reverse order; Caffe's are in the order of its channels, BGR.")
+    words = convention.spelled()
+    if not words:
+        return [*lines, "  Leave --convention out."]
+    options = " ".join(f"--convention {shlex.quote(word)}" for word in words)
+    return [*lines, f"  If that is meant, declare it: {options}, or conventions={words} in Python."]
+
+
+def _are_close(one: Sequence[float], other: Sequence[float]) -> bool:
+    return len(one) == len(other) and all(abs(a - b) <= 1e-3 * abs(b) for a, b in zip(one, other))
+
+
+def of_stray_output(alignment: Alignment, top: Top, name: str, port: str, where: str) -> Findings:
+    """The failure of a port that has all the net's values, and beside them an output that is none of them."""
+    node, value = alignment.net.maker(top), alignment.values[top]
+    actual = alignment.trace.tensors[name].astype("float32").reshape(value.shape)
+    _, differs = compare(f"the port's output {name!r}", value, actual, alignment.tolerance(top))
+    lines = [f"the port's output {name!r} could be Caffe's {top.name!r}, but has other values"]
+    if differs:
+        lines.append(str(differs))
+    if top in alignment.returned:
+        right = alignment.returned[top]
+        lines.append(f"its output {right!r} has the right ones; if that is meant, name it {top.name!r}")
+    guilty = Step(node.name, node.type, top.name, "fail", matched=name, case=node.name)
+    steps = [guilty if each is node else describe.step(alignment, each) for each in alignment.net.nodes]
+    findings = Findings(steps, list(describe.output_notes(alignment)))
+    findings.add(Fault(guilty, node, lines, differs), port, where)
+    return findings
