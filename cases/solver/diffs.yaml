@@ -127,3 +127,12 @@ cases:
     solver: {base_lr: 0.3, lr_policy: fixed, clip_gradients: 1}
     param: [{lr_mult: 0}]
     diffs: *weights-and-bias
+
+  - name: back-at-zero
+    why: >-
+      Two steps cancel up to rounding, and RMSProp makes a whole step of the decay of what is left. Those values have no
+      answer from then on, and the others keep theirs.
+    rules: [solver.weight-decay]
+    solver: {type: RMSProp, rms_decay: 0, base_lr: 0.03, lr_policy: fixed, weight_decay: 0.02}
+    blobs: [[0, 0, 0, 0, 0.5]]
+    diffs: [[[1, 2, 3, -1, 1], [-2, -1, -2, 3, 2], [0, 0, 0, 0, -1], [0, 0, 0, 0, 0], [0, 0, 0, 0, 0], [0, 0, 0, 0, 0]]]

@@ -95,7 +95,9 @@ def _layer_and_bottoms(entry: Map, forks: Sequence[Fork]) -> tuple[Message, tupl
         _read_message(entry, "solver", layer.solver_param)
         with _located(entry, "param"):
             fill(layer, {"param": entry.get("param")})
-        return layer, _tensors(entry, "diffs") or ()
+        if not (diffs := _tensors(entry, "diffs")):
+            raise entry.error("diffs must list those of at least one blob", "diffs")
+        return layer, diffs
     if "filler" in entry:
         layer = LayerParameter(type="Filler")
         _read_message(entry, "filler", layer.filler_param)

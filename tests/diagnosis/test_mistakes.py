@@ -30,7 +30,10 @@ pytestmark = pytest.mark.parametrize("layer", [layer for layer in LAYERS if laye
 
 
 def own_mistakes(layer):
-    return mistakes.own_mistakes(kind_of(layer))
+    """Those that show only in a random draw are left to tests/layers/test_random.py."""
+    random = {f"dropout.{rule}" for rule in ("scale", "rate", "independent", "same-mask", "mask-at-zero")}
+    random.add("dropout.dropped-non-finite")
+    return [mistake for mistake in mistakes.own_mistakes(kind_of(layer)) if mistake.rule not in random]
 
 
 @cache

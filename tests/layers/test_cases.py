@@ -57,7 +57,9 @@ def test_every_rule_has_a_small_case_of_its_own(layer):
     rules = rules_of(kind_of(layer).prefix())
     assert f"{kind_of(layer).prefix()}.forward" in rules
     # A plain formula needs a case in which no other rule is in play. A rule about size needs a large one.
-    assert [rule for rule in rules if smallest.get(rule, np.inf) > (np.inf if ".many-" in rule else 200)] == []
+    # So does one that only a tally of random events can show.
+    needs_many = {"dropout.rate", "dropout.independent", "dropout.mask-at-zero", *(r for r in rules if ".many-" in r)}
+    assert [rule for rule in rules if smallest.get(rule, np.inf) > 200 and rule not in needs_many] == []
     assert set(rules) <= set(smallest)
 
 

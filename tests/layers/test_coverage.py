@@ -8,6 +8,7 @@ from conformance.schema import LayerParameter, is_repeated
 # These layers read or write data instead of computing.
 NOT_COMPUTING = {"transform", "data", "dummy_data", "hdf5_data", "hdf5_output", "image_data", "input"}
 NOT_COMPUTING |= {"memory_data", "python", "window_data"}
+NOT_COMPUTING |= {"solver", "filler"}  # Nor are these layers. test_solvers.py looks at their cases.
 # debug_info only logs. A bundled case cannot name a file; InfogainLoss's `source` has a test of its own.
 WITHOUT_CASES = {"debug_info", "source"}
 

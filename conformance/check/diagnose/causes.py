@@ -87,7 +87,8 @@ def _passes_in_spite_of(suspect: Suspect, observed: Observed, check: CheckName) 
     result = observed.results.get(check)
     if result is None or result.status != "pass" or suspect.mistake.rule not in result.rules:
         return False
-    return observed.shows(suspect, check)
+    # A mistake in a distribution may well pass on few values, even if Caffe's own draw would not fit it.
+    return not observed.is_random and observed.shows(suspect, check)
 
 
 def _support(suspect: Suspect, evidence: Sequence[Observed], others: Sequence[Suspect]) -> int:

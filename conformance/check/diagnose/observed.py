@@ -126,7 +126,9 @@ class Observed:
         if greatest_surprise(computed, check, self._precision) > 1:
             return False
         compared = False
-        for key in self._prepared.compared(check):
+        # A gradient is explained only along with the top, whose draw it shares.
+        tops = self._prepared.compared("forward") if self.is_random and check == "backward" else []
+        for key in tops + self._prepared.compared(check):
             theirs, ours = _tensor(answer, key), _tensor(computed, key)
             if key[0] == "blobs" and (theirs is None or ours is None):
                 continue
@@ -145,6 +147,8 @@ class Observed:
     def proves(self, suspect: Suspect) -> bool:
         """Whether a suspect that is reproduced here has so many clearly wrong values that it is no coincidence."""
         assert self.first_failure
+        if self.is_random:  # The values are the backend's own draw, which the suspect only has to admit.
+            return False
         wrong = [values[shares > _CLEARLY] for values, shares in self._differences(suspect, self.first_failure.check)]
         distinct = np.unique(np.concatenate([[], *(values.ravel()[:1000] for values in wrong)]))
         return int(np.count_nonzero(distinct[np.isfinite(distinct)] % 1)) >= _TELLING_VALUES

@@ -10,3 +10,4 @@ class RNN(Recurrent):
     def set_up(self) -> None:
         super().set_up()
         self.blob_shapes += [(self.hidden, self.hidden), (self.hidden,)]
+        self.fillers += [self.layer.recurrent_param.weight_filler, self.layer.recurrent_param.bias_filler]

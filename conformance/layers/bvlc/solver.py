@@ -123,10 +123,11 @@ class Solver(Definition):
         s, diffs = self.settings, call.bottoms[index]
         share = np.fmin(s.clip_gradients / self._norms(call), 1) if s.clip_gradients >= 0 else np.ones(len(diffs))
         diffs = diffs * share.reshape(-1, *[1] * (diffs.ndim - 1)) / s.iter_size
-        decay = (
-            s.weight_decay * self.decay_mults[index] * (before if s.regularization_type == "L2" else np.sign(before))
-        )
-        terms, left = np.abs(diffs) + np.abs(decay), np.abs(diffs + decay)
+        decay = s.weight_decay * self.decay_mults[index]
+        penalty = before if s.regularization_type == "L2" else np.sign(before)
+        # A value that has come back to 0 still holds the rounding of its largest size.
+        terms = np.abs(diffs) + abs(decay) * np.maximum.accumulate(np.abs(penalty))
+        left = np.abs(diffs + decay * penalty)
         return np.asarray(np.nan_to_num((terms - left) / (left + FLT_EPSILON * terms)))
 
 
