@@ -148,3 +148,10 @@ cases:
     matrix: {m: *methods}
     solver: {type: $m.id, momentum: $m.momentum, delta: $m.delta, base_lr: 0.1, lr_policy: fixed, clip_gradients: 100}
     diffs: [{shape: [2, 67, 301], normal: {}}, {shape: [2, 67], normal: {}}]
+
+  - name: adam-forgets-its-divisor
+    why: The diffs nearly cancel in the first moment, which a diff of 0 then divides by delta alone.
+    rules: [solver.adam-delta]
+    solver: {type: Adam, base_lr: 0.5, lr_policy: fixed, momentum: 0.9, momentum2: 0}
+    blobs: [[-2]]
+    diffs: [[[1], [-2], [1], [0]]]

@@ -86,6 +86,8 @@ def _check_schedule(settings: SolverSettings, revision: str) -> None:
         _require(not is_refused_by_master(settings), "master-ranges", message)
     if policy == "step" and settings.stepsize == 0:
         raise Unrunnable("the lr_policy step divides by stepsize, which is 0, and Caffe crashes")
+    if policy == "step" and settings.stepsize < 0 and settings.gamma == 0:
+        raise Undefined("with a negative stepsize and a gamma of 0, the rate of the lr_policy step becomes infinite")
     if policy == "poly" and settings.max_iter < 1:
         raise Undefined("the lr_policy poly divides by max_iter, which must be at least 1")
 

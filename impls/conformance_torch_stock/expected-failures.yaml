@@ -71,6 +71,9 @@ failures:
     status: error
     backend: torch-stock
     reason: flatten refuses an end before its start.
+  - rule: filler.xavier
+    backend: torch-stock
+    reason: xavier_uniform_ always averages the fan-in and the fan-out.
   - rule: hinge_loss.extra-labels
     status: error
     backend: torch-stock
@@ -190,6 +193,24 @@ failures:
   - rule: softmax_with_loss.ignored-non-finite
     backend: torch-stock
     reason: cross_entropy gives an ignored position with non-finite scores a NaN gradient.
+  - rule: solver.adam-delta
+    backend: torch-stock
+    reason: Adam adds eps after the bias correction of the second moment.
+  - rule: solver.clip-order
+    backend: torch-stock
+    reason: The loss is divided by iter_size, so clip_grad_norm_ sees the average of the batches and not their sum.
+  - rule: solver.clip-small-norm
+    backend: torch-stock
+    reason: clip_grad_norm_ adds 1e-6 to the norm.
+  - rule: solver.multistep-order
+    backend: torch-stock
+    reason: MultiStepLR drops the rate at every milestone, whatever their order.
+  - rule: solver.rate-inside-momentum
+    backend: torch-stock
+    reason: SGD keeps a sum of diffs, and multiplies all of it by the current rate.
+  - case: solver/refused-by-master[s=negative-stepsize]
+    backend: torch-stock
+    reason: StepLR counts up even if step_size is negative.
   - rule: spp.bins
     backend: torch-stock
     reason: Adaptive pooling places its bins differently and has no padding to count.

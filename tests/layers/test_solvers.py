@@ -174,6 +174,7 @@ def test_a_program_asks_for_solvers_in_its_first_line(write):
         (f"{SOLVER}, diffs: [[[1, 2]]], blobs: [[1]]", r"must have the shapes \[\(2,\)\]"),
         (f"{SOLVER}, diffs: [[.nan]]", "depends on the BLAS"),
         ("solver: {lr_policy: step}, diffs: [[1]]", "divides by stepsize"),
+        ("solver: {lr_policy: step, stepsize: -2}, diffs: [[0, 0, 0]]", "becomes infinite"),
         ("solver: {lr_policy: poly, max_iter: 1}, diffs: [[1, 2]]", "ends at max_iter"),
         ("solver: {lr_policy: fixed, iter_size: 0}, diffs: [[1]]", "runs no batch"),
         ("solver: {lr_policy: fixed, type: Adam, momentum: 1}, diffs: [[1]]", "no finite updates"),

@@ -1,5 +1,6 @@
 import math
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -97,14 +98,19 @@ class Solver(Definition):
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
         """Each update rounds the blob once more, and adds the error of its step. Neither is ever made good."""
-        after = np.asarray(answer.tops[index], np.float64)
+        s, after = self.settings, np.asarray(answer.tops[index], np.float64)
         before = np.concatenate([call.blobs[index][None], after[:-1]])
-        moves = np.maximum.accumulate(np.abs(after - before))  # The history keeps an earlier, larger step's error.
-        if self.is_adaptive and self.settings.weight_decay:
-            rate = abs(self.settings.base_lr * self.lr_mults[index])
-            moves = moves + (moves + rate) * self._cancellation(call, index, before)
+        steps = np.abs(after - before)
+        moves = np.maximum.accumulate(steps)  # The history keeps an earlier, larger step's error.
+        if self.is_adaptive:  # The step is divided by what is left of a diff and its decay, and so is their error.
+            terms, total = self._terms(call, index, before)
+            moves = moves + (moves + abs(s.base_lr * self.lr_mults[index])) * _cancellation(terms, total)
+            if s.type == "Adam":  # Its divisor may forget the diffs that have cancelled in its first moment.
+                moves = moves + steps * _cancellation(
+                    _decayed_sums(terms, s.momentum), _decayed_sums(total, s.momentum)
+                )
         size = np.cumsum(np.abs(before) / 8 + moves * self._step_roundings(call) / 16, axis=0)
-        if self.settings.regularization_type == "L1" and self.settings.weight_decay:
+        if s.regularization_type == "L1" and s.weight_decay:
             # A value that lands within rounding of 0 may get either sign, and from then on has no answer.
             is_lost = np.maximum.accumulate(np.abs(after) < 16 * FLT_EPSILON * size)
             size[1:] = np.where(is_lost[:-1], size[1:] / FLT_EPSILON, size[1:])
@@ -118,8 +124,8 @@ class Solver(Definition):
         from_norm = math.sqrt(sum(blob.size for blob in call.blobs)) if s.clip_gradients >= 0 else 0
         return 32 + from_constants + from_norm
 
-    def _cancellation(self, call: Call, index: int, before: Array) -> Array:
-        """How much of a diff and its decay cancel, over what is left. An adaptive step divides by what is left."""
+    def _terms(self, call: Call, index: int, before: Array) -> tuple[Array, Array]:
+        """For each update, the size of a blob's diff and its decay, and their sum."""
         s, diffs = self.settings, call.bottoms[index]
         share = np.fmin(s.clip_gradients / self._norms(call), 1) if s.clip_gradients >= 0 else np.ones(len(diffs))
         diffs = diffs * share.reshape(-1, *[1] * (diffs.ndim - 1)) / s.iter_size
@@ -127,8 +133,16 @@ class Solver(Definition):
         penalty = before if s.regularization_type == "L2" else np.sign(before)
         # A value that has come back to 0 still holds the rounding of its largest size.
         terms = np.abs(diffs) + abs(decay) * np.maximum.accumulate(np.abs(penalty))
-        left = np.abs(diffs + decay * penalty)
-        return np.asarray(np.nan_to_num((terms - left) / (left + FLT_EPSILON * terms)))
+        return terms, diffs + decay * penalty
+
+
+def _cancellation(terms: Array, total: Array) -> Array:
+    """How much of some terms has cancelled, over what is left of them."""
+    return np.asarray(np.nan_to_num((terms - np.abs(total)) / (np.abs(total) + FLT_EPSILON * terms)))
+
+
+def _decayed_sums(values: Array, kept: float) -> Array:
+    return np.array(list(accumulate(values, lambda total, value: kept * total + value)))
 
 
 def solver_call(
