@@ -3,10 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from conformance.layers.fork import installed_forks
 from conformance.results import BAD, FAILURES, Network, Result, Run, Step
 from conformance.results.broken_rules import broken_rules
 
-_CAFFE = "https://github.com/BVLC/caffe/blob/"
+_SOURCE = "https://github.com/{}/blob/"
 _MOST_CAUSES = 3
 
 
@@ -43,14 +44,20 @@ def failure_groups(run: Run) -> list[FailureGroup]:
     found = [FailureGroup(failures, status=status) for status, failures in by_status.items()]
     for rule, failures in by_rule.items():
         level, says, fix, url = (run.rules.get(rule, {}).get(key, "") for key in ("level", "says", "fix", "url"))
-        # A results file may come from anyone, and links to nothing but Caffe's source.
-        if not url.startswith(_CAFFE) or ".." in url:
+        # A results file may come from anyone, and links to nothing but the source of Caffe and its forks.
+        if url and (".." in url or not _is_a_known_source(url)):
             url = ""
         found.append(FailureGroup(failures, rule, "", level, says, fix, url, _named(causes[rule])))
     return sorted(
         found,
         key=lambda c: (c.expected, c.level == "edge", -len(c.failures), -sum(map(len, c.failures.values())), c.rule),
     )
+
+
+def _is_a_known_source(url: str) -> bool:
+    if url.startswith(_SOURCE.format("BVLC/caffe")):
+        return True
+    return any(url.startswith(_SOURCE.format(fork.repository)) for fork in installed_forks() if fork.repository)
 
 
 def _named(causes: dict[str, list[str]]) -> tuple[str, ...]:

@@ -56,7 +56,11 @@ class TracedGraph:
             self._weights = [numpy_helper.to_array(tensor) for tensor in small]
         except ValueError as error:
             raise CannotRun(f"the graph does not load: {error}") from None
-        self._places = {name: _place(self._makers[name], name) for name in self._bits if name in self._makers}
+        self._places: dict[str, str] = {}
+        for name in filter(self._makers.__contains__, self._bits):
+            node = self._makers[name]
+            is_rounding = node.op_type in ("QuantizeLinear", "DequantizeLinear") and node.input[0] in self._places
+            self._places[name] = self._places[node.input[0]] if is_rounding else _place(node, name)
         self._scales = Scales(self._nodes, self._constant, self._bits) if is_quantized(self._nodes) else None
         self._exposer = Exposer(self._model, runtime, timeout)
         self.device, self.versions = self._exposer.device, self._exposer.versions

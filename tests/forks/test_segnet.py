@@ -31,10 +31,9 @@ def test_a_bn_without_a_telling_field_needs_a_fork():
     assert define('type: "BN"', [IMAGE], forks=["segnet"]).prefix() == "segnet_bn"
 
 
-def test_sampling_in_test_says_how_to_get_a_deterministic_net():
+def test_sampling_in_test_is_random():
     layer = read_layer('type: "Dropout" dropout_param { sample_weights_test: true }')
-    with pytest.raises(Undefined, match="random in the phase TEST too; remove that field"):
-        golden(Call(layer, [np.ones(IMAGE, np.float32)]))
+    assert set(golden(Call(layer, [np.ones((1, 4, 8, 8), np.float32)])).tops[0].flat) == {0, 2}
 
 
 def test_learn_has_no_answer_on_a_constant_channel():

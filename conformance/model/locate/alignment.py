@@ -71,6 +71,7 @@ class Alignment:
         self.changed: set[Node] = set()  # The layers whose patch makes a difference.
         self.ended_at: Node | None = None  # The layer that could not be computed from what the patches give.
         self._after: dict[Top, int] = {}  # The position of the last tensor that each top is known to follow from.
+        self._products: dict[Top, int] = {}  # How many sums of products lie between the last matches and each top.
         self._bounds: dict[Top, Tolerance] = {}  # Each top's tolerance, with one number for all its values.
         self._drift: dict[Top, Tolerance] = {}  # Added to a layer's own tolerance for the rounding in earlier layers.
         self._perturbed: dict[Top, Array] = {}  # The values of the second run, from which the drift is measured.
@@ -193,7 +194,7 @@ class Alignment:
         ]
         start = min(self.net.positions[node] for node in differing)
         kept = {*self.net.inputs, *(top for node in self.net.nodes[:start] for top in node.tops)}
-        for name in ("values", "peaks", "matches", "returned", "_after", "_bounds", "_drift"):
+        for name in ("values", "peaks", "matches", "returned", "_after", "_products", "_bounds", "_drift"):
             setattr(self, name, {top: known for top, known in getattr(earlier, name).items() if top in kept})
         self.explained = {name: top for name, top in earlier.explained.items() if top in kept}
         self.changed = {node for node in earlier.changed if self.net.positions[node] < start}
@@ -213,6 +214,10 @@ class Alignment:
         tops = _tops_of(node, expected)
         for top in node.tops:
             self._after[top] = max((self._last_tensor(bottom) for bottom in node.bottoms), default=0)
+            unmatched = [self._products.get(bottom, 0) for bottom in node.bottoms if bottom not in self.matches]
+            self._products[top] = (
+                0 if node in self.patches else max(unmatched, default=0) + node.definition.sums_products
+            )
         if node in self.patches:
             tops = self._apply_patch(node, tops)
         else:
@@ -239,6 +244,10 @@ class Alignment:
                         perturbed if perturbed.shape == value.shape else value, value, own_tolerance
                     )
             self._bounds[top] = Tolerance(tolerance.rtol, float(np.max(tolerance.atol, initial=0)))
+
+    def _is_too_noisy(self, top: Top) -> bool:
+        """An int8 graph has a tensor after each sum of products, and the noise of two of them could hide a fault."""
+        return bool(self.trace.quantized) and self._products.get(top, 0) > 1
 
     def _last_tensor(self, top: Top) -> int:
         return self._position(self.matches[top].view) if top in self.matches else self._after.get(top, 0)
@@ -271,6 +280,8 @@ class Alignment:
 
     def _match(self, top: Top, value: Array, tolerance: Tolerance) -> bool:
         """Look for a tensor that holds the value, and carry on from it. Returns whether there is one."""
+        if self._is_too_noisy(top):
+            return False
         views = self.views(top, value, tolerance)
         match = self.find(value, tolerance, views)
         if match is None:
@@ -293,6 +304,8 @@ class Alignment:
         """Look for an output of the net among the port's outputs. Returns False only if it is missing there."""
         if top not in self.net.outputs:
             return True
+        if self._is_too_noisy(top):
+            return False
         unused_first = sorted(self.offered(top), key=lambda view: view.name in self.returned.values())
         match = self.find(value, tolerance, unused_first)
         if match is None:
@@ -313,7 +326,7 @@ class Alignment:
             if precision.is_narrow:
                 turn = self.net.positions[node] + index
                 bottoms[bottom] = stored_in(precision, bottoms.get(bottom, self.values[bottom]), turn)
-        if not bottoms:
+        if not bottoms or layer.is_random:
             return {}, {}
         patch = self.patches[node] if node in self.changed else None
         if precision.is_narrow:

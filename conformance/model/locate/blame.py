@@ -65,7 +65,7 @@ def _wrong_tops(alignment: Alignment, faults: set[Top]) -> set[Top]:
     for node in reversed(alignment.net.nodes):
         if suspects.intersection(node.tops):
             suspects.update(set(node.bottoms) - confirmed)
-    wrong = faults | (suspects - alignment.matches.keys())
+    wrong = faults | (suspects - alignment.matches.keys() - set(alignment.net.inputs))
     for node in alignment.net.nodes:
         if wrong.intersection(node.bottoms):
             wrong.update(set(node.tops) - alignment.matches.keys())

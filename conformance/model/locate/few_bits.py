@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from conformance.model.locate.alignment import Alignment
+from conformance.model.locate.drift import least_drift
 from conformance.model.locate.explain import Culprit, earliest_versions
 from conformance.model.locate.quantized import MOST_CLIPPED, clipped_share
 from conformance.schema.blobs import Array
@@ -53,16 +54,18 @@ def _has_overflowed(tensor: Array, sizes: Collection[int]) -> bool:
 def out_of_range(alignment: Alignment, culprit: Culprit) -> str | None:
     """A cause that lies in the range of the port's numbers, and not in its arithmetic."""
     trace = alignment.trace
-    for position, view in reversed(earliest_versions(alignment, culprit.chain)):
-        if trace.precision.is_narrow and any(np.isinf(each).any() for each in trace.constants_of(view.name)):
-            return f"one of its weights overflows {trace.precision.name}, which ends at {trace.precision.largest:g}"
+    versions = [(culprit.chain[position], view) for position, view in earliest_versions(alignment, culprit.chain)]
+    if trace.precision.is_narrow and any(
+        np.isinf(x).any() for _, view in versions for x in trace.constants_of(view.name)
+    ):
+        return f"one of its weights overflows {trace.precision.name}, which ends at {trace.precision.largest:g}"
+    inputs = [top for top in culprit.group[0].bottoms if top in alignment.net.inputs and top not in alignment.matches]
+    versions += [(top, view) for top in inputs for view in alignment.unexplained(top)[:1]]
+    for top, view in reversed(versions):
         if grid := trace.quantized.get(view.name):
-            value = alignment.values[culprit.chain[position]]
-            share = clipped_share(value, grid)
-            is_the_same = alignment.measure(
-                np.clip(value, grid.low, grid.high), view, alignment.tolerance(culprit.chain[position])
-            )
-            if share > MOST_CLIPPED and is_the_same[1] <= 1:
-                bounds = f"{grid.low:.3g} to {grid.high:.3g}"
-                return f"its range, {bounds}, cuts off {share:.0%} of its values; calibrate it on inputs like this one"
+            value = alignment.values[top]
+            share, tolerance = clipped_share(value, grid), least_drift(alignment.peaks[top], trace.precision)
+            if share > MOST_CLIPPED and alignment.measure(np.clip(value, grid.low, grid.high), view, tolerance)[1] <= 1:
+                what = f"the range of {'its input' if top in inputs else 'its top'}, {grid.low:.3g} to {grid.high:.3g}"
+                return f"{what}, cuts off {share:.0%} of the values; calibrate it on inputs like this one"
     return None

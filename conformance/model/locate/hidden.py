@@ -28,7 +28,9 @@ def first_hidden_fault(alignment: Alignment, confirmed: set[Top]) -> Top | None:
     `confirmed` holds the tops that later matches seem to excuse.
     """
     readers, trace = alignment.net.readers, alignment.trace
-    is_exact = not (trace.precision.is_narrow or trace.quantized)  # Otherwise rounding itself makes near versions.
+    uses_another = (
+        _port_goes_its_own_way if trace.precision.is_narrow or trace.quantized else _port_uses_another_version
+    )
     for node in alignment.net.nodes:
         for top in node.tops:
             # A layer without weights that changes nothing, such as Dropout, needs no tensor of its own.
@@ -37,7 +39,7 @@ def first_hidden_fault(alignment: Alignment, confirmed: set[Top]) -> Top | None:
             if any(_is_hidden_by_saturation(alignment, top, reader) for reader in readers[top]):
                 return top
             seems_right = any(confirmed.intersection(reader.tops) for reader in readers[top])
-            if seems_right and is_exact and _port_uses_another_version(alignment, top):
+            if seems_right and uses_another(alignment, top):
                 return top
     return None
 
@@ -95,6 +97,20 @@ def _port_uses_another_version(alignment: Alignment, top: Top) -> bool:
     return False
 
 
+def _port_goes_its_own_way(alignment: Alignment, top: Top) -> bool:
+    """The same for a port of few bits, whose rounding makes near versions, and whose drift can reach far.
+
+    It has a wrong version of an unmatched top if the next layer makes of that a tensor which nothing else explains.
+    """
+    if top in alignment.matches:
+        return False
+    views = sorted(alignment.unexplained(top), key=lambda view: alignment.trace.positions[view.name])
+    return any(
+        port_continues_from(alignment, top, alignment.read(top, view), view, to_unexplained=True)
+        for view in views[:_MAX_CANDIDATES]
+    )
+
+
 def _scaling_goes_unnoticed(alignment: Alignment, node: Node, index: int, factor: float) -> bool:
     """Whether the golden still matches the port when one of a layer's blobs is multiplied by a factor."""
     top = node.tops[0]
@@ -107,16 +123,20 @@ def _scaling_goes_unnoticed(alignment: Alignment, node: Node, index: int, factor
     return _unaffected_later_top(alignment, top, value) is not None
 
 
-def port_continues_from(alignment: Alignment, top: Top, start: Array, candidate: View) -> bool:
+def port_continues_from(
+    alignment: Alignment, top: Top, start: Array, candidate: View, to_unexplained: bool = False
+) -> bool:
     """Whether the port computes from a tensor what one of the next layers would, if that tensor were `top`.
 
-    `start` holds the tensor's values in Caffe's layout.
+    `start` holds the tensor's values in Caffe's layout. With `to_unexplained`, the result must hold no top.
     """
     trace = alignment.trace
     for later, value, tolerance in islice(alignment.replay(alignment.net.readers[top], {top: start}), MAX_FUSED):
         if np.array_equal(value.ravel(), start.ravel()):  # Any copy of the tensor would match, which shows nothing.
             continue
         views = [view for view in alignment.views(later, value, tolerance) if trace.follows(view.name, candidate.name)]
+        if to_unexplained:
+            views = [view for view in views if view.name not in alignment.explained]
         if alignment.find(value, tolerance, views):
             return True
     return False

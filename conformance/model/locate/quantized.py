@@ -47,7 +47,7 @@ def signal_to_noise(value: Array, actual: Array) -> float | None:
     return 20 * math.log10(signal / noise) if signal and noise else None
 
 
-def inherited_noise(tensors: Mapping[str, Quantized], name: str, explained: Collection[str], depth: int = 8) -> float:
+def inherited_noise(tensors: Mapping[str, Quantized], name: str, explained: Collection[str], depth: int = 6) -> float:
     """The error that reaches a tensor from the tensors within its own layer, which hold no top."""
     variance = 0.0
     for source, gain in tensors[name].gains if depth else ():
@@ -70,9 +70,10 @@ def measure_quantized(
     noise = min(_MARGIN * by_chance * math.hypot(grid.noise, inherited), _MOST_NOISE * root_mean_square(value))
     usual = 0.51 * grid.step + noise + root_mean_square(rounding)
     largest = 1.01 * grid.step + 6 * grid.worst_noise + 30 * inherited + rounding
+    clipped = clipped_share(value, grid) - 2 / value.size  # Of a few values, one or two may well be outliers.
     shares = [
         root_mean_square(errors) / usual,
         float((errors / largest).max()),
-        clipped_share(value, grid) / MOST_CLIPPED,
+        clipped / MOST_CLIPPED,
     ]
     return float(errors.max()), max(shares) if np.isfinite(shares).all() else math.inf

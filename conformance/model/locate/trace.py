@@ -20,6 +20,7 @@ from conformance.model.locate.quantized import Quantized
 from conformance.schema.blobs import Array, Shape
 
 NEAR = 0.25  # A tensor further from a top than this share of its size is taken for something else.
+_UNRELATED = 0.5
 _SAMPLE_SIZE = 512
 _NEXT, _ALIKE = 56, 16  # How many tensors of a top's size are looked at for each of the two reasons.
 
@@ -92,6 +93,8 @@ class Trace:
             errors = np.abs(samples - wanted)
             distances = np.nan_to_num(errors.sum(2) / (np.abs(wanted).sum() + FLT_MIN), nan=np.inf)
         best = distances.argmin(1)
+        for row in np.flatnonzero(distances.min(1) > _UNRELATED):  # Which layout is nearest is then chance.
+            best[row] = layouts.index(_layout_by_shape(self.tensors[names[row]].shape, value.shape, layouts))
         rows = np.arange(len(names))
         within = (errors[rows, best] <= allowed).all(1)
         found = zip(names, best.tolist(), distances[rows, best].tolist(), within.tolist())
@@ -142,6 +145,12 @@ class Trace:
         if transposed:
             return np.ascontiguousarray(values.reshape(*shape[:2], shape[3], shape[2]).swapaxes(2, 3))
         return values.reshape(shape)
+
+
+def _layout_by_shape(stored: Shape, shape: Shape, layouts: Sequence[Layout]) -> Layout:
+    channels_last = Layout(shape[1]) if len(shape) > 2 else Layout()
+    is_last = stored != shape and stored == (*shape[:1], *shape[2:], *shape[1:2])
+    return channels_last if is_last and channels_last in layouts else Layout()
 
 
 def _magnitude(tensor: Array) -> float:

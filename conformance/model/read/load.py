@@ -74,6 +74,8 @@ def build_model(
     does in that of exactly one such fork, that one is taken.
     """
     model = _model(path, read(choices.forks), choices, weights, blobs)
+    if not choices.revision and not model.fits_together() and replace(model, revision="master").fits_together():
+        model = replace(model, revision="master")  # It has dropped a few of 1.0's checks.
     rivals = rival_forks(model.layers, choices.forks)
     if rivals and not model.fits_together():
         fitting = []

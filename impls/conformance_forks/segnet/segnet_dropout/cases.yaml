@@ -7,11 +7,18 @@ cases:
     bottoms: [{shape: $shape, normal: {}}]
 
   - name: sampling
-    why: A ratio of 0 keeps every value, and a ratio of 1 gives NaN in the phase TEST too. Any other is random.
+    why: A ratio of 0 keeps every value, and a ratio of 1 gives NaN in the phase TEST too.
     rules: [segnet_dropout.sampling]
     matrix: {ratio: [0, 1]}
     layer: {type: Dropout, dropout_param: {dropout_ratio: $ratio, sample_weights_test: true}}
     bottoms: [[1, -2, 3]]
+
+  - name: sampling-at-random
+    why: Any other ratio drops that share of the values in the phase TEST, and scales the rest.
+    rules: [segnet_dropout.sampling]
+    matrix: {ratio: [null, 0.2]}
+    layer: {type: Dropout, dropout_param: {dropout_ratio: $ratio, sample_weights_test: true}}
+    bottoms: [{shape: [2, 8, 16, 16], normal: {}}]
 
   - name: training
     why: The field changes nothing in the phase TRAIN.

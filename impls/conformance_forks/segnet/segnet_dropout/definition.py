@@ -1,6 +1,5 @@
 from collections.abc import Iterator
 
-from conformance.errors import Undefined
 from conformance.layers.bvlc import dropout
 from conformance.layers.definition import Call
 from conformance_forks.segnet import FORK
@@ -18,14 +17,6 @@ class Dropout(dropout.Dropout):
         if self.samples_in_test:
             self.phase = "TRAIN"  # The field does just what the layer's own phase would.
         super().set_up()
-
-    def check_values(self, call: Call) -> None:
-        if self.samples_in_test and self.is_random:
-            raise Undefined(
-                "Dropout with sample_weights_test is random in the phase TEST too; remove that field to get the "
-                "deterministic net"
-            )
-        super().check_values(call)
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
         if self.samples_in_test:

@@ -1,0 +1,253 @@
+"""A wrong port is told its layer and its cause, as a module and as a graph."""
+
+import re
+
+import numpy as np
+import onnx
+import pytest
+
+from conformance import InputError
+from conformance.model import load_model
+from conformance.model.verify.graph import verify_graph
+from conformance.model.verify.inputs import Inputs, read_inputs
+from conformance.testing import assert_matches
+from model.nets import conv, data, fc, layer, save, seeded_weights, write
+
+torch = pytest.importorskip("torch")
+from model.ports import NET, Port, graph_of  # noqa: E402
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    return save(tmp_path_factory.mktemp("model"), NET)
+
+
+@pytest.fixture(scope="module")
+def blobs(files):
+    return load_model(*files).net().blobs
+
+
+@pytest.fixture(params=["module", "graph"])
+def said(request, files, tmp_path):
+    """What is said of a module, or of its graph. It is empty for a pass."""
+
+    def of_module(module, **options):
+        try:
+            assert_matches(module, *files, fixed_size=True, **options)
+        except AssertionError as error:
+            return str(error)
+        return ""
+
+    def of_graph(module, conventions=(), inputs=None):
+        (tmp_path / "port.onnx").write_bytes(graph_of(module))
+        model = load_model(*files)
+        run = verify_graph(
+            model, tmp_path / "port.onnx", read_inputs(model, {}, [*(inputs or {}).items()], conventions)
+        )
+        return "\n".join(run.notes) if run.exit_status else ""
+
+    return of_module if request.param == "module" else of_graph
+
+
+def faults_in(text):
+    """Each guilty layer with its cause, or with an empty one."""
+    return re.findall(r"(?:First guilty layer|Also wrong): (\S+) .*(?:\n  Cause: (.*))?", text)
+
+
+def test_the_right_port_passes(said, blobs):
+    assert said(Port(blobs)) == ""
+
+
+@pytest.mark.parametrize(
+    ("fault", "name", "words"),
+    [
+        ("transposed conv2", "conv2", "transposes the kernel"),
+        ("mirrored conv1", "conv1", "mirrors the kernel"),
+        ("swapped conv2", "conv2", "first two axes swapped"),
+        ("transposed fc4", "fc4", "(inputs, outputs)"),
+        ("channels last", "fc4", "channels last"),
+        ("unbiased conv2", "conv2", "adds no bias"),
+        ("unbiased fc5", "fc5", "adds no bias"),
+        ("no relu", "relu2", "leaves this layer out"),
+        ("same", "conv3", "SAME"),
+        ("shifted", "pool1", "shifts the windows"),
+        ("floor", "pool1", "rounds the top's size down"),
+        ("eps1", "bn1", "eps were 0.001;"),
+        ("factor bn2", "bn2", "as they are"),
+        ("dropout", "drop4", "multiplies by 1 - dropout_ratio"),
+        ("unloaded conv2", "conv2", "never loaded"),
+        ("unloaded fc4", "fc4", "never loaded"),
+        ("unloaded bn1", "bn1", "never loaded"),
+    ],
+)
+def test_one_fault_has_one_layer_and_its_cause(said, blobs, fault, name, words):
+    ((layer, cause),) = faults_in(said(Port(blobs, fault)))
+    assert layer == name and words in cause
+
+
+def test_a_fault_that_no_mistake_gives_gets_no_cause(said, blobs):
+    assert faults_in(said(Port(blobs, "odd fc4"))) == [("fc4", "")]
+
+
+def test_every_fault_is_found_in_one_run(said, blobs):
+    text = said(Port(blobs, "eps", "odd conv3", "transposed fc4", "dropout"))
+    assert [name for name, _ in faults_in(text)] == ["bn1", "conv3", "fc4", "drop4"]
+    assert "The same in 1 more layer: bn2." in text and "nothing else differs" in text
+
+
+def test_the_users_own_names_are_given(said, blobs):
+    assert re.search(
+        r"In the port: .*(attribute conv2 \(Conv2d\)|node '/conv2/Conv')", said(Port(blobs, "mirrored conv2"))
+    )
+
+
+def test_a_module_that_raises_is_searched_up_to_there(tmp_path):
+    text = (
+        data(1, 3, 12, 12)
+        + conv("conv", "data")
+        + layer("pool", "Pooling", "conv", extra="pooling_param { kernel_size: 3 stride: 2 }")
+    )
+    files = save(tmp_path, text + fc("fc", "pool"))
+    nn = torch.nn
+    module = nn.Sequential(nn.Conv2d(3, 8, 3, padding=1), nn.MaxPool2d(3, 2), nn.Flatten(), nn.Linear(288, 5))
+    for parameter, blob in zip(module[0].parameters(), load_model(*files).net().blobs["conv"]):
+        parameter.data = torch.from_numpy(blob)
+    with pytest.raises(
+        AssertionError, match=r"(?s)layer: pool .*rounds the top's size down.*raised in the attribute 3"
+    ) as error:
+        assert_matches(module, *files)
+    assert len(faults_in(str(error.value))) == 1 and isinstance(error.value.__cause__, RuntimeError)
+    assert not module[3]._forward_hooks and not module[3]._forward_pre_hooks
+
+
+def test_onnx_functions_are_looked_into(files, blobs, tmp_path):
+    module = Port(blobs, "mirrored conv2")
+    graph = onnx.load_from_string(graph_of(module))
+    body, constants = list(graph.graph.node), [tensor.name for tensor in graph.graph.initializer]
+    inputs, outputs = ["data", *constants], [graph.graph.output[0].name]
+    graph.functions.append(onnx.helper.make_function("mine", "Whole", inputs, outputs, body, graph.opset_import))
+    graph.graph.ClearField("node")
+    graph.graph.node.append(onnx.helper.make_node("Whole", inputs, outputs, domain="mine"))
+    graph.opset_import.add(domain="mine", version=1)
+    onnx.save(graph, tmp_path / "port.onnx")
+    ((name, cause),) = faults_in("\n".join(verify_graph(load_model(*files), tmp_path / "port.onnx").notes))
+    assert name == "conv2" and "mirrors" in cause
+
+
+MEAN = torch.tensor([104.0, 117, 123]).view(3, 1, 1)
+DEVIATIONS = torch.tensor([0.25, 0.2, 0.5]).view(3, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("faults", "before", "declared"),
+    [
+        (["rgb conv1"], lambda x: x, ["reversed-channels"]),
+        ([], lambda x: x.flip(1), ["reversed-channels"]),
+        (["shrunk conv1"], lambda x: x, ["scale=0.00392157"]),
+        ([], lambda x: x * 255, ["scale=255"]),
+        ([], lambda x: (x.flip(1) - MEAN) * 0.017, ["reversed-channels", "mean=104,117,123", "scale=0.017"]),
+        ([], lambda x: (x - 0.5) / DEVIATIONS, ["mean=0.5", "scale=4,5,2"]),
+        ([], lambda x: x.transpose(2, 3), ["transposed"]),
+        (["transposed conv1", "transposed conv2", "transposed conv3", "turned back"], lambda x: x, ["transposed"]),
+    ],
+)
+def test_an_input_convention_is_blamed_on_the_input_and_can_be_declared(said, blobs, faults, before, declared):
+    text = said(Port(blobs, *faults, before=before))
+    assert [name for name, _ in faults_in(text)] == ["data"]
+    proposed = re.findall(r"--convention ([^\s,]+(?:,[\d.]+)*)", text)
+    assert [word[:14] for word in proposed] == [word[:14] for word in declared]
+    assert said(Port(blobs, *faults, before=before), conventions=proposed) == ""
+    assert [
+        name for name, _ in faults_in(said(Port(blobs, *faults, "unbiased fc4", before=before), conventions=proposed))
+    ] == ["fc4"]
+
+
+def test_a_graph_that_takes_the_width_first(tmp_path):
+    files = save(tmp_path, data(1, 3, 6, 9) + conv("conv", "data"))
+    module = torch.nn.Conv2d(3, 8, 3, padding=1)
+    weight, bias = map(torch.from_numpy, load_model(*files).net().blobs["conv"])
+    module.weight.data, module.bias.data = weight.transpose(2, 3).contiguous(), bias
+    (tmp_path / "port.onnx").write_bytes(graph_of(module, (1, 3, 9, 6)))
+    model = load_model(*files)
+    run = verify_graph(model, tmp_path / "port.onnx")
+    assert run.exit_status == 1 and "--convention transposed" in run.notes[-1]
+    assert verify_graph(model, tmp_path / "port.onnx", read_inputs(model, {}, [], "transposed")).exit_status == 0
+
+
+@pytest.mark.parametrize("word", ["rgb", "mean", "mean=1,x", "scale=0", "mean=1,2", "transposed=1"])
+def test_a_bad_convention_is_bad_input(files, word):
+    with pytest.raises(InputError, match=r"convention|channels"):
+        read_inputs(load_model(*files), {}, [], [word])
+
+
+def test_dropout_in_training_is_checked_with_the_ports_mask(tmp_path):
+    files = save(tmp_path, data(4, 50) + layer("drop", "Dropout", "data") + layer("tanh", "TanH", "drop"))
+    nn = torch.nn
+    assert_matches(nn.Sequential(nn.Dropout(0.5), nn.Tanh()), *files, phase="TRAIN")
+    for wrong in (nn.Dropout(0.2), nn.Identity()):
+        with pytest.raises(AssertionError, match="guilty layer: drop"):
+            assert_matches(nn.Sequential(wrong, nn.Tanh()), *files, phase="TRAIN")
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+def test_a_16_bit_module_is_held_to_its_precision(files, blobs, dtype):
+    run = assert_matches(Port(blobs).to(dtype), *files, fixed_size=True)
+    assert run.backends[0].precision == str(dtype).removeprefix("torch.")
+    with pytest.raises(AssertionError, match=r"guilty layer: conv2 .*\n.*transposes the kernel"):
+        assert_matches(Port(blobs, "transposed conv2").to(dtype), *files)
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+def test_a_16_bit_graph_is_held_to_its_precision(files, blobs, tmp_path, dtype):
+    def verify(*faults):
+        (tmp_path / "port.onnx").write_bytes(graph_of(Port(blobs, *faults).to(dtype)))
+        return verify_graph(load_model(*files), tmp_path / "port.onnx")
+
+    run = verify()
+    assert run.exit_status == 0 and f"computes in {str(dtype).removeprefix('torch.')}" in " ".join(run.notes)
+    ((name, cause),) = faults_in("\n".join(verify("transposed conv2").notes))
+    assert name == "conv2" and "transposes" in cause
+
+
+def test_an_overflow_is_named_with_its_layer(tmp_path):
+    weights = seeded_weights(write(tmp_path, NET))
+    weights["conv3"][0] *= 3e4
+    weights["fc4"][0] /= 3e4
+    files, module = save(tmp_path, NET, weights), Port(weights).half()
+    with pytest.raises(AssertionError, match=r"guilty layer: conv3 .*\n.*overflows float16"):
+        assert_matches(module, *files)
+    (tmp_path / "port.onnx").write_bytes(graph_of(module))
+    ((name, cause),) = faults_in("\n".join(verify_graph(load_model(*files), tmp_path / "port.onnx").notes))
+    assert name == "conv3" and "overflows float16" in cause
+
+
+@pytest.mark.parametrize("per_channel", [False, True])
+@pytest.mark.parametrize("form", ["QDQ", "QOperator"])
+def test_an_int8_graph_is_held_to_its_own_scales(files, blobs, tmp_path, form, per_channel):
+    from onnxruntime import quantization
+
+    images = np.random.default_rng(0).standard_normal((21, 1, 3, 12, 12), "f4")
+
+    class Reader(quantization.CalibrationDataReader):
+        def __init__(self):
+            self.left = [{"data": image} for image in images[1:]]
+
+        def get_next(self):
+            return self.left.pop() if self.left else None
+
+    def verify(*faults, given=images[0]):
+        source, path = tmp_path / "float.onnx", tmp_path / "int8.onnx"
+        source.write_bytes(graph_of(Port(blobs, *faults)))
+        options = {"per_channel": per_channel, "activation_type": quantization.QuantType.QUInt8, "reduce_range": True}
+        quantization.quantize_static(source, path, Reader(), quantization.QuantFormat[form], **options)
+        return verify_graph(load_model(*files), path, Inputs(given={} if given is None else {"data": [given]}))
+
+    run = verify()
+    assert run.exit_status == 0 and run.backends[0].precision == "int8"
+    assert all(10 < step.snr < 60 for step in run.networks[0].steps if step.layer in ("relu2", "fc5"))
+    assert faults_in("\n".join(verify("transposed conv2").notes))[0][0] == "conv2"
+    assert "cuts off" in " ".join(verify(given=images[0] * 50).notes)
+    with pytest.raises(InputError, match="give a real one with --input"):
+        verify(given=None)
