@@ -14,8 +14,9 @@ from conformance.running.in_process import InProcess
 from conformance.running.runner import listed, read_profile
 from conformance.running.runtime import with_runtime
 from conformance.testing.checks import Check, Suite
+from conformance.testing.training import assert_trains_like
 
-__all__ = ["assert_matches", "suite"]
+__all__ = ["assert_matches", "assert_trains_like", "suite"]
 
 
 def suite(

@@ -1,7 +1,8 @@
 """Caffe-exact layers for PyTorch, on any device and in the input's dtype.
 
 Each layer is a function named as its file in `layers/` is, such as `softmax_with_loss`. `Layer` is a
-module built from a layer's parameters, and `TorchPort` puts your own functions under test.
+module built from a layer's parameters, `Net` is a whole model, `Solver` trains it as Caffe does, and
+`TorchPort` puts your own functions under test.
 """
 
 from conformance_torch.layers.abs_val import abs_val
@@ -23,6 +24,7 @@ from conformance_torch.layers.elu import elu
 from conformance_torch.layers.embed import embed
 from conformance_torch.layers.euclidean_loss import euclidean_loss
 from conformance_torch.layers.exp import exp
+from conformance_torch.layers.filler import fill_
 from conformance_torch.layers.filter import filter
 from conformance_torch.layers.flatten import flatten
 from conformance_torch.layers.hinge_loss import hinge_loss
@@ -57,10 +59,14 @@ from conformance_torch.layers.tanh import tanh
 from conformance_torch.layers.threshold import threshold
 from conformance_torch.layers.tile import tile
 from conformance_torch.module import Layer
+from conformance_torch.net import Net
+from conformance_torch.optimizer import Solver
 from conformance_torch.port import TorchPort
 
 __all__ = [
     "Layer",
+    "Net",
+    "Solver",
     "TorchPort",
     "abs_val",
     "accuracy",
@@ -81,6 +87,7 @@ __all__ = [
     "embed",
     "euclidean_loss",
     "exp",
+    "fill_",
     "filter",
     "flatten",
     "hinge_loss",

@@ -1,0 +1,167 @@
+"""`assert_trains_like`: checks a user's training loop against Caffe's solver."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import replace
+from itertools import chain, cycle, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from conformance.backends.registry import load_entry_point
+from conformance.errors import InputError, plural
+from conformance.model.net import Net, Top
+from conformance.model.read.model import Model
+from conformance.model.train.loop import Batch, LoopCheck, Mismatch
+from conformance.model.train.schedule import MOST_ITERATIONS, rate_drops, schedule_fault
+from conformance.model.train.solver import batch_arrays
+from conformance.model.train.solver_file import read_solver
+from conformance.model.train.training_net import seeded_fill, set_up
+from conformance.model.verify.feeds import make_feeds
+from conformance.model.verify.inputs import Inputs
+from conformance.schema.blobs import Array
+
+_STEPS = 6
+_MOST_STEPS = 24  # It runs up to this many to get past the rate's first drop.
+_AROUND_DROP = 3  # The updates after a skip: one at the old rate, and two at the new.
+
+
+def assert_trains_like(
+    module: Any,
+    step: Callable[..., Any],
+    solver: str | Path,
+    weights: str | Path | None = None,
+    *,
+    scheduler: Any = None,
+    steps: int | None = None,
+    batches: Iterable[Any] | None = None,
+    shapes: Mapping[str, Sequence[int]] | None = None,
+    statistics: bool = True,
+    **options: Any,
+) -> str:
+    """Raise `AssertionError`, naming the first step, the blob and the cause, unless a loop trains as Caffe does.
+
+    `module` is an `nn.Module`, or a list or mapping of tensors, that holds the values of `weights`. `step` is the body
+    of the loop. It is called with the net's inputs for each batch, and so `iter_size` times for each update, and it
+    really trains the module. `scheduler` is the loop's scheduler, or a function from the iteration to the rate.
+    `batches` replace the seeded inputs. With `statistics=False`, BatchNorm's are not compared. `options` are those of
+    `load_solver`. It returns a sentence on what was compared, and warns of what could not be.
+    """
+    __tracebackhide__ = True
+    if steps is not None and steps < 1:
+        raise InputError(f"steps must be at least 1, not {steps}")
+    framework = load_entry_point("conformance.frameworks", "torch-training")
+    port, file = framework.Watched(module), read_solver(solver)
+    model = file.model(weights, **options)
+    given = None if batches is None else _given_batches(model, batches)
+    if given:
+        first = next(given)
+        given, shapes = chain([first], given), {name: values.shape for name, values in first.feeds.items()}
+    training = set_up(model, shapes or {}, seeded_fill(0, model.revision))
+    training.check_loss()
+    training.check_backward(training.flow)
+    settings = file.settings([blob.decay_mult for blob in training.blobs], model.revision)
+    if not any(blob.lr_mult for blob in training.blobs):
+        raise InputError(f"{model.path}: no blob of the net learns, so there is no update to compare")
+
+    iterations = min(settings.max_iter, MOST_ITERATIONS) if scheduler is not None else 0
+    faults = []
+    if iterations > 0 and (fault := schedule_fault(settings, _rates(framework, scheduler, iterations))):
+        faults.append(fault)
+    drops = rate_drops(settings)
+    count = steps or (max(_STEPS, drops[0] + 2) if drops and drops[0] + 2 <= _MOST_STEPS else _STEPS)
+    if settings.max_iter > 0 and (not steps or settings.lr_policy == "poly"):
+        count = min(count, settings.max_iter)
+    source = given or _seeded_batches(training.net)
+    title = f"The loop does not train as {file.path} does."
+    try:
+        check = LoopCheck(port, step, file, training, statistics)
+        epoch = getattr(scheduler, "last_epoch", 0)
+        is_sound = _run(check, source, count)
+        follows_scheduler = getattr(scheduler, "last_epoch", 0) == epoch + count
+        if drops and drops[0] >= count and is_sound and follows_scheduler and not faults:
+            _skip_to_drop(check, drops)
+            framework.advance(scheduler, check.skipped)
+            _run(check, source, _AROUND_DROP)
+    except Mismatch as mismatch:
+        raise AssertionError("\n".join([title, str(mismatch), *faults])) from None
+    if faults := [*check.faults(), *faults]:
+        raise AssertionError("\n".join([title, *faults]))
+
+    for note in _notes(check, drops):
+        warnings.warn(note, stacklevel=2)
+    schedule = f", and the rate over {plural(iterations, 'iteration')}" if iterations else ""
+    return f"Compared {plural(check.blob_count, 'blob')} over {plural(check.count, 'update')}{schedule}."
+
+
+def _run(check: LoopCheck, batches: Iterator[Batch], count: int) -> bool:
+    iter_size = check.file.settings().iter_size
+    return all(check.run_update(list(islice(batches, iter_size))) for _ in range(count))
+
+
+def _skip_to_drop(check: LoopCheck, drops: Sequence[int]) -> None:
+    """Go on just before the rate's first drop, which shows whether the rate is inside the momentum.
+
+    The rate has not changed so far. So to the golden this is one run of a solver whose drops all come earlier.
+    """
+    check.skipped = max(drops[0] - 1 - check.count, 0)
+    param = deepcopy(check.file.param)
+    param.lr_policy, param.stepvalue[:] = "multistep", [drop - check.skipped for drop in drops[:_AROUND_DROP]]
+    check.file = replace(check.file, param=param)
+
+
+def _notes(check: LoopCheck, drops: Sequence[int]) -> Iterator[str]:
+    if drops and drops[0] >= check.count + check.skipped:
+        yield (
+            f"No update was compared after the rate's first drop, at iteration {drops[0]}, where torch.optim.SGD's "
+            "momentum departs from Caffe's. Give the scheduler that the loop steps as scheduler=."
+        )
+    if names := check.statistics.approximate:
+        yield (
+            f"The statistics of {', '.join(names)} are moving averages. They equal Caffe's only in the long run, since "
+            "Caffe divides by the sum of the batches' weights so far. The updates do not depend on them."
+        )
+
+
+def _rates(framework: Any, scheduler: Any, count: int) -> Array:
+    if callable(scheduler):
+        return np.array([float(scheduler(iteration)) for iteration in range(count)]).reshape(count, 1)
+    rates: Array = framework.scheduled_rates(scheduler, count)
+    return rates
+
+
+def _given_batches(model: Model, batches: Iterable[Any]) -> Iterator[Batch]:
+    """The user's batches, over and over. The step gets their values as they are."""
+    shapes = None
+    for number, batch in enumerate(cycle([batches] if isinstance(batches, Mapping) else batches)):
+        feeds = batch_arrays(model, batch, f"batch {number}")
+        own = [values.shape for values in feeds.values()]
+        if own != (shapes := shapes or own):
+            raise InputError(f"batch {number} has the shapes {own}, and the first one {shapes}; they must be the same")
+        yield Batch(feeds, [batch[name] for name in feeds] if isinstance(batch, Mapping) else batch)
+    raise InputError("batches is empty")
+
+
+def _seeded_batches(net: Net) -> Iterator[Batch]:
+    """Each input's items come in a new order in each batch. Class labels and indices are integers for the step."""
+    seeded, generator = next(iter(make_feeds(net, Inputs()).values())), np.random.default_rng(0)
+    while True:
+        feeds = {name: generator.permutation(values) if values.ndim else values for name, values in seeded.items()}
+        for node in net.nodes:  # Each batch starts a recurrent layer's sequences.
+            is_fed = len(node.bottoms) > 1 and node.bottoms[1] in net.inputs
+            if is_fed and node.definition.continues_last_call([np.ones(top.shape[:2]) for top in node.bottoms]):
+                feeds[node.bottoms[1].name][0] = 0
+        yield Batch(
+            feeds, [feeds[top.name].astype(np.int64 if _is_index(net, top) else np.float32) for top in net.inputs]
+        )
+
+
+def _is_index(net: Net, top: Top) -> bool:
+    """Whether all layers read an input as labels, other than as one target for each value of their first bottom."""
+    return bool(net.readers[top]) and all(
+        node.bottoms.index(top) in node.definition.label_bottoms
+        and (top is node.bottoms[0] or np.prod(top.shape) != np.prod(node.bottoms[0].shape))
+        for node in net.readers[top]
+    )

@@ -1,0 +1,192 @@
+"""Watches a PyTorch module while it trains. The harness finds this module through an entry point."""
+
+import copy
+import sys
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
+
+from conformance.errors import InputError
+from conformance.model.train.recording import Recording
+from conformance.schema.blobs import Array
+from conformance_torch.precision import full_float32
+from conformance_torch.tracing import _in_mode
+
+_DROPOUTS = (nn.functional.dropout, torch.dropout, torch.dropout_)
+
+
+def _copy(tensor: Tensor) -> Array:
+    dense = tensor.detach().to_dense()
+    return dense.to("cpu", torch.float32, copy=True, memory_format=torch.contiguous_format).numpy()
+
+
+def _floats(values: Any) -> list[Tensor]:
+    several = values if isinstance(values, list | tuple) else [values]
+    return [value for value in several if isinstance(value, Tensor) and value.is_floating_point()]
+
+
+class _Recorder(TorchFunctionMode):
+    """Keeps each operator's result, and later its diff."""
+
+    def __init__(self, recording: Recording) -> None:
+        super().__init__()
+        self.recording = recording
+        self._hooked: set[tuple[Any, int]] = set()
+
+    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        kwargs, recording = kwargs or {}, self.recording
+        if recording.gradients and not torch.is_grad_enabled():  # This is the update.
+            return function(*args, **kwargs)
+        for tensor in [tensor for argument in args for tensor in _floats(argument)]:
+            self.watch(tensor)  # The result of an `autograd.Function` shows only as the next operator's argument.
+        if function in _DROPOUTS and args:
+            with _generators_kept(args[:1]):
+                self._keep("mask", function(torch.ones_like(args[0]), *args[1:], **kwargs))
+        result = function(*args, **kwargs)
+        for tensor in _floats(result):
+            self._keep(getattr(function, "__name__", "tensor"), tensor)
+            self.watch(tensor)
+        return result
+
+    def watch(self, tensor: Tensor) -> None:
+        if tensor.grad_fn is not None and (tensor.grad_fn, tensor.output_nr) not in self._hooked:
+            self._hooked.add((tensor.grad_fn, tensor.output_nr))
+            tensor.register_hook(partial(_add, self.recording.diffs, f"diff {len(self._hooked)}"))
+
+    def _keep(self, operator: str, tensor: Tensor) -> None:
+        self.recording.tensors[f"{operator} {len(self.recording.tensors)}"] = _copy(tensor)
+
+
+def _add(sums: dict[str, Array], name: str, diff: Tensor | None) -> None:
+    if diff is not None:
+        sums[name] = sums[name] + _copy(diff) if name in sums else _copy(diff)
+
+
+def _generators_kept(tensors: Sequence[Tensor]) -> Any:
+    return torch.random.fork_rng(list({tensor.get_device() for tensor in tensors if tensor.is_cuda}))
+
+
+class Watched:
+    """The tensors that a port trains: a module's parameters and buffers, or tensors in a mapping or a list."""
+
+    def __init__(self, module: Any) -> None:
+        self.module = module
+        if not (self._tensors() or isinstance(module, nn.Module)):
+            raise InputError(f"the {type(module).__name__} holds no tensors; give the module that the loop trains")
+        if any(tensor.element_size() < 4 for tensor in self._tensors().values()):
+            raise InputError("16-bit parameters lose most of an update to rounding; check the training in float32")
+
+    def _tensors(self) -> dict[str, Tensor]:
+        """They are looked up each time, since a loop may replace one."""
+        module = self.module
+        if isinstance(module, nn.Module):
+            named = [*module.named_parameters(), *module.named_buffers()]
+            for prefix, part in module.named_modules():  # Plain attributes too.
+                named += [(f"{prefix}.{name}".lstrip("."), value) for name, value in vars(part).items()]
+        elif isinstance(module, Mapping):
+            named = list(module.items())
+        else:
+            self.module = list(module) if hasattr(module, "__iter__") else []
+            named = [(f"tensor {index}", tensor) for index, tensor in enumerate(self.module)]
+        return {str(name): tensor for name, tensor in named if isinstance(tensor, Tensor) and _floats(tensor)}
+
+    def state(self) -> dict[str, Array]:
+        return {name: _copy(tensor) for name, tensor in self._tensors().items()}
+
+    def trainable(self) -> set[str]:
+        return {name for name, tensor in self._tensors().items() if tensor.requires_grad}
+
+    def as_tensor(self, values: Any) -> Tensor:
+        """An input on the parameters' device, and in their type unless it holds integers."""
+        if isinstance(values, Tensor):
+            return values
+        tensor, like = torch.tensor(np.asarray(values)), next(iter(self._tensors().values()), torch.empty(0))
+        return tensor.to(like.device, like.dtype if tensor.is_floating_point() else torch.int64)
+
+    @contextmanager
+    def _recording(self) -> Iterator[Recording]:
+        recording = Recording()
+        with ExitStack() as stack:
+            for name, tensor in self._tensors().items():
+                if tensor.requires_grad:
+                    stack.enter_context(tensor.register_hook(partial(_add, recording.gradients, name)))
+            if "torch._dynamo" in sys.modules:  # Compiled code would hide its tensors.
+                stack.enter_context(torch.compiler.set_stance("force_eager"))
+            stack.enter_context(full_float32())
+            stack.enter_context(torch.enable_grad())
+            yield recording
+
+    def run_step(self, step: Any, inputs: Sequence[Any]) -> Recording:
+        """Call the body of a training loop once."""
+        arguments = [self.as_tensor(values) for values in inputs]
+        with self._recording() as recording, _Recorder(recording):
+            step(*arguments)
+        return recording
+
+    @contextmanager
+    def run_forward(self, inputs: Mapping[str, Array], training: bool) -> Iterator[tuple[Recording, Any]]:
+        """Call the module. Gives the recording, and a function that goes backward from diffs of the outputs by name.
+
+        The module is left as it was, with its `grad`s.
+        """
+        leaves = {f"input {name}": self.as_tensor(values).requires_grad_() for name, values in inputs.items()}
+        outputs: dict[str, Tensor] = {}
+        with ExitStack() as stack:
+            for context in torch.no_grad(), _in_mode(self.module, training), _generators_kept(list(leaves.values())):
+                stack.enter_context(context)
+            recording = stack.enter_context(self._recording())
+            with _Recorder(recording) as recorder:
+                returned = self.module(*(leaf.clone() for leaf in leaves.values()))  # It may work in place.
+            if not isinstance(returned, Mapping):
+                returned = {f"output {index}": tensor for index, tensor in enumerate(_floats(returned))}
+            for name, tensor in returned.items():
+                if isinstance(tensor, Tensor):
+                    outputs[str(name)], recording.tensors[str(name)] = tensor, _copy(tensor)
+                    recorder.watch(tensor)
+            recording.outputs += outputs
+
+            def backward(diffs: Mapping[str, Array]) -> None:
+                tops = {name: outputs[name] for name in diffs if outputs[name].requires_grad}
+                seeds = [torch.tensor(diffs[name]).to(top).reshape(top.shape) for name, top in tops.items()]
+                weights = [tensor for tensor in self._tensors().values() if tensor.requires_grad]
+                if tops:
+                    found = torch.autograd.grad(
+                        [*tops.values()], [*leaves.values(), *weights], seeds, allow_unused=True
+                    )
+                    for name, diff in zip(leaves, found):
+                        _add(recording.gradients, name, diff)
+
+            yield recording, backward
+
+
+def _rates_of(scheduler: Any) -> list[float]:
+    return [float(group["lr"]) for group in scheduler.optimizer.param_groups]
+
+
+def advance(scheduler: Any, count: int) -> list[list[float]]:
+    """Step a scheduler without its optimizer, and return each group's rate before each step."""
+    rates = []
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # That the optimizer has not stepped.
+        for _ in range(count):
+            rates.append(_rates_of(scheduler))
+            scheduler.step()
+    return rates
+
+
+def scheduled_rates(scheduler: Any, count: int) -> Array:
+    """The rates of the next iterations, (iterations, groups), from a copy of the scheduler."""
+    if not isinstance(scheduler, torch.optim.lr_scheduler.LRScheduler):
+        raise InputError(f"scheduler must be a PyTorch scheduler or a function, not a {type(scheduler).__name__}")
+    if isinstance(scheduler, torch.optim.lr_scheduler.ReduceLROnPlateau):
+        raise InputError("ReduceLROnPlateau follows a metric, and Caffe's rate depends on the iteration alone")
+    optimizer = scheduler.optimizer
+    shared = {id(tensor): tensor for group in optimizer.param_groups for tensor in group["params"]}
+    return np.array(advance(copy.deepcopy(scheduler, shared), count), np.float64).reshape(count, -1)
