@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from conformance.errors import CannotRun, InputError, describe
 from conformance.layers.tolerance import PRECISIONS
 from conformance.model.locate.trace import Trace
 from conformance.model.read.load import load_model
+from conformance.model.train.gradients import assert_gradients_match
 from conformance.model.verify.inputs import Inputs, read_inputs
 from conformance.model.verify.port import ModelPort, choose_port, verify_port
 from conformance.model.verify.sizes import other_sizes
@@ -29,6 +31,7 @@ def assert_matches(
     inputs: Mapping[str, Any] | None = None,
     conventions: Sequence[str] | str = (),
     fixed_size: bool = False,
+    backward: bool = False,
     **options: Any,
 ) -> Run:
     """Raise `AssertionError`, naming each guilty layer and its cause, unless `port` computes what the model does.
@@ -38,7 +41,8 @@ def assert_matches(
     blob name. Every tensor that Torch computes on the way is compared too, and so is any further array that the
     port returns. Unless `fixed_size` is set, other sizes of each axis are tried as well; a port that raises there is
     taken to be of a fixed size. `inputs` holds arrays or the paths of images, `conventions` the values of
-    `--convention`, and `options` those of `load_model`, such as `outputs=["fc8"]`.
+    `--convention`, and `options` those of `load_model`, such as `outputs=["fc8"]`. With `backward`, a module's
+    gradients are checked too.
     """
     __tracebackhide__ = True
     model = load_model(prototxt, weights, **options)
@@ -47,7 +51,9 @@ def assert_matches(
     info = BackendInfo(getattr(port, "__name__", type(port).__name__), device="cpu")
     errors: list[Exception] = []
 
-    def trace(feeds: Mapping[str, Array], is_declared: bool) -> Trace:
+    def trace(feeds: Mapping[str, Array], is_declared: bool, channels_last: bool = False) -> Trace:
+        if channels_last:
+            feeds = {name: np.moveaxis(x, 1, -1).copy() if x.ndim == 4 else x for name, x in feeds.items()}
         found, error = _trace(port, feeds, training=model.phase == "TRAIN")
         if error and not is_declared:
             raise CannotRun(describe(error)) from error
@@ -60,7 +66,8 @@ def assert_matches(
         return ModelPort(info, net, way, trace, others, transforms=caffes_transforms(model, way))
 
     given = read_inputs(model, shapes or {}, list((inputs or {}).items()), conventions)
-    run = verify_port(choose_port(set_up_each(ways_to_feed(model, given, {}), set_up)))
+    chosen = choose_port(set_up_each(ways_to_feed(model, given, {}), set_up))
+    run = verify_port(chosen)
     if run.exit_status:
         gaps = [f"Not checked: {gap}." for gap in run.backends[0].gaps]
         failures = [f"{result.case}: {result.message}" for result in run.results if result.status in BAD]
@@ -68,6 +75,11 @@ def assert_matches(
         notes = [*guilty, *(note for note in run.notes if note not in guilty)]
         headline = f"{info.name} is not {'shown to be ' if gaps else ''}the model {model.name}."
         raise AssertionError("\n".join([headline, *gaps, *notes, *failures])) from next(iter(errors), None)
+    if backward:
+        if chosen.inputs.conventions:
+            raise InputError("backward=True needs a module that takes the net's own inputs, without conventions")
+        note = assert_gradients_match(port, model, chosen.net, chosen.make_feeds(chosen.net, chosen.inputs))
+        return replace(run, notes=(*run.notes, note))
     return run
 
 

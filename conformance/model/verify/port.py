@@ -18,6 +18,7 @@ from conformance.model.locate.outputs import stray_outputs
 from conformance.model.locate.quantized import signal_to_noise
 from conformance.model.locate.trace import Trace
 from conformance.model.net import Net, Node
+from conformance.model.train.masks import with_masks_from
 from conformance.model.verify.detectors import Replace, silent_detectors, with_lively_scores
 from conformance.model.verify.feeds import Feeds, each_usable, make_feeds, resized
 from conformance.model.verify.findings import Findings, of_faults, of_stray_output
@@ -62,10 +63,11 @@ def choose_port(ports: Sequence[ModelPort]) -> ModelPort:
         values = next(iter(port.make_feeds(port.net, port.inputs).values()))
         try:
             with np.errstate(all="ignore"):
-                culprit = first_culprit(_align(port, port.net, values, is_declared=True))
+                alignment = _align(port, port.net, values, is_declared=True)
+                culprit = first_culprit(alignment)
         except (Undefined, CannotRun):
             return -1
-        return port.net.positions[culprit.group[0]] if culprit else len(port.net.nodes)
+        return alignment.net.positions[culprit.group[0]] if culprit else len(port.net.nodes)
 
     return ports[0] if len(ports) == 1 else max(reversed(ports), key=reach)
 
@@ -135,7 +137,7 @@ def only_at_other_size(declared: str, other: str) -> str:
 def _align(port: ModelPort, net: Net, values: Mapping[str, Array], is_declared: bool) -> Alignment:
     trace = port.trace(values, is_declared)
     trace.may_be_transposed = any(convention.transposed for convention in port.inputs.conventions.values())
-    return Alignment(net, port.inputs.for_net(values), trace, port.channels_last)
+    return Alignment(with_masks_from(net, trace.tensors), port.inputs.for_net(values), trace, port.channels_last)
 
 
 class _Examiner:
