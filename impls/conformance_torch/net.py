@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from conformance.errors import InputError, Rejected, Unsupported
+from conformance.layers.definition import Definition
 from conformance.model.net import Node
 from conformance.model.read.model import Model
 from conformance.model.train.corruption import faults, named
@@ -33,6 +34,7 @@ class _Wires(NamedTuple):
     bottoms: tuple[tuple[int, bool], ...]  # Each with whether its gradient stops here.
     blobs: tuple[tuple[str, Shape, bool], ...]  # The name, the shape here, and whether this layer gives it no diff.
     spent: tuple[int, ...]  # The tops that nothing needs afterwards.
+    layout: str | None  # The `torch.memory_format` that it wants its bottoms in, by name, as that does not pickle.
 
 
 class Net(nn.Module):
@@ -76,7 +78,7 @@ class Net(nn.Module):
 
     def forward(self, *inputs: Tensor, **by_name: Tensor) -> dict[str, Tensor]:
         tops = self._run(inputs, by_name)
-        return {name: tops[number] for name, number in self._outputs}
+        return {name: tops[number].contiguous() for name, number in self._outputs}
 
     def loss(self, *inputs: Tensor, **by_name: Tensor) -> Tensor:
         """The sum of the losses, each times its `loss_weight`."""
@@ -99,6 +101,8 @@ class Net(nn.Module):
             self._set_up(self._waiting, {name: tuple(x.shape) for name, x in zip(self.inputs, tops)})
         for layer, wires in zip(self.layers, self._wires):
             bottoms = [tops[number].detach() if stops else tops[number] for number, stops in wires.bottoms]
+            if wires.layout:
+                bottoms = [_laid_out(bottom, wires.layout) for bottom in bottoms]
             blobs = [self._blob(name, shape, is_frozen) for name, shape, is_frozen in wires.blobs]
             try:
                 tops += layer.compute(bottoms, blobs)  # type: ignore[operator]
@@ -140,7 +144,7 @@ class Net(nn.Module):
                 learns_elsewhere = getattr(self, names[key]).requires_grad and not _gets_diff(training, node, i)
                 blobs.append((names[key], layer.blob_shapes[i], learns_elsewhere))
             unneeded = tuple(numbers[top] for top in spent if top not in training.loss_weights)
-            self._wires.append(_Wires(node.name, bottoms, tuple(blobs), unneeded))
+            self._wires.append(_Wires(node.name, bottoms, tuple(blobs), unneeded, _layout(layer)))
         self._outputs = [(top.name, numbers[top]) for top in net.outputs]
         self._losses = [
             (numbers[top], weight, top in training.loss_diffs) for top, weight in training.loss_weights.items()
@@ -183,6 +187,23 @@ class Net(nn.Module):
     def _load_from_state_dict(self, *arguments: Any) -> None:
         self._require_shapes()
         super()._load_from_state_dict(*arguments)
+
+
+def _layout(layer: Definition) -> str | None:
+    """A CPU convolves and pools about 1.5 times as fast with the channels last, and the next layers keep that layout.
+
+    A fork's or a user's function may count on Caffe's.
+    """
+    if layer.fork:
+        return "contiguous_format"
+    return "channels_last" if layer.sums_products and len(layer.window_remainders()) == 2 else None
+
+
+def _laid_out(bottom: Tensor, layout: str) -> Tensor:
+    if layout == "contiguous_format":
+        return bottom.contiguous()
+    is_worth_it = bottom.is_cpu and bottom.dim() == 4 and not torch.compiler.is_compiling()
+    return bottom.to(memory_format=torch.channels_last) if is_worth_it else bottom
 
 
 def _gets_diff(training: TrainingNet, node: Node, index: int) -> bool:
