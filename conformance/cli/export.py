@@ -19,7 +19,17 @@ from conformance.files import check_output
 @click.option(
     "--transform", type=click.Choice(["include", "omit"]), help="Whether the graph does the data layer's preprocessing."
 )
-def command(prototxt: Path, weights: Path | None, target: Path, transform: str | None, **reading: Any) -> None:
+@click.option("--dynamic", is_flag=True, help="Leave the height and the width free, or say which layer prevents it.")
+@click.option("--opset", type=int, metavar="N", help="The graph's ONNX opset, from 11 to 21.  [default: 18]")
+def command(
+    prototxt: Path,
+    weights: Path | None,
+    target: Path,
+    transform: str | None,
+    dynamic: bool,
+    opset: int | None,
+    **reading: Any,
+) -> None:
     """Convert a Caffe model to an ONNX graph, which is verified before it is written, or write out its weights.
 
     The weights are named LAYER/INDEX. A caffemodel may be given without its PROTOTXT.
@@ -34,6 +44,8 @@ def command(prototxt: Path, weights: Path | None, target: Path, transform: str |
     model, inputs, files = _model.load(prototxt, weights, **reading)
     check_output(target, files)
     if target.suffix.lower() in SUFFIXES:
+        if dynamic or opset is not None:
+            raise click.UsageError(f"--dynamic and --opset are for a graph, and {target.name} holds only weights")
         net = model.net(omitting(model, with_raw_shapes(model, inputs, {})).shapes)
         write_named_weights(target, net.blobs)
         for note in net.notes:
@@ -41,7 +53,7 @@ def command(prototxt: Path, weights: Path | None, target: Path, transform: str |
         say(f"Wrote the blobs of {plural(len(net.blobs), 'layer')} to {target}")
         return
     with _options.progress_bar() as progress:
-        run = export_graph(model, target, inputs, transform=transform, progress=progress)
+        run = export_graph(model, target, inputs, transform=transform, dynamic=dynamic, opset=opset, progress=progress)
     for line, colour in summary(run):
         say(line, colour)
     say(f"{target} was not written." if run.exit_status else f"Wrote {target}")

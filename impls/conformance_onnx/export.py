@@ -14,18 +14,32 @@ from conformance.schema.blobs import Shape
 from conformance_onnx.dataflow import feeding
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import build_layer
-from conformance_onnx.outline import Dims
+from conformance_onnx.opsets import check_opset, lower
+from conformance_onnx.outline import OPSET, Dims
 from conformance_onnx.session import run_model
 
+_AXIS_NAMES = {0: "N", 2: "H", 3: "W"}
 
-def export_net(net: Net, other: Net | None = None, transforms: Mapping[str, Convention] | None = None) -> bytes:
-    """The serialized model. Sizes are free where `other`, the same net at another batch size, differs.
 
-    `transforms` holds the preprocessing to put in front of some inputs, by their names.
+def export_net(
+    net: Net,
+    others: Sequence[Net] = (),
+    transforms: Mapping[str, Convention] | None = None,
+    *,
+    opset: int | None = None,
+    dynamic: bool = False,
+) -> bytes:
+    """The serialized model. Sizes are free where `others`, the same net at other sizes, differ.
+
+    Unless `dynamic`, they may differ only in the batch size. `transforms` holds the preprocessing to put in front of
+    some inputs, by their names.
     """
+    g = Graph(inference=True, dynamic=dynamic, opset=OPSET if opset is None else opset)
+    check_opset(g.opset)
     if sum(blob.nbytes for node in net.nodes for blob in node.blobs) >= MAX_BYTES:
         raise InputError(f"the weights of {net.name} exceed the {MAX_BYTES >> 30} GiB that an ONNX file holds")
-    g, blob_names = _build_graph(net, _declared_dims(net, other or net), transforms or {})
+    blob_names = _build_graph(g, net, _declared_dims(net, others), transforms or {})
+    lower(g)
     model = g.model()
     model.graph.name = net.name
     _keep_needed(model.graph)
@@ -36,14 +50,11 @@ def export_net(net: Net, other: Net | None = None, transforms: Mapping[str, Conv
     return bytes(model.SerializeToString())
 
 
-def _build_graph(
-    net: Net, dims: Mapping[Top, Dims], transforms: Mapping[str, Convention]
-) -> tuple[Graph, dict[str, str]]:
-    """The graph as the builders make it, and a better name for each of its tensors that holds a top.
+def _build_graph(g: Graph, net: Net, dims: Mapping[Top, Dims], transforms: Mapping[str, Convention]) -> dict[str, str]:
+    """Let the builders make the graph. Returns a better name for each of its tensors that holds a top.
 
     That is the blob's name, or `layer/blob` if an output or a later top has that.
     """
-    g = Graph(inference=True)
     values = {top: _add_input(g, top.name, dims[top], transforms.get(top.name, Convention())) for top in net.inputs}
     taken = {top.name for top in net.inputs}
     outputs = {_unique_name(top.name, taken): top for top in net.outputs}
@@ -69,7 +80,7 @@ def _build_graph(
                 names[value.name] = _unique_name(top.name if is_free else f"{node.name}/{top.name}", taken)
     for name, top in outputs.items():
         g.output(name, values[top], dims[top])
-    return g, names
+    return names
 
 
 def _add_input(g: Graph, name: str, dims: Dims, transform: Convention) -> Value:
@@ -105,26 +116,25 @@ def _unique_name(name: str, taken: set[str]) -> str:
     return name
 
 
-def _declared_dims(net: Net, other: Net) -> dict[Top, Dims]:
-    """The shapes of the inputs and outputs, with a name for each size that differs between the two nets."""
-    tops, other_tops = (*net.inputs, *net.outputs), (*other.inputs, *other.outputs)
-    size_pairs = {top: list(zip(top.shape, other_top.shape)) for top, other_top in zip(tops, other_tops)}
-    differing = [
-        (size, other_size) for pairs in size_pairs.values() for size, other_size in pairs if size != other_size
-    ]
-    batch_sizes = differing[0] if differing else None
+def _declared_dims(net: Net, others: Sequence[Net]) -> dict[Top, Dims]:
+    """The shapes of the inputs and outputs, with a name for each size that differs between the nets."""
+    names: dict[Shape, str] = {}
     rows_axes = {node.definition.rows_axis for node in net.nodes if node.definition.tops_follow_values}
 
-    def dim(top: Top, axis: int, size: int, other_size: int) -> int | str:
+    def dim(top: Top, axis: int, sizes: Shape) -> int | str:
         if axis in rows_axes and top in net.outputs:
             return f"{top.name}_rows"
-        if size == other_size:
-            return size
-        if (size, other_size) == batch_sizes:
-            return "N"
-        return f"{top.name}_{axis}"
+        if len(set(sizes)) == 1:
+            return sizes[0]
+        is_usual = top in net.inputs and axis in _AXIS_NAMES and _AXIS_NAMES[axis] not in names.values()
+        name = _AXIS_NAMES[axis] if is_usual else f"{top.name}_{axis}"
+        # An output's height may equal the input's in these nets alone, as where a pooling rounds an odd one up.
+        return names.setdefault(sizes, name) if top in net.inputs or names.get(sizes) == "N" else name
 
-    return {top: [dim(top, axis, *pair) for axis, pair in enumerate(pairs)] for top, pairs in size_pairs.items()}
+    return {
+        tops[0]: [dim(tops[0], axis, sizes) for axis, sizes in enumerate(zip(*(top.shape for top in tops)))]
+        for tops in zip(*((*each.inputs, *each.outputs) for each in (net, *others)))
+    }
 
 
 def _retain(entries: Any, kept: Sequence[bool]) -> None:

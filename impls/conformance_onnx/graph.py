@@ -10,9 +10,10 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper
 
-from conformance_onnx.outline import Declaration, Dims, Operation, Outline
+from conformance_onnx.outline import OPSET, Declaration, Dims, Operation, Outline
 
 FLOAT, DOUBLE, INT64, BOOL = TensorProto.FLOAT, TensorProto.DOUBLE, TensorProto.INT64, TensorProto.BOOL
+END = 2**63 - 1  # A Slice up to here takes the rest of an axis of any size.
 
 
 def _operator(op: str, swap: bool = False) -> Callable[[Value, Any], Value]:
@@ -56,6 +57,14 @@ class Value:
         """As in ONNX, 0 keeps the size of an axis and -1 is inferred."""
         return self.graph.node("Reshape", self, list(shape))
 
+    def size(self, axis: int) -> Value:
+        """The size of one axis when the graph runs, as a scalar."""
+        return self.graph.Gather(self.graph.Shape(self), axis)
+
+    def sizes(self, start: int, stop: int) -> Value:
+        """The sizes of some neighbouring axes. OpenCV 4 ignores Shape's own `start` and `end`."""
+        return self.graph.Slice(self.graph.Shape(self), [start], [stop], [0])
+
     def sum(self, axes: Sequence[int] | None = None, keepdims: bool = False) -> Value:
         """The sum over `axes`: all of them for None, none for an empty list."""
         if axes is not None and not axes:
@@ -71,10 +80,12 @@ class Graph:
 
     With `inference`, the graph is part of a model: its values are finite, no gradient is wanted and the
     first axis of a bottom may change, so a builder prefers the ordinary operator wherever that is exact.
+    With `dynamic` the other axes may change too, so a builder reads their sizes from the bottom when the graph runs.
+    Builders use the operators of opset 18 whatever `opset` is; `opsets.lower` rewrites those.
     """
 
-    def __init__(self, inference: bool = False) -> None:
-        self.inference = inference
+    def __init__(self, inference: bool = False, dynamic: bool = False, opset: int = OPSET) -> None:
+        self.inference, self.dynamic, self.opset = inference, dynamic, opset
         self.scope = ""  # Starts the names of new nodes.
         self.inputs: list[Declaration] = []
         self.operations: list[Operation] = []
@@ -131,7 +142,7 @@ class Graph:
         self.outputs.append((name, FLOAT, shape))
 
     def model(self) -> onnx.ModelProto:
-        return Outline(self.inputs, self.operations, self.outputs).model(self.initializers)
+        return Outline(self.inputs, self.operations, self.outputs).model(self.initializers, self.opset)
 
     def general_outline(self) -> Outline:
         """The graph without its shapes, and with its initializers as further inputs. It can be hashed.

@@ -14,7 +14,7 @@ from conformance_onnx.export import export_net
 from conformance_onnx.port import OnnxPort, named_inputs, sort_outputs
 
 
-def inference_graph(call: Call) -> onnx.ModelProto:
+def inference_graph(call: Call, opset: int | None = None, dynamic: bool = False) -> onnx.ModelProto:
     """The graph that `conformance export` writes for a net of this one layer, at these shapes.
 
     If the layer updates its blobs, the graph has those as further outputs, so that the whole check can be made.
@@ -25,7 +25,8 @@ def inference_graph(call: Call) -> onnx.ModelProto:
     if layer.updates_blobs:
         tops += tuple(Top(f"updated_blob_{i}", shape) for i, shape in enumerate(layer.blob_shapes))
     nodes = (Node(layer, bottoms, tops, tuple(call.blobs)),) if tops else ()
-    return onnx.load_from_string(export_net(Net(call.layer.type, call.revision, bottoms, nodes, tops)))
+    net = Net(call.layer.type, call.revision, bottoms, nodes, tops)
+    return onnx.load_from_string(export_net(net, opset=opset, dynamic=dynamic))
 
 
 class OnnxInference(OnnxPort):
@@ -33,8 +34,11 @@ class OnnxInference(OnnxPort):
 
     name = "onnx-inference"
 
+    def graph(self, call: Call) -> onnx.ModelProto:
+        return inference_graph(call)
+
     def run(self, call: Call) -> Outputs:
-        model, given = inference_graph(call), named_inputs(call)
+        model, given = self.graph(call), named_inputs(call)
         if not _are_finite([*call.bottoms, *call.blobs]) and _is_at_an_edge(call):
             raise Unsupported("an inference graph promises nothing for NaN or infinity in its inputs or weights")
         feeds = {entry.name: given[entry.name] for entry in model.graph.input}

@@ -8,7 +8,6 @@ import onnx
 from onnx import helper
 
 OPSET = 18
-IR_VERSION = 8
 
 Dims = Sequence[int | str]
 Declaration = tuple[str, int, Dims | None]  # Of an input or an output: its name, its element type and any shape.
@@ -31,9 +30,10 @@ class Outline(NamedTuple):
     operations: Sequence[Operation]
     outputs: Sequence[Declaration]
 
-    def model(self, initializers: Mapping[str, np.ndarray]) -> onnx.ModelProto:
-        model = onnx.ModelProto(ir_version=IR_VERSION, producer_name="caffe-conformance")
-        model.opset_import.add(domain="", version=OPSET)
+    def model(self, initializers: Mapping[str, np.ndarray], opset: int = OPSET) -> onnx.ModelProto:
+        model = onnx.ModelProto(producer_name="caffe-conformance")
+        model.opset_import.add(domain="", version=opset)
+        model.ir_version = helper.find_min_ir_version_for(list(model.opset_import))
         graph = model.graph
         graph.name = "caffe"
         for operation in self.operations:

@@ -7,7 +7,7 @@ _MAX_FLOAT32_TERMS = 1024
 
 def reduced(g: Graph, op: str, values: Value, axes: list[int], count: int, keepdims: int = 1) -> Value:
     """A reduction of `count` values each. A runtime may sum from left to right, which drifts in float32."""
-    if count <= _MAX_FLOAT32_TERMS:
+    if count <= _MAX_FLOAT32_TERMS and not g.dynamic:
         return g.node(op, values, axes, keepdims=keepdims)
     return g.node(op, values.cast(DOUBLE), axes, keepdims=keepdims).cast()
 

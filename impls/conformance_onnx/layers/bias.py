@@ -9,6 +9,8 @@ def aligned(g: Graph, layer: Aligned, operand: Value) -> Value:
     after = list(range(len(layer.operand), len(layer.aligned)))
     if not after:
         return operand
+    if g.dynamic:
+        return operand.reshape([0] * len(layer.operand) + [1] * len(after))
     if g.inference:  # OpenCV 4 adds only one axis in an Unsqueeze.
         return operand.reshape([-1, *layer.aligned[1:]])
     return g.Unsqueeze(operand, after)

@@ -15,4 +15,6 @@ def build(g: Graph, layer: InnerProduct, bottom: Value, weights: Value, bias: Va
             return [bottom_diff, weight_diff]
         return [bottom_diff, weight_diff, diff.sum([0])]
 
+    if g.dynamic and layer.axis > 1:
+        return [g.Reshape(top, g.Concat(bottom.sizes(0, layer.axis), [layer.num_output], axis=0))], None
     return [top if layer.axis == 1 else top.reshape([-1, *layer.top_shapes[0][1:]])], backward

@@ -6,12 +6,14 @@ from conformance_onnx.layers import Pass
 def build(g: Graph, layer: LRN, bottom: Value) -> Pass:
     if g.inference and not layer.within_channel and min(layer.alpha, layer.beta, layer.k) > 0:
         return [g.LRN(bottom, size=layer.size, alpha=layer.alpha, beta=layer.beta, bias=layer.k)], None
-    kernel = [2 * reach + 1 for reach in layer.reach]
+    is_free = g.dynamic and layer.within_channel
+    reaches = [layer.size // 2] * 2 if is_free else layer.reach
+    kernel = [2 * reach + 1 for reach in reaches]
 
     def weighted_sums(values: Value) -> Value:
-        folded = values.reshape([0, *layer.folded[1:]])
-        means = g.AveragePool(folded, kernel_shape=kernel, pads=layer.reach * 2, count_include_pad=1)
-        return means.reshape([0, *layer.shapes[0][1:]]) * (layer.weight * kernel[0] * kernel[1])
+        folded = values if is_free else values.reshape([0, *layer.folded[1:]])
+        means = g.AveragePool(folded, kernel_shape=kernel, pads=reaches * 2, count_include_pad=1)
+        return (means if is_free else means.reshape([0, *layer.shapes[0][1:]])) * (layer.weight * kernel[0] * kernel[1])
 
     scale = weighted_sums(bottom * bottom) + layer.k
     factor = scale**-layer.beta

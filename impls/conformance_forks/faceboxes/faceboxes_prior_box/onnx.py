@@ -12,4 +12,4 @@ def build(g: Graph, layer: PriorBox, features: Value, image: Value) -> Pass:
         count = {32: 4, 64: 2}.get(int(size), 1)
         y, x = (np.indices((count, count)).reshape(2, -1) - count // 2) * size / 4
         boxes += [np.column_stack([x, y, x, y]) + centred(its_sides[0] - 1), centred(its_sides[1:])]
-    return [top(g, layer, place(g, layer, np.concatenate(boxes)))], None
+    return [top(g, layer, place(g, layer, features, image, np.concatenate(boxes)))], None

@@ -16,6 +16,6 @@ def build(g: Graph, layer: PriorBox, features: Value, image: Value) -> Pass:
             sides[0] = np.floor(size)
         y, x = (np.indices((density, density)).reshape(2, -1) + 0.5) * np.floor(size / density) - np.floor(size / 2)
         boxes.append((ssd.centred(sides)[:, None] + np.column_stack([x, y, x, y])).reshape(-1, 4))
-    corners = ssd.place(g, layer, np.concatenate(boxes))
+    corners = ssd.place(g, layer, features, image, np.concatenate(boxes))
     corners = g.Min(g.Max(corners, [0.0, 0.0, -np.inf, -np.inf]), [np.inf, np.inf, 1.0, 1.0])
     return [ssd.top(g, layer, corners)], None

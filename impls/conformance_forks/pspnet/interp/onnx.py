@@ -11,11 +11,6 @@ def with_four_axes(value: Value, rank: int) -> Value:
     return value.reshape([0] * rank + [1] * (4 - rank)) if rank < 4 else value
 
 
-def two_sizes(g: Graph, value: Value, first_axis: int) -> Value:
-    """The sizes of two neighbouring axes. OpenCV 4 ignores Shape's own `start` and `end`."""
-    return g.Slice(g.Shape(value), [first_axis], [first_axis + 2], [0])
-
-
 def _weights(old: int, new: int) -> Array:
     """(new, old): the weight of each cell of the bottom in each cell of the top, along one axis."""
     distances = np.linspace(0, old - 1, new)[:, None] - np.arange(old)
@@ -32,8 +27,8 @@ def resize(g: Graph, layer: Interp, bottom: Value, size: Value | None = None) ->
     is_identity = size is None and not layer.size and layer.zoom == layer.shrink == 1
     if not is_identity and (g.inference or not layer.only_copies):
         if size is None:
-            size = g.constant(layer.size) if layer.size else (two_sizes(g, top, 2) - 1) / layer.shrink * layer.zoom + 1
-        sizes = g.Concat(two_sizes(g, top, 0), size, axis=0)
+            size = g.constant(layer.size) if layer.size else (top.sizes(2, 4) - 1) / layer.shrink * layer.zoom + 1
+        sizes = g.Concat(top.sizes(0, 2), size, axis=0)
         top = g.Resize(top, None, None, sizes, mode="linear", coordinate_transformation_mode="align_corners")
 
     def backward(diff: Value) -> list[Value]:

@@ -17,7 +17,7 @@ class PerChannel:
 
     def _reduced(self, op: str, values: Value) -> Value:
         """A runtime may sum from left to right, which drifts in float32."""
-        if self.count <= _MAX_FLOAT32_TERMS:
+        if self.count <= _MAX_FLOAT32_TERMS and not self.g.dynamic:
             return self.g.node(op, values, [0, 2, 3])
         return self.g.node(op, values.cast(DOUBLE), [0, 2, 3]).cast()
 

@@ -1,15 +1,18 @@
-"""The priors follow from constants alone, so an exported model holds them as one initializer."""
+"""At fixed sizes the priors follow from constants alone, so an exported model holds them as one initializer."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from conformance.schema.blobs import Array
+from conformance_forks.pspnet.interp.onnx import with_four_axes
 from conformance_forks.ssd.prior_box.definition import PriorBox
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 
 
 def build(g: Graph, layer: PriorBox, features: Value, image: Value) -> Pass:
-    return [top(g, layer, place(g, layer, centred(sides(layer))))], None
+    return [top(g, layer, place(g, layer, features, image, centred(sides(layer))))], None
 
 
 def sides(layer: PriorBox) -> Array:
@@ -26,12 +29,18 @@ def centred(sizes: Array) -> Array:
     return np.concatenate([-sizes, sizes], axis=-1) / 2
 
 
-def place(g: Graph, layer: PriorBox, boxes: Array, down: Array | None = None) -> Value:
+def place(g: Graph, layer: PriorBox, features: Value, image: Value, boxes: Array, down: Array | None = None) -> Value:
     """Corners in pixels about the centre of a cell, laid on every cell: (rows, columns, boxes, 4).
 
     `down` moves each box by a share of the step between rows.
     """
-    cells, pixels = g.constant([float(size) for size in layer.cells]), g.constant([float(x) for x in layer.image])
+
+    def plane(bottom: Value, index: int, sizes: Sequence[float], is_given: bool = False) -> Value:
+        if g.dynamic and not is_given:
+            return with_four_axes(bottom, len(layer.shapes[index])).sizes(2, 4).cast()
+        return g.constant([float(size) for size in sizes])
+
+    cells, pixels = plane(features, 0, layer.cells), plane(image, 1, layer.image, bool(layer.given_image))
     step = g.constant(list(layer.given_step)) if layer.given_step else pixels / cells
     rows, columns = (g.Range(0.0, g.Gather(cells, axis), 1.0) + layer.offset for axis in (0, 1))
     rows = rows.reshape([-1, 1, 1, 1])

@@ -8,4 +8,4 @@ from conformance_onnx.layers import Pass
 
 def build(g: Graph, layer: PriorBox, features: Value, image: Value) -> Pass:
     boxes = centred(sides(layer)[0]).repeat(2, axis=0)
-    return [top(g, layer, place(g, layer, boxes, down=np.resize([0, 0.5], len(boxes))))], None
+    return [top(g, layer, place(g, layer, features, image, boxes, down=np.resize([0, 0.5], len(boxes))))], None
