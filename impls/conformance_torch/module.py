@@ -71,7 +71,7 @@ class LayerFunction(nn.Module):
             sizes = [tuple(int(size) for size in shape) for shape in shapes]
             definition = define(self.message(), sizes, self.top_count, phase, self.revision)
             if blobs is not None:
-                definition.check_blob_shapes([tuple(blob.shape) for blob in blobs])
+                definition.check_blob_shapes([tuple(blob.shape) for blob in blobs[: len(definition.blob_shapes)]])
             definition.layer = _plain(definition.layer)
             self._definitions[key] = definition
         return self._definitions[key]

@@ -8,6 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from conformance.errors import InputError, Rejected, Unsupported
+from conformance.layers.bvlc.batch_norm import BatchNorm
+from conformance.layers.bvlc.scale import Scale
 from conformance.layers.definition import Definition
 from conformance.model.net import Node
 from conformance.model.read.model import Model
@@ -35,6 +37,7 @@ class _Wires(NamedTuple):
     blobs: tuple[tuple[str, Shape, bool], ...]  # The name, the shape here, and whether this layer gives it no diff.
     spent: tuple[int, ...]  # The tops that nothing needs afterwards.
     layout: str | None  # The `torch.memory_format` that it wants its bottoms in, by name, as that does not pickle.
+    is_merged: bool  # It is a Scale that the BatchNorm just before it computes.
 
 
 class Net(nn.Module):
@@ -99,13 +102,14 @@ class Net(nn.Module):
         tops: list[Any] = [x if x.is_floating_point() else x.to(self._label_type()) for x in given]
         if self._waiting is not None:
             self._set_up(self._waiting, {name: tuple(x.shape) for name, x in zip(self.inputs, tops)})
-        for layer, wires in zip(self.layers, self._wires):
+        for layer, wires, following in zip(self.layers, self._wires, [*self._wires[1:], None]):
             bottoms = [tops[number].detach() if stops else tops[number] for number, stops in wires.bottoms]
             if wires.layout:
                 bottoms = [_laid_out(bottom, wires.layout) for bottom in bottoms]
-            blobs = [self._blob(name, shape, is_frozen) for name, shape, is_frozen in wires.blobs]
+            held = wires.blobs + following.blobs if following is not None and following.is_merged else wires.blobs
+            blobs = [self._blob(name, shape, is_frozen) for name, shape, is_frozen in held]
             try:
-                tops += layer.compute(bottoms, blobs)  # type: ignore[operator]
+                tops += bottoms if wires.is_merged else layer.compute(bottoms, blobs)  # type: ignore[operator]
             except Rejected as error:
                 raise Rejected(f"layer {wires.name!r}: {error}", error.rule) from None
             for number in wires.spent:
@@ -134,7 +138,7 @@ class Net(nn.Module):
         numbers = {top: i for i, top in enumerate([*net.inputs, *(top for node in net.nodes for top in node.tops)])}
         # The user may differentiate the outputs of a net without a loss, and with respect to its inputs too.
         flow = backward_flow(net, training.loss_diffs or net.outputs, model.force_backward, net.inputs)
-        self._wires = []
+        self._wires: list[_Wires] = []
         for node, spent in zip(net.nodes, net.last_uses()):
             layer = node.definition
             stops = set(stopped_bottoms(layer)) - set(flow.bottoms.get(layer, ()))
@@ -144,7 +148,8 @@ class Net(nn.Module):
                 learns_elsewhere = getattr(self, names[key]).requires_grad and not _gets_diff(training, node, i)
                 blobs.append((names[key], layer.blob_shapes[i], learns_elsewhere))
             unneeded = tuple(numbers[top] for top in spent if top not in training.loss_weights)
-            self._wires.append(_Wires(node.name, bottoms, tuple(blobs), unneeded, _layout(layer)))
+            layout, is_merged = _layout(layer), _is_merged(training, node)
+            self._wires.append(_Wires(node.name, bottoms, tuple(blobs), unneeded, layout, is_merged))
         self._outputs = [(top.name, numbers[top]) for top in net.outputs]
         self._losses = [
             (numbers[top], weight, top in training.loss_diffs) for top, weight in training.loss_weights.items()
@@ -189,14 +194,26 @@ class Net(nn.Module):
         super()._load_from_state_dict(*arguments)
 
 
+def _is_merged(training: TrainingNet, node: Node) -> bool:
+    """Whether a layer is a Scale with a factor and a bias for each channel, and alone reads the BatchNorm before it."""
+    net, layer = training.net, node.definition
+    if type(layer) is not Scale or len(node.bottoms) > 1 or stopped_bottoms(layer) or not net.positions[node]:
+        return False
+    bottom, before = node.bottoms[0], net.nodes[net.positions[node] - 1]
+    is_alone = len(net.readers[bottom]) == 1 and bottom not in (*net.outputs, *training.loss_weights)
+    by_channel = layer.layer.scale_param.axis == 1 and layer.blob_shapes == [bottom.shape[1:2]] * 2
+    return type(before.definition) is BatchNorm and before.tops == (bottom,) and is_alone and by_channel
+
+
 def _layout(layer: Definition) -> str | None:
     """A CPU convolves and pools about 1.5 times as fast with the channels last, and the next layers keep that layout.
 
-    A fork's or a user's function may count on Caffe's.
+    A fork's or a user's function may count on Caffe's layout.
     """
     if layer.fork:
         return "contiguous_format"
-    return "channels_last" if layer.sums_products and len(layer.window_remainders()) == 2 else None
+    convolves = layer.sums_products and len(layer.window_remainders()) == 2
+    return "channels_last" if convolves else None
 
 
 def _laid_out(bottom: Tensor, layout: str) -> Tensor:

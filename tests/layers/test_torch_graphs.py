@@ -11,8 +11,9 @@ import numpy as np
 import pytest
 
 from bundled import BVLC_LAYERS, FORK_LAYERS, accepted
-from conformance import Call
+from conformance import Call, define
 from conformance.backends.registry import golden
+from conformance.cases.tensors import seeded_blobs
 from conformance.layers.lookup import definition_class
 from conformance.schema import message_class
 from conformance.schema.convert import to_layer
@@ -134,7 +135,8 @@ def fresh_compiler():
 def module_of(example, phase):
     shapes = [[3 if size == N else size for size in shape] for shape in example.shapes]
     text = f'type: "{example.type}" {example.fields}'
-    return library.Layer(text, shapes, top_count=example.tops, revision="master").train(phase == "TRAIN")
+    blobs = seeded_blobs(define(text, shapes, example.tops, revision="master"), "")  # The default fillers give zeros.
+    return library.Layer(text, shapes, blobs, example.tops, "master").train(phase == "TRAIN")
 
 
 def call_of(example, module, batch):

@@ -10,7 +10,7 @@ from conformance import Rejected
 torch = pytest.importorskip("torch")
 library = pytest.importorskip("conformance_torch")
 
-CONVOLUTION = 'type: "Convolution" convolution_param { num_output: 2 kernel_size: 3 }'
+CONVOLUTION = 'type: "Convolution" convolution_param { num_output: 2 kernel_size: 3 weight_filler { type: "xavier" } }'
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda module: pickle.loads(pickle.dumps(module))])

@@ -68,7 +68,7 @@ def test_it_moves_to_another_type_and_device(tmp_path):
     assert all(blob.is_meta for blobs in net.blobs.values() for blob in blobs) and solver.iteration == 0
 
 
-@pytest.mark.parametrize(("kind", "policy"), zip(TYPES, list(POLICIES)[1:]))
+@pytest.mark.parametrize(("kind", "policy"), list(zip(TYPES, list(POLICIES)[1:])))
 def test_training_resumes_exactly(tmp_path, kind, policy):
     text = f'type: "{kind}" {TYPES[kind]} lr_policy: "{policy}" {POLICIES[policy]} max_iter: 9'
     batches, saved = [batch() for _ in range(4)], io.BytesIO()

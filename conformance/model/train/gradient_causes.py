@@ -45,8 +45,8 @@ class WrongGradients:
                     return node, cause, True
         node, *others = suspects
         wrong_blobs = [str(index) for index, key in enumerate(keys_of(node)) if key in self.wrong]
-        what = f"its blob {' and '.join(wrong_blobs)}" if wrong_blobs else "its bottom"
-        seen = f"the diff of {what} differs, and no diff nearer the loss was seen to"
+        what = f"its blob {wrong_blobs[0]}" if wrong_blobs else "its bottom"
+        seen = f"the diff of {what} differs"
         if others:
             seen += f"; that bottom's diff also comes from {' and '.join(map(named, others))}"
         return node, f"{named(node)}: {seen}", False

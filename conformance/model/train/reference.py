@@ -113,15 +113,23 @@ class Reference:
             ]
             noisy = replace(call, bottoms=bottoms)
             noisy.adopt(call.definition)
-            return _rounded(from_golden(noisy))
+            return _rounded(from_golden(noisy), generator)
 
         return answer
 
 
-def _rounded(expected: Expectation) -> Outputs:
-    """An answer with a typical rounding error in the diffs of its bottoms."""
-    diffs = [
-        None if diff is None else perturb(diff, diff, expected.tolerance(("bottom_diffs", index)))
-        for index, diff in enumerate(expected.answer.bottom_diffs or ())
-    ]
+def _rounded(expected: Expectation, generator: np.random.Generator) -> Outputs:
+    """An answer with a typical rounding error in the diffs of its bottoms.
+
+    An error in a batch's statistics shifts a whole channel one way, and so does not average out in later sums.
+    """
+    diffs = list(expected.answer.bottom_diffs or ())
+    for index, diff in enumerate(diffs):
+        if diff is None:
+            continue
+        tolerance = expected.tolerance(("bottom_diffs", index))
+        diffs[index] = noisy = perturb(diff, diff, tolerance)
+        if expected.call.definition.updates_blobs and diff.ndim > 1:
+            signs = generator.choice([-1, 1], (diff.shape[1], *[1] * (diff.ndim - 2)))
+            diffs[index] = np.asarray(noisy + signs * np.abs(noisy - diff), np.float32)
     return replace(expected.answer, bottom_diffs=diffs)
