@@ -117,6 +117,7 @@ class Definition:
     is_random: bool = False  # An answer is then held to the golden's with the same draw. See `Call.drawn`.
     label_bottoms: tuple[int, ...] = ()  # Labels, indices and flags: no gradient, and never rounded.
     constant_bottoms: tuple[int, ...] = ()  # Other bottoms that get no gradient.
+    shape_bottoms: tuple[int, ...] = ()  # Those of them of which only the shape is read.
     blobs_have_gradients: bool = True
     updates_blobs: bool = False
     average_momentum: float = 0.0  # In the long run, the share of each of its `averages` that one batch replaces.

@@ -36,6 +36,14 @@ class Node:
     def type(self) -> str:
         return self.definition.type_name()
 
+    @property
+    def value_bottoms(self) -> set[Top]:
+        """The bottoms whose values the layer reads, and not only their shapes."""
+        layer = self.definition
+        return {
+            top for i, top in enumerate(self.bottoms) if i not in layer.shape_bottoms and not layer.reads_only_shapes
+        }
+
     def call(self, values: Mapping[Top, Array]) -> Call:
         layer, bottoms = self.definition, [values[bottom] for bottom in self.bottoms]
         call = Call(layer.layer, bottoms, self.blobs, layer.top_count, None, layer.phase, layer.revision)
@@ -94,10 +102,10 @@ class Net:
 
     @cached_property
     def readers(self) -> Mapping[Top, Sequence[Node]]:
-        """The layers that read each input and top, in the net's order."""
+        """The layers that read the values of each input and top, in the net's order."""
         readers: dict[Top, list[Node]] = {top: [] for top in (*self.inputs, *self._makers)}
         for node in self.nodes:
-            for bottom in set(node.bottoms):
+            for bottom in node.value_bottoms:
                 readers[bottom].append(node)
         return readers
 

@@ -20,6 +20,7 @@ from conformance_onnx.exposing import Exposer
 from conformance_onnx.loading import load_model, stored_tensors
 from conformance_onnx.scales import Scales, is_quantized
 
+_FLOATS = (TensorProto.FLOAT, TensorProto.FLOAT16)
 _SMALL = 1 << 16  # Values in a bias and the like, whose faults can be too faint to show in a tensor.
 
 
@@ -50,10 +51,8 @@ class TracedGraph:
                 if name and (ancestors or name in self.outputs):
                     self._bits[name], self._ancestors[name] = 1 << len(self._bits), ancestors
         try:
-            small = [
-                t for t in self._stored.values() if t.data_type == TensorProto.FLOAT and math.prod(t.dims) <= _SMALL
-            ]
-            self._weights = [numpy_helper.to_array(tensor) for tensor in small]
+            small = [t for t in self._stored.values() if t.data_type in _FLOATS and math.prod(t.dims) <= _SMALL]
+            self._weights = [numpy_helper.to_array(tensor).astype(np.float32, copy=False) for tensor in small]
         except ValueError as error:
             raise CannotRun(f"the graph does not load: {error}") from None
         self._places: dict[str, str] = {}

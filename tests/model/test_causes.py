@@ -251,3 +251,30 @@ def test_an_int8_graph_is_held_to_its_own_scales(files, blobs, tmp_path, form, p
     assert "cuts off" in " ".join(verify(given=images[0] * 50).notes)
     with pytest.raises(InputError, match="give a real one with --input"):
         verify(given=None)
+
+
+def test_a_module_may_take_its_channels_last(files, blobs):
+    run = assert_matches(Port(blobs, before=lambda x: x.permute(0, 3, 1, 2)), *files, fixed_size=True)
+    assert "The port takes its images with the channels last." in run.notes
+
+
+def test_a_layer_that_reads_only_a_shape_vouches_for_no_values(tmp_path):
+    text = (
+        data(1, 3, 6, 6)
+        + conv("conv", "data", 3)
+        + layer("crop", "Crop", "data conv")
+        + layer("sum", "Eltwise", "crop conv")
+    )
+    files = save(tmp_path, text)
+    weight, bias = map(torch.from_numpy, load_model(*files).net().blobs["conv"])
+    with pytest.raises(AssertionError, match=r"guilty layer: conv .*\n.*mirrors"):
+        assert_matches(lambda x: torch.tensor(x) + torch.conv2d(torch.tensor(x), weight.flip(2, 3), bias, 1, 1), *files)
+
+
+def test_a_fault_that_only_another_input_shows_is_listed_too(tmp_path):
+    files = save(tmp_path, data(2, 6) + layer("relu", "ReLU", "data") + fc("fc", "relu"))
+    module = torch.nn.Sequential(torch.nn.ReLU6(), torch.nn.Linear(6, 5, bias=False))
+    module[1].weight.data = torch.from_numpy(load_model(*files).net().blobs["fc"][0])
+    with pytest.raises(AssertionError) as error:
+        assert_matches(module, *files)
+    assert [name for name, cause in faults_in(str(error.value)) if cause] == ["relu", "fc"]

@@ -8,7 +8,7 @@ class Crop(Definition):
     """A window of the first bottom, with the sizes of the second from `axis` on."""
 
     bottom_range = (2, 2)
-    constant_bottoms = (1,)
+    constant_bottoms = shape_bottoms = (1,)
 
     def set_up(self) -> None:
         param, (shape, reference) = self.layer.crop_param, self.shapes

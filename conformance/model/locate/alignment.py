@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from conformance.check.expect import Expectation
-from conformance.errors import Rejected, Undefined, Unsupported
+from conformance.errors import Undefined, Unsupported
 from conformance.layers.definition import Call
 from conformance.layers.tolerance import FLT_MIN, Tolerance, largest
 from conformance.model.locate.choices import other_answers
@@ -29,6 +29,7 @@ from conformance.schema.blobs import Array
 
 Patch = Callable[[Call], Sequence[Array]]  # What a layer gives in the port, where that is known to differ from Caffe.
 Computed = dict[Top, tuple[Array, Tolerance]]
+_NO_ANSWER = (ValueError, IndexError, Unsupported)  # Caffe refuses other shapes, or a mistake does not apply to them.
 _QUANTIZED_CANDIDATES = 5  # A sample says little about a clipped tensor, so this many are compared in full.
 
 
@@ -62,7 +63,7 @@ class Alignment:
     ) -> None:
         """`earlier` is the same with other patches. Its work is kept up to the first layer where they differ."""
         self.net, self.feeds, self.trace, self.channels_last = net, feeds, trace, channels_last
-        self.patches = patches or {}
+        self.patches, self._whole_net = patches or {}, net
         self.values = {top: feeds[top.name] for top in net.inputs}  # The port's where matched, else the golden's.
         self.peaks: dict[Top, float] = {}  # The largest magnitude in each top.
         self.matches: dict[Top, Match] = {}
@@ -88,8 +89,8 @@ class Alignment:
                 self._perturbed.pop(top, None)
 
     def with_patches(self, patches: Mapping[Node, Patch]) -> Alignment:
-        """The alignment with other patches. This one must have reached the end of the net."""
-        return Alignment(self.net, self.feeds, self.trace, self.channels_last, patches, earlier=self)
+        """The alignment of the same run with other patches."""
+        return Alignment(self._whole_net, self.feeds, self.trace, self.channels_last, patches, earlier=self)
 
     @property
     def wrong_outputs(self) -> list[Top]:
@@ -106,7 +107,7 @@ class Alignment:
             if patch:
                 return {top: (x, self._bound_for(top, x)) for top, x in _patched_tops(node, values, patch).items()}
             tops = _tops_of(node, node.answer(values))
-        except (Rejected, Undefined, Unsupported):
+        except _NO_ANSWER:
             return {}
         return {top: (value, self._with_drift(top, value, tolerance)) for top, (value, tolerance) in tops.items()}
 
@@ -159,6 +160,8 @@ class Alignment:
 
     def measure(self, value: Array, view: View, tolerance: Tolerance) -> tuple[float, float]:
         """A tensor's largest error against a value, and a share of what is allowed, which exceeds 1 if it differs."""
+        if self.trace.tensors[view.name].size != value.size:  # As when a detector keeps other rows.
+            return np.inf, np.inf
         actual, quantized = self.trace.read(view, value.shape), self.trace.quantized
         if view.name not in quantized:
             return measure(value, actual, tolerance)
@@ -192,7 +195,7 @@ class Alignment:
             for node in (*self.patches, *earlier.patches)
             if self.patches.get(node) is not earlier.patches.get(node)
         ]
-        start = min(self.net.positions[node] for node in differing)
+        start = min([len(earlier.net.nodes), *(self.net.positions[node] for node in differing)])
         kept = {*self.net.inputs, *(top for node in self.net.nodes[:start] for top in node.tops)}
         for name in ("values", "peaks", "matches", "returned", "_after", "_products", "_bounds", "_drift"):
             setattr(self, name, {top: known for top, known in getattr(earlier, name).items() if top in kept})
@@ -256,7 +259,7 @@ class Alignment:
         """The layer's tops by its patch, or the golden's where that does not apply."""
         try:
             patched = _patched_tops(node, self.values, self.patches[node])
-        except (Rejected, Undefined, Unsupported):
+        except _NO_ANSWER:
             return tops
         for top, value in patched.items():
             own, tolerance = tops[top]
@@ -334,7 +337,7 @@ class Alignment:
         values = ChainMap(bottoms, self.values)
         try:
             return bottoms, _patched_tops(node, values, patch) if patch else node.run(values)
-        except (Rejected, Undefined, Unsupported):
+        except _NO_ANSWER:
             return {}, {}
 
     def _measure_drift(self, node: Node, top: Top, bottoms: Mapping[Top, Array], tops: Mapping[Top, Array]) -> None:

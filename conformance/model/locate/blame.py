@@ -25,7 +25,7 @@ def blame(alignment: Alignment) -> Culprit | None:
     if hidden_fault:
         faults.add(hidden_fault)
     if not faults:
-        return scaled_blob_without_effect(alignment)
+        return None if alignment.patches else scaled_blob_without_effect(alignment)
 
     wrong = _wrong_tops(alignment, faults)
     in_order, constants = [top for node in net.nodes for top in node.tops if top in wrong], constant_tops(net)
@@ -54,7 +54,7 @@ def _confirmed_tops(alignment: Alignment, faults: set[Top]) -> set[Top]:
     confirmed = {top for top in alignment.matches if alignment.has_own_tensor(top)} - faults
     for node in reversed(alignment.net.nodes):
         if confirmed.intersection(node.tops):
-            confirmed.update(set(node.bottoms) - faults)
+            confirmed.update(node.value_bottoms - faults)
     return confirmed
 
 
@@ -64,12 +64,20 @@ def _wrong_tops(alignment: Alignment, faults: set[Top]) -> set[Top]:
     suspects = set(faults)
     for node in reversed(alignment.net.nodes):
         if suspects.intersection(node.tops):
-            suspects.update(set(node.bottoms) - confirmed)
+            suspects.update(
+                bottom for bottom in node.bottoms if _lacks_its_size(alignment, bottom) and bottom not in confirmed
+            )
+            suspects.update(node.value_bottoms - confirmed)
     wrong = faults | (suspects - alignment.matches.keys() - set(alignment.net.inputs))
     for node in alignment.net.nodes:
-        if wrong.intersection(node.bottoms):
+        if wrong.intersection(node.value_bottoms):
             wrong.update(set(node.tops) - alignment.matches.keys())
     return wrong
+
+
+def _lacks_its_size(alignment: Alignment, top: Top) -> bool:
+    """Whether the port has no tensor of a top's size, which a layer that reads only that top's shape would show."""
+    return top not in alignment.matches and not alignment.near(top)
 
 
 def _fusible_chain(first: Top, readers: Mapping[Top, Sequence[Node]], wrong: set[Top]) -> list[Top]:

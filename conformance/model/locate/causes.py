@@ -16,8 +16,14 @@ from conformance.model.locate.alignment import Alignment, Match, Patch
 from conformance.model.locate.explain import MAX_FUSED, Culprit, earliest_versions
 from conformance.model.locate.fitting import least_squares, rounded
 from conformance.model.locate.hidden import port_continues_from
-from conformance.model.locate.suspects import LEFT_OUT_WITH_BLOBS, is_opaque, mistakes_to_try, suspect_layers
-from conformance.model.locate.trace import View
+from conformance.model.locate.suspects import (
+    EXTRA_RELU,
+    LEFT_OUT_WITH_BLOBS,
+    is_opaque,
+    mistakes_to_try,
+    suspect_layers,
+)
+from conformance.model.locate.trace import View, measure
 from conformance.model.net import Node, Top
 from conformance.schema.blobs import Array
 
@@ -50,7 +56,7 @@ def patch_of(mistake: Mistake, number: float | None) -> Patch:
 
 
 def find_causes(alignment: Alignment, culprit: Culprit) -> list[Cause]:
-    """The best cause, followed by those in other layers that fit as well. It is empty if no mistake fits."""
+    """The best cause, followed by any others that fit as well. It is empty if no mistake fits."""
     search, found = _Search(alignment), list[Cause]()
     for node in suspect_layers(alignment, culprit):
         for mistake in mistakes_to_try(node.call(alignment.values)):
@@ -62,14 +68,32 @@ def find_causes(alignment: Alignment, culprit: Culprit) -> list[Cause]:
         return []
     least = min(cause.match.error / (alignment.peaks[cause.top] or 1) for cause in found)
     found = [cause for cause in found if cause.match.error / (alignment.peaks[cause.top] or 1) <= 4 * least + 1e-6]
-    found.sort(key=lambda cause: (cause.mistake.is_bare_factor, cause.number is not None, len(cause.nodes)))
+    found.sort(
+        key=lambda cause: (
+            cause.mistake.is_bare_factor,
+            cause.mistake is EXTRA_RELU,
+            cause.number is not None,
+            len(cause.nodes),
+        )
+    )
     if culprit.fits and found[0].number is not None:  # One number in a blob is as simple as one in a formula.
         return []
-    best_of_layer: dict[Node, Cause] = {}
-    for cause in found:
-        if cause is found[0] or not cause.mistake.is_bare_factor:
-            best_of_layer.setdefault(cause.nodes[0], cause)
-    return list(best_of_layer.values())
+    best, others = found[0], [cause for cause in found[1:] if not cause.mistake.is_bare_factor]
+    return [best, *(cause for cause in others if not _is_the_same(alignment, best, cause))]
+
+
+def _is_the_same(alignment: Alignment, one: Cause, other: Cause) -> bool:
+    """Whether two mistakes agree on random bottoms too, so that they are one fault in other words."""
+    node, random = one.nodes[0], np.random.default_rng(0)
+    if other.nodes[0] is not node:
+        return other.mistake is EXTRA_RELU
+    bottoms = {
+        top: random.permuted(alignment.values[top].ravel()).reshape(alignment.values[top].shape) for top in node.bottoms
+    }
+    first, second = (alignment.compute(node, bottoms, cause.patch()).get(node.tops[0]) for cause in (one, other))
+    if first is None or second is None:
+        return True
+    return first[0].shape == second[0].shape and measure(first[0], second[0], first[1])[1] <= 2
 
 
 class _Search:

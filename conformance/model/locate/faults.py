@@ -1,45 +1,26 @@
-"""Finds every fault that one input shows.
+"""Finds every fault of a port, on one input after another.
 
 Once a fault is found, the golden is patched to go wrong there as the port does: by the mistake that is its cause, or
-else with the port's own values. Whatever then still differs is a fault of its own.
+else with the port's own values. Whatever then still differs is a fault of its own. A cause is kept for the next input,
+which either bears it out or refutes it.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from conformance.model.convention import Convention
-from conformance.model.locate import describe
 from conformance.model.locate.alignment import Alignment, Patch
 from conformance.model.locate.blame import blame
-from conformance.model.locate.causes import Cause, find_causes
-from conformance.model.locate.explain import Culprit, earliest_versions
-from conformance.model.locate.few_bits import out_of_range, overflow
-from conformance.model.locate.hidden import port_continues_from
+from conformance.model.locate.causes import Cause
+from conformance.model.locate.diagnose import Fault, diagnose, fault_of_input
+from conformance.model.locate.explain import Culprit
+from conformance.model.locate.few_bits import overflow
 from conformance.model.locate.input_fault import input_fault
-from conformance.model.locate.suspects import is_opaque
-from conformance.model.locate.trace import View
-from conformance.model.locate.weights import other_weights
-from conformance.model.net import Node, Top
-from conformance.results import Mismatch, Step
+from conformance.model.locate.trace import Trace
+from conformance.model.net import Net, Node
 from conformance.schema.blobs import Array
 
 MOST_FAULTS = 10
-
-
-@dataclass
-class Fault:
-    """What is wrong with one layer, or with one input if `node` is None."""
-
-    step: Step
-    node: Node | None
-    lines: list[str]
-    mismatch: Mismatch | None = None
-    cause: str | None = None
-    rule: str | None = None
-    place: str | None = None  # Where the port computes it, in the user's names.
-    repeats: list[Node] = field(default_factory=list)  # The later layers with the same cause.
-    convention: Convention | None = None
-    is_located: bool = True  # False if the port shows too little to say where it goes wrong.
 
 
 def first_culprit(alignment: Alignment) -> Culprit | None:
@@ -47,137 +28,93 @@ def first_culprit(alignment: Alignment) -> Culprit | None:
     return overflow(alignment, blamed) or blamed
 
 
-def find_faults(alignment: Alignment, culprit: Culprit, raw: Mapping[str, Array]) -> tuple[list[Fault], bool]:
-    """The faults in the net's order, and whether the port was shown to be right apart from them.
+class FaultFinder:
+    """`faults` holds those found so far in one net. `is_complete` says that nothing else was seen to differ."""
 
-    `raw` holds the inputs as the port was given them.
-    """
-    faults: list[Fault] = []
-    left: Culprit | None = culprit
-    if not culprit.cause and (found := input_fault(alignment, culprit, raw)):
-        top, convention, under_convention = found
-        faults.append(_input_fault(alignment, culprit, top, convention))
-        alignment, left = under_convention, first_culprit(under_convention)
+    def __init__(self, net: Net) -> None:
+        self.net, self.is_complete = net, True
+        self._faults: list[Fault] = []
+        self._patches: dict[Node, Patch] = {}  # Those that are mistakes, and so hold for any input.
+        self._owners: dict[Node, Fault] = {}  # For each patched layer, the fault whose cause it has.
+        self._conventions: dict[str, Convention] = {}
+        self._is_transposed = False
 
-    whole, patches, known = alignment, dict(alignment.patches), dict[tuple[object, ...], Fault]()
-    guessed: dict[Node, Fault] = {}  # The layers that are patched only because earlier ones of their type were wrong.
-    for _ in range(2 * MOST_FAULTS):
-        if left is None or len(faults) == MOST_FAULTS:
-            break
-        if doubtful := _doubtful_guesses(alignment, left, guessed):
-            for node in doubtful:
-                del patches[node], guessed[node]
-        else:
-            fault, cause, repair = _diagnose(alignment, left)
-            if faults and not (fault.cause or fault.mismatch):  # Nothing shows that the port even has this layer.
+    @property
+    def faults(self) -> list[Fault]:
+        """In the net's order."""
+        return sorted(self._faults, key=lambda fault: self.net.positions[fault.node] if fault.node else -1)
+
+    def align(
+        self, feeds: Mapping[str, Array], raw: Mapping[str, Array], trace: Trace, channels_last: bool
+    ) -> Alignment:
+        """The alignment on an input, with the known causes built in. `raw` holds the inputs as the port got them."""
+        feeds = {**feeds, **{name: each.apply(raw[name]) for name, each in self._conventions.items()}}
+        trace.may_be_transposed |= self._is_transposed
+        return Alignment(self.net, feeds, trace, channels_last, dict(self._patches))
+
+    def follow(self, alignment: Alignment, culprit: Culprit | None, raw: Mapping[str, Array], where: str) -> None:
+        """Add the faults that an alignment from `align` shows, of which `culprit` is the first."""
+        if culprit and not (culprit.cause or self._patches) and (found := input_fault(alignment, culprit, raw)):
+            top, self._conventions[found[0].name], under_convention = found
+            self._faults = [fault for fault in self._faults if fault.node or fault.step.layer != top.name]
+            self._faults.append(replace(fault_of_input(alignment, culprit, *found), where=where))
+            alignment, culprit = under_convention, first_culprit(under_convention)
+            self._is_transposed = alignment.trace.may_be_transposed
+
+        adopted = {node: patch for node, patch in alignment.patches.items() if node not in self._patches}
+        for _ in range(2 * MOST_FAULTS):
+            if culprit is None or len(self._faults) == MOST_FAULTS:
                 break
-            key = (fault.step.type, fault.cause)
-            if cause and key in known:
-                later = _later_layers_of_its_type(whole, cause.nodes[0], patches)
-                repair = dict.fromkeys(later, cause.patch())
-                guessed |= dict.fromkeys(later[1:], known[key])
-                known[key].repeats.append(later[0])
+            fault, cause, repair = diagnose(alignment, culprit)
+            involved = cause.nodes if cause else [*fault.region, *map(self.net.maker, culprit.chain)]
+            if refuted := self._patches.keys() & involved:
+                self._withdraw(min(refuted, key=self.net.positions.__getitem__))
             else:
-                faults.append(known.setdefault(key, fault) if cause else fault)
-            if not repair or repair.keys() & patches.keys():
-                break
-            patches = {**patches, **repair}
-        alignment = (whole if alignment.ended_at else alignment).with_patches(dict(patches))
-        left = first_culprit(alignment)
+                if self._faults and alignment.trace.failure and not (fault.cause or fault.mismatch):
+                    break  # The port ended before it came to this layer.
+                doubt = (
+                    not culprit.wrong,
+                    not fault.cause,
+                    len({fit.node for fit in culprit.fits}),
+                    not fault.mismatch,
+                )
+                self._add(replace(fault, where=where, doubt=doubt), cause)
+                if not repair or repair.keys() & adopted.keys():
+                    break
+                if not cause:
+                    adopted |= repair
+            alignment = alignment.with_patches(self._patches | adopted)
+            culprit = first_culprit(alignment)
 
-    for node, fault in guessed.items():
-        if node in alignment.changed and not (left and left.wrong.intersection(node.tops)):
-            fault.repeats.append(node)
-    return faults, left is None and alignment.ended_at is None
+        for node, fault in self._owners.items():
+            is_shown = node in alignment.changed and not (culprit and culprit.wrong.intersection(node.tops))
+            if is_shown and node is not fault.node and node not in fault.repeats:
+                fault.repeats.append(node)
+        self.is_complete &= culprit is None and alignment.ended_at is None
 
+    def _add(self, fault: Fault, cause: Cause | None) -> None:
+        """A cause that turns up a second time is taken to hold in the type's later layers, until one refutes it."""
+        nodes = list(cause.nodes) if cause else []
+        alike = [old for old in self._owners.values() if (old.step.type, old.cause) == (fault.step.type, fault.cause)]
+        if cause and alike:
+            later = self.net.nodes[self.net.positions[nodes[0]] :]
+            nodes += [node for node in later if node.type == nodes[0].type and node not in self._patches]
+            self._faults = [old for old in self._faults if old is alike[0] or not old.region & fault.region]
+            fault = alike[0]
+        elif not any(old.region & fault.region and old.doubt <= fault.doubt for old in self._faults):
+            self._faults = [old for old in self._faults if not old.region & fault.region] + [fault]
+        if cause:
+            self._patches |= dict.fromkeys(nodes, cause.patch())
+            self._owners |= dict.fromkeys(nodes, fault)
 
-def _later_layers_of_its_type(alignment: Alignment, node: Node, patched: Mapping[Node, Patch]) -> list[Node]:
-    """The layer itself comes first."""
-    later = alignment.net.nodes[alignment.net.positions[node] :]
-    return [each for each in later if each is node or (each.type == node.type and each not in patched)]
-
-
-def _doubtful_guesses(alignment: Alignment, culprit: Culprit, guessed: Mapping[Node, Fault]) -> list[Node]:
-    """If a guess may itself be what now differs, that guess and all later ones."""
-    net = alignment.net
-    involved = [node for node in (*culprit.group, *map(net.maker, culprit.chain)) if node in guessed]
-    if not involved:
-        return []
-    nodes = list(guessed)
-    return nodes[min(map(nodes.index, involved)) :]
-
-
-def _input_fault(alignment: Alignment, culprit: Culprit, top: Top, convention: Convention) -> Fault:
-    first = alignment.net.maker(culprit.chain[0])
-    cause = f"the port computes the model on its input {convention.words() or 'as it is'}"
-    differs = describe.mismatch(alignment, culprit)
-    lines = [f"it first shows in {first.name}", *([str(differs)] if differs else [])]
-    step = Step(top.name, "Input", top.name, "fail", case=top.name)
-    return Fault(step, None, lines, differs, cause, convention=convention)
-
-
-def _diagnose(alignment: Alignment, culprit: Culprit) -> tuple[Fault, Cause | None, Mapping[Node, Patch]]:
-    """The fault, the mistake that causes it if one does, and the patches with which the golden has the fault too."""
-    if culprit.cause:
-        return _fault(alignment, culprit, culprit.cause), None, {}
-    causes = find_causes(alignment, culprit) if culprit.wrong else []
-    if causes:
-        cause, view = causes[0], causes[0].match.view
-        has_caffes_size = alignment.trace.tensors[view.name].size == alignment.values[cause.top].size
-        shown = _ending_at(alignment, culprit, cause.top, view if has_caffes_size else None)
-        fault = _fault(alignment, replace(shown, fits=(), tensor=view.name), cause.words, cause.nodes[0])
-        fault.rule, fault.repeats = cause.mistake.rule or None, list(cause.nodes[1:])
-        fault.lines += [f"it would look the same if, in {other.nodes[0].name}, {other.words}" for other in causes[1:3]]
-        return fault, cause, dict.fromkeys(cause.nodes, cause.patch())
-
-    if is_opaque(alignment) and alignment.wrong_outputs and not culprit.fits:
-        top = alignment.wrong_outputs[0]
-        output = Culprit(
-            (alignment.net.maker(top),), top, next(iter(alignment.offered(top)), None), wrong=culprit.wrong
-        )
-        return replace(_fault(alignment, output, None), is_located=False), None, {}
-    words = describe.fit_in_words(culprit) if culprit.fits else out_of_range(alignment, culprit)
-    if not words and (found := other_weights(alignment, culprit)):
-        node, view, words = found
-        culprit = replace(culprit, group=(node,), top=node.tops[0], view=view)
-    version = _version_in_use(alignment, culprit)
-    if version and not culprit.view:
-        culprit = _ending_at(alignment, culprit, *version)
-    return _fault(alignment, culprit, words), None, _adopting(alignment, *version) if version else {}
-
-
-def _ending_at(alignment: Alignment, culprit: Culprit, top: Top, view: View | None) -> Culprit:
-    """The culprit with another top as the one that shows the fault."""
-    tops = culprit.chain[: culprit.chain.index(top) + 1] if top in culprit.chain else (top,)
-    return replace(culprit, group=tuple(map(alignment.net.maker, tops)), top=top, view=view)
-
-
-def _fault(alignment: Alignment, culprit: Culprit, cause: str | None, node: Node | None = None) -> Fault:
-    node = node or culprit.guilty
-    differs = describe.mismatch(alignment, culprit)
-    lines = list(describe.reasons(alignment, culprit, node, differs))
-    place = describe.place(alignment, node, culprit.view.name if culprit.view else culprit.tensor)
-    return Fault(describe.guilty_step(alignment, node, culprit), node, lines, differs, cause, place=place)
-
-
-def _version_in_use(alignment: Alignment, culprit: Culprit) -> tuple[Top, View] | None:
-    """A wrong top and the port's version of it: one that the port is seen to go on from, or else the likeliest."""
-    if not culprit.wrong:
-        return None
-    likeliest = [(culprit.top, culprit.view)] if culprit.view else []
-    earliest = [(culprit.chain[position], view) for position, view in earliest_versions(alignment, culprit.chain)]
-    others = []
-    for top in reversed(culprit.chain):
-        views = sorted(alignment.unexplained(top), key=lambda view: alignment.trace.positions[view.name])
-        others += [(top, view) for view in views[:4]]
-    for top, view in (*likeliest, *earliest, *others):
-        if port_continues_from(alignment, top, alignment.read(top, view), view):
-            return top, view
-    return likeliest[0] if likeliest else None
-
-
-def _adopting(alignment: Alignment, top: Top, view: View) -> dict[Node, Patch]:
-    """A patch that makes a layer give the port's version of one of its tops."""
-    node = alignment.net.maker(top)
-    tops = [alignment.read(each, view) if each is top else alignment.values[each] for each in node.tops]
-    return {node: lambda call: tops}
+    def _withdraw(self, node: Node) -> None:
+        """Take back a cause in a layer where the port does not bear it out, and in the later layers that have it."""
+        fault, position = self._owners[node], self.net.positions[node]
+        for each in [
+            each for each, owner in self._owners.items() if owner is fault and self.net.positions[each] >= position
+        ]:
+            del self._owners[each], self._patches[each]
+            if each in fault.repeats:
+                fault.repeats.remove(each)
+        if node is fault.node:
+            fault.cause, fault.rule, fault.doubt = None, None, (2,)

@@ -55,9 +55,9 @@ def out_of_range(alignment: Alignment, culprit: Culprit) -> str | None:
     """A cause that lies in the range of the port's numbers, and not in its arithmetic."""
     trace = alignment.trace
     versions = [(culprit.chain[position], view) for position, view in earliest_versions(alignment, culprit.chain)]
-    if trace.precision.is_narrow and any(
-        np.isinf(x).any() for _, view in versions for x in trace.constants_of(view.name)
-    ):
+    sizes = {blob.size for top in culprit.chain for blob in alignment.net.maker(top).blobs}
+    weights = [*trace.weights, *(each for _, view in versions for each in trace.constants_of(view.name))]
+    if trace.precision.is_narrow and any(each.size in sizes and np.isposinf(each).any() for each in weights):
         return f"one of its weights overflows {trace.precision.name}, which ends at {trace.precision.largest:g}"
     inputs = [top for top in culprit.group[0].bottoms if top in alignment.net.inputs and top not in alignment.matches]
     versions += [(top, view) for top in inputs for view in alignment.unexplained(top)[:1]]

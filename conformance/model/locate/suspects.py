@@ -1,6 +1,9 @@
 """The layers that may hold a fault, and the mistakes to try in each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice, permutations
 
 import numpy as np
 
@@ -14,6 +17,7 @@ from conformance.model.locate.blame import constant_tops
 from conformance.model.locate.explain import Culprit
 from conformance.model.net import Node, leading_to
 
+_MOST_REORDERED = 4  # Bottoms, of which every order is tried.
 _MOST_UNSEEN = 24  # Of the later layers for which a port shows no tensor.
 
 
@@ -58,7 +62,23 @@ def mistakes_to_try(call: Call) -> Iterator[Mistake]:
         in_play = {layer.rule_id(name) for name in (*layer.rules_in_play(call), "forward")}
     yield from (each for each in known_mistakes(type(layer)) if each.rule in in_play and _is_forward(each))
     yield LEFT_OUT_WITH_BLOBS if call.blobs else LEFT_OUT
+    if layer.runs_in_place and len(call.bottoms) == 1 and not (layer.is_fusible and call.blobs):  # An activation.
+        yield PLAIN_RELU
     yield EXTRA_RELU
+    if 2 < len(call.bottoms) <= _MOST_REORDERED:
+        for order in islice(permutations(range(len(call.bottoms))), 1, None):
+            words = (
+                f"it takes the bottoms in the order {', '.join(str(i + 1) for i in order)}; Caffe takes them as listed"
+            )
+            yield Mistake("", "reordered", "", words, partial(_reordered, order))
+
+
+def _reordered(order: Sequence[int], call: Call) -> Outputs:
+    return golden(replace(call, bottoms=[call.bottoms[index] for index in order]))
+
+
+def _plain_relu(call: Call) -> Outputs:
+    return Outputs([np.maximum(call.bottoms[0], 0)])
 
 
 def _left_out(call: Call) -> Outputs:
@@ -80,4 +100,5 @@ LEFT_OUT_WITH_BLOBS = Mistake(
     "it passes the bottom on unchanged: the layer is missing, or its weights were never loaded",
     _left_out,
 )
+PLAIN_RELU = Mistake("", "plain_relu", "", "it computes a plain ReLU in this layer's place", _plain_relu)
 EXTRA_RELU = Mistake("", "extra_relu", "", "it applies a ReLU after this layer; Caffe's net has none here", _extra_relu)

@@ -14,13 +14,7 @@ from conformance.model.read.prototxt import read_model_file
 from conformance.schema import Message
 from conformance.schema.blobs import Array, Shape, read_blob
 
-# The data layers that apply transform_param, each with the message in which older nets have the same fields.
-_OLD_PLACES = {
-    "Data": "data_param",
-    "ImageData": "image_data_param",
-    "WindowData": "window_data_param",
-    "MemoryData": "",
-}
+_TRANSFORMING = ("Data", "ImageData", "WindowData", "MemoryData")  # The data layers that apply transform_param.
 
 
 @dataclass(frozen=True)
@@ -30,16 +24,9 @@ class Preprocessing:
     layer: Message
     prototxt: Path
 
-    @cached_property
+    @property
     def param(self) -> Message:
-        param = type(self.layer.transform_param)()
-        param.CopyFrom(self.layer.transform_param)
-        if place := _OLD_PLACES[self.layer.type]:
-            old = getattr(self.layer, place)
-            for field in ("scale", "mean_file", "crop_size"):
-                if old.HasField(field):
-                    setattr(param, field, getattr(old, field))
-        return param
+        return self.layer.transform_param
 
     @property
     def changes_values(self) -> bool:
@@ -116,5 +103,5 @@ class Preprocessing:
 
 def preprocessing_of(layers: Sequence[Message], prototxt: Path) -> dict[str, Preprocessing]:
     """For each input that is a data layer's image, by its name."""
-    sources = [layer for layer in layers if layer.type in _OLD_PLACES and layer.top]
+    sources = [layer for layer in layers if layer.type in _TRANSFORMING and layer.top]
     return {layer.top[0]: Preprocessing(layer, prototxt) for layer in sources}

@@ -68,6 +68,9 @@ def _from_v1(old: Message, types: dict[str, str]) -> Message:
             getattr(layer, field.name).MergeFrom(value)
         else:
             setattr(layer, field.name, value)
+    for place in (old.data_param, old.image_data_param, old.window_data_param):  # Where transform_param's fields were.
+        for name in filter(place.HasField, ("scale", "mean_file", "crop_size", "mirror")):
+            setattr(layer.transform_param, name, getattr(place, name))
     for _ in range(max(len(getattr(old, name)) for name in _V1_BLOB_FIELDS)):
         layer.param.add()
     for spec, name in zip(layer.param, old.param):

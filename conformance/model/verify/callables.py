@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from conformance.layers.tolerance import PRECISIONS
 from conformance.model.locate.trace import Trace
 from conformance.model.read.load import load_model
 from conformance.model.train.gradients import assert_gradients_match
+from conformance.model.verify.feeds import make_feeds
 from conformance.model.verify.inputs import Inputs, read_inputs
 from conformance.model.verify.port import ModelPort, choose_port, verify_port
 from conformance.model.verify.sizes import other_sizes
@@ -66,7 +68,12 @@ def assert_matches(
         return ModelPort(info, net, way, trace, others, transforms=caffes_transforms(model, way))
 
     given = read_inputs(model, shapes or {}, list((inputs or {}).items()), conventions)
-    chosen = choose_port(set_up_each(ways_to_feed(model, given, {}), set_up))
+    ports = set_up_each(ways_to_feed(model, given, {}), set_up)
+    feeds = next(iter(make_feeds(ports[-1].net, ports[-1].inputs).values()))
+    if trace(feeds, True).failure and not trace(feeds, True, channels_last=True).failure:
+        last, note = partial(trace, channels_last=True), "The port takes its images with the channels last."
+        ports = [replace(each, trace=last, channels_last=True, notes=[note]) for each in ports]
+    chosen = choose_port(ports)
     run = verify_port(chosen)
     if run.exit_status:
         gaps = [f"Not checked: {gap}." for gap in run.backends[0].gaps]
@@ -76,7 +83,7 @@ def assert_matches(
         headline = f"{info.name} is not {'shown to be ' if gaps else ''}the model {model.name}."
         raise AssertionError("\n".join([headline, *gaps, *notes, *failures])) from next(iter(errors), None)
     if backward:
-        if chosen.inputs.conventions:
+        if chosen.inputs.conventions or chosen.channels_last:
             raise InputError("backward=True needs a module that takes the net's own inputs, without conventions")
         note = assert_gradients_match(port, model, chosen.net, chosen.make_feeds(chosen.net, chosen.inputs))
         return replace(run, notes=(*run.notes, note))

@@ -11,8 +11,9 @@ from conformance.errors import plural
 from conformance.model.convention import Convention
 from conformance.model.locate import describe
 from conformance.model.locate.alignment import Alignment
+from conformance.model.locate.diagnose import Fault
 from conformance.model.locate.explain import Culprit
-from conformance.model.locate.faults import MOST_FAULTS, Fault
+from conformance.model.locate.faults import MOST_FAULTS, FaultFinder
 from conformance.model.net import Top
 from conformance.results import CaseInfo, Result, Step
 from conformance.schema.convert import to_prototxt
@@ -29,8 +30,7 @@ class Findings:
     failures: list[Result] = field(default_factory=list)
     cases: dict[str, CaseInfo] = field(default_factory=dict)
 
-    def add(self, fault: Fault, port: str, where: str) -> None:
-        """`where` names the input on which the fault was seen."""
+    def add(self, fault: Fault, port: str) -> None:
         name, rules = fault.step.layer, (fault.rule,) if fault.rule else ()
         result = Result(
             name,
@@ -41,7 +41,7 @@ class Findings:
             rules=rules,
             rule=fault.rule,
             origin=GOLDEN,
-            message=f"{where}, " + "\n".join(fault.lines),
+            message=f"{fault.where}, " + "\n".join(fault.lines),
             mismatches=(fault.mismatch,) if fault.mismatch else (),
             cause=fault.cause,
         )
@@ -57,42 +57,36 @@ def guilty_note(name: str, layer_type: str, cause: str | None = None, is_first: 
     return f"{heading}\n  Cause: {cause}." if cause else heading
 
 
-def of_faults(
-    alignment: Alignment,
-    culprit: Culprit,
-    faults: Sequence[Fault],
-    is_right_otherwise: bool,
-    port: str,
-    where: str,
-    transforms: Mapping[str, Convention],
-) -> Findings:
+def first_sight(alignment: Alignment, culprit: Culprit) -> Findings:
+    """The steps and the notes of the first input on which a port is wrong, before its faults are known."""
+    wrong = {top for top in culprit.wrong if alignment.net.maker(top) not in culprit.group}
+    notes = list(describe.output_notes(alignment))
+    if not alignment.wrong_outputs:
+        notes.append("The outputs agree on this input, which hides the difference.")
+    return Findings([describe.step(alignment, node, wrong) for node in alignment.net.nodes], notes)
+
+
+def with_faults(seen: Findings, finder: FaultFinder, port: str, transforms: Mapping[str, Convention]) -> Findings:
     """`transforms` holds what Caffe's data layers do to the inputs."""
-    net = alignment.net
-    layers = [node for node in net.nodes if node.tops]
-    first = faults[0].node
-    before = set(layers[: layers.index(first)]) if first else set()
-    wrong = {top for top in culprit.wrong if net.maker(top) not in before and net.maker(top) not in culprit.group}
-    steps = {node: describe.step(alignment, node, wrong) for node in layers}
+    faults, steps = finder.faults, dict(zip(finder.net.nodes, seen.steps))
+    for node in finder.net.nodes[: finder.net.positions[faults[0].node] if faults[0].node else 0]:
+        if steps[node].status == "downstream":  # It was among the suspects.
+            steps[node] = Step(node.name, node.type, steps[node].blob, "unmatched")
     for fault in faults:
         if fault.node:
             steps[fault.node] = fault.step
         for node in fault.repeats:
             steps[node] = Step(node.name, node.type, node.tops[0].name, "fail", case=fault.step.layer)
-    findings = Findings([fault.step for fault in faults if not fault.node] + list(steps.values()), [])
-
-    findings.notes += describe.output_notes(alignment)
-    if not alignment.wrong_outputs:
-        findings.notes.append("The outputs agree on this input, which hides the difference.")
+    findings = Findings([fault.step for fault in faults if not fault.node] + list(steps.values()), list(seen.notes))
     for fault in faults:
-        findings.add(fault, port, where)
+        findings.add(fault, port)
         findings.notes.append(fault_note(fault, fault is faults[0], transforms))
-    if is_right_otherwise:
-        findings.notes.append("Given the port's own values from there on, nothing else differs on this input.")
+    if finder.is_complete:
+        findings.notes.append("Given the port's own values from there on, nothing else differs.")
     elif faults[0].is_located:
-        reason = (
-            f"only {MOST_FAULTS} faults are listed" if len(faults) == MOST_FAULTS else "the port could not be followed"
-        )
-        findings.notes.append(f"There may be more: after that, {reason}.")
+        is_full = len(faults) == MOST_FAULTS
+        reason = f"only {MOST_FAULTS} faults are listed" if is_full else "the port could not be followed to its end"
+        findings.notes.append(f"There may be more: {reason}.")
     return findings
 
 
@@ -143,5 +137,5 @@ def of_stray_output(alignment: Alignment, top: Top, name: str, port: str, where:
     guilty = Step(node.name, node.type, top.name, "fail", matched=name, case=node.name)
     steps = [guilty if each is node else describe.step(alignment, each) for each in alignment.net.nodes]
     findings = Findings(steps, list(describe.output_notes(alignment)))
-    findings.add(Fault(guilty, node, lines, differs), port, where)
+    findings.add(Fault(guilty, node, lines, differs, where=where), port)
     return findings

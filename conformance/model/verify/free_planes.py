@@ -67,9 +67,12 @@ def _grown(model: Model, net: Net, names: list[str], axis: int, size: int) -> Ne
         try:
             return model.net(shapes)
         except InputError as error:
-            named = re.search(r"(layer '.*?'): (.*)", str(error))
-            culprit, cause = named.groups() if named else ("the net", str(error))
-            reasons.append(
-                f"{culprit} prevents --dynamic: Caffe itself refuses an input of {shapes[names[0]]} ({cause})"
-            )
+            reasons.append(_refusal(str(error), shapes[names[0]]))
     raise InputError(f"{reasons[0]}; end the net earlier with --output, or export one size with --shape")
+
+
+def _refusal(error: str, shape: list[int]) -> str:
+    """Why the net cannot be set up for an input, in one line that starts with the layer."""
+    if named := re.search(r"(layer '.*?'): (.*)", error):
+        return f"{named[1]} prevents --dynamic: Caffe itself refuses an input of {shape} ({named[2]})"
+    return f"--dynamic cannot be verified at an input of {shape} ({error})"

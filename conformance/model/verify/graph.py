@@ -11,7 +11,7 @@ import numpy as np
 from conformance.backends.registry import load_entry_point
 from conformance.errors import CannotRun, InputError
 from conformance.model.convention import Convention
-from conformance.model.locate.faults import Fault
+from conformance.model.locate.diagnose import Fault
 from conformance.model.locate.trace import Trace
 from conformance.model.net import Net
 from conformance.model.read.caffemodel import MAX_BYTES
@@ -139,7 +139,7 @@ def _failing_at_the_input(run: Run, name: str) -> Run:
         step, None, ["it takes the height and the width in each other's place"], cause=cause, convention=convention
     )
     findings, network = Findings([], []), run.networks[0]
-    findings.add(fault, network.backend, "on every input")
+    findings.add(replace(fault, where="on every input"), network.backend)
     return replace(
         run,
         results=(*findings.failures, *run.results),

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 import numpy as np
 
@@ -12,16 +11,14 @@ from conformance.errors import CannotRun, InputError, Undefined, plural
 from conformance.model.convention import Convention
 from conformance.model.locate import describe
 from conformance.model.locate.alignment import Alignment
-from conformance.model.locate.explain import Culprit
-from conformance.model.locate.faults import find_faults, first_culprit
+from conformance.model.locate.faults import FaultFinder, first_culprit
 from conformance.model.locate.outputs import stray_outputs
 from conformance.model.locate.quantized import signal_to_noise
 from conformance.model.locate.trace import Trace
-from conformance.model.net import Net, Node
-from conformance.model.train.masks import with_masks_from
+from conformance.model.net import Net
 from conformance.model.verify.detectors import Replace, silent_detectors, with_lively_scores
 from conformance.model.verify.feeds import Feeds, each_usable, make_feeds, resized
-from conformance.model.verify.findings import Findings, of_faults, of_stray_output
+from conformance.model.verify.findings import Findings, first_sight, of_stray_output, with_faults
 from conformance.model.verify.inputs import Inputs
 from conformance.results import BackendInfo, Network, Result, Run, Step
 from conformance.results.broken_rules import rule_texts
@@ -48,14 +45,6 @@ class ModelPort:
     transforms: Mapping[str, Convention] = field(default_factory=dict)  # What Caffe's data layers do to the inputs.
 
 
-@dataclass(frozen=True)
-class _Failure:
-    """What one input showed to be wrong. The one with the lowest `rank` says the most."""
-
-    rank: tuple[float, ...]
-    findings: Callable[[], Findings]  # The search for causes waits until it is known which one that is.
-
-
 def choose_port(ports: Sequence[ModelPort]) -> ModelPort:
     """Of several ways to feed one port, the one under which it gets furthest. A tie goes to the last."""
 
@@ -63,7 +52,8 @@ def choose_port(ports: Sequence[ModelPort]) -> ModelPort:
         values = next(iter(port.make_feeds(port.net, port.inputs).values()))
         try:
             with np.errstate(all="ignore"):
-                alignment = _align(port, port.net, values, is_declared=True)
+                trace = _traced(port, values, is_declared=True)
+                alignment = Alignment(port.net, port.inputs.for_net(values), trace, port.channels_last)
                 culprit = first_culprit(alignment)
         except (Undefined, CannotRun):
             return -1
@@ -99,8 +89,7 @@ def verify_port(port: ModelPort, progress: Progress | None = None) -> Run:
 
     name, gaps = port.info.name, list[str]()
     if examiner.failure:
-        with np.errstate(all="ignore"):
-            findings = examiner.failure.findings()
+        findings = examiner.failure
         if all(result.layer != "Input" for result in findings.failures):
             notes += inputs.notes
     else:
@@ -134,10 +123,10 @@ def only_at_other_size(declared: str, other: str) -> str:
     return f"The port is right at {declared} and wrong at {other}. {advice}"
 
 
-def _align(port: ModelPort, net: Net, values: Mapping[str, Array], is_declared: bool) -> Alignment:
+def _traced(port: ModelPort, values: Mapping[str, Array], is_declared: bool) -> Trace:
     trace = port.trace(values, is_declared)
     trace.may_be_transposed = any(convention.transposed for convention in port.inputs.conventions.values())
-    return Alignment(with_masks_from(net, trace.tensors), port.inputs.for_net(values), trace, port.channels_last)
+    return trace
 
 
 class _Examiner:
@@ -145,38 +134,41 @@ class _Examiner:
 
     def __init__(self, port: ModelPort, progress: Progress | None) -> None:
         self.port, self.progress = port, progress
-        self.failure: _Failure | None = None
+        self.failure: Findings | None = None
         self.raised: str | None = None  # Why the port did not run to its end.
         self.steps: list[list[Step]] = []  # For each input on which the port is right.
         self.notes: list[str] = []  # On the first of those.
         self.precision = "float32"
         # The detectors that have not yet found anything, so that nothing shows how the port decodes and selects.
-        self.silent: dict[int, Node] = {
-            i: node for i, node in enumerate(port.net.nodes) if node.definition.makes_choices
-        }
-        self._has_replaced = False
+        self.silent = {i: node for i, node in enumerate(port.net.nodes) if node.definition.makes_choices}
+        self._seen: Findings | None = None  # What the first input with a fault showed.
 
     def examine(self, net: Net, inputs: Inputs, is_declared: bool) -> tuple[int, list[str]]:
         """How many inputs were compared at one size, and notes on those that were skipped."""
-        feeds = self.port.make_feeds(net, inputs)
+        port, size = self.port, inputs.size_in_words(net)
+        feeds, finder = port.make_feeds(net, inputs), FaultFinder(net)
+        crops = {name: Convention(crop=each.crop, plane=each.plane) for name, each in inputs.conventions.items()}
 
         def examine_one(label: str, values: Mapping[str, Array]) -> None:
-            size = inputs.size_in_words(net)
             if self.progress:
-                self.progress(
-                    f"{self.port.info.name} at {size}", list(feeds).index(label), len(feeds) if is_declared else 1
-                )
+                self.progress(f"{port.info.name} at {size}", list(feeds).index(label), len(feeds) if is_declared else 1)
             where = f"on the input {label!r}" if is_declared else f"on the input {label!r} at {size}"
-            with np.errstate(all="ignore"):
-                alignment = _align(self.port, net, values, is_declared)
-                self._note_the_run(alignment.trace, inputs)
-                is_right = self._judge(alignment, values, where)
-                if is_right and self.port.replace_tensors and not self._has_replaced:
-                    self._has_replaced = True
-                    if lively := with_lively_scores(alignment, values, self.port.replace_tensors):
-                        self._judge(lively, values, f"{where} with seeded scores in place of the net's")
+            raw, trace = replace(inputs, conventions=crops).for_net(values), _traced(port, values, is_declared)
+            self._note_the_run(trace, inputs)
+            alignment = finder.align(inputs.for_net(values), raw, trace, port.channels_last)
+            self._judge(finder, alignment, raw, where)
+            is_first_pass = len(self.steps) == 1 and not finder.faults
+            if (
+                is_first_pass
+                and port.replace_tensors
+                and (lively := with_lively_scores(alignment, values, port.replace_tensors))
+            ):
+                self._judge(finder, lively, raw, f"{where} with seeded scores in place of the net's")
 
-        done, skipped = each_usable(feeds, examine_one, first_only=not is_declared)
+        with np.errstate(all="ignore"):
+            done, skipped = each_usable(feeds, examine_one, first_only=not is_declared)
+        if self._seen:
+            self.failure = with_faults(self._seen, finder, port.info.name, port.transforms)
         return len(done), skipped
 
     def _note_the_run(self, trace: Trace, inputs: Inputs) -> None:
@@ -186,38 +178,22 @@ class _Examiner:
             cause = "an int8 graph is right only on inputs like those that it was calibrated on"
             raise InputError(f"{self.port.info.name}: {cause}; give a real one with --input")
 
-    def _judge(self, alignment: Alignment, values: Mapping[str, Array], where: str) -> bool:
-        """Whether the port is right on this input."""
-        net, name, culprit = alignment.net, self.port.info.name, first_culprit(alignment)
-        if culprit:
-            fitted_layers = len({fit.node for fit in culprit.fits}) or np.inf
-            rank = (not culprit.wrong, bool(culprit.cause), net.positions[culprit.group[0]], fitted_layers)
-            self._keep(_Failure(rank, partial(self._findings, alignment, culprit, values, where)))
-            return False
-        if stray := next(stray_outputs(alignment), None):
-            self._keep(_Failure((2,), partial(of_stray_output, alignment, *stray, name, where)))
-            return False
-        if not self.steps:
-            self.notes = [*describe.output_notes(alignment), *_overall_noise(alignment)]
-        self.steps.append([describe.step(alignment, node) for node in net.nodes])
-        for position in list(self.silent):
-            node = net.nodes[position]
-            if not node.definition.finds_nothing([alignment.values[top] for top in node.tops]):
-                del self.silent[position]
-        return True
-
-    def _keep(self, failure: _Failure) -> None:
-        if self.failure is None or failure.rank < self.failure.rank:
-            self.failure = failure
-
-    def _findings(self, alignment: Alignment, culprit: Culprit, values: Mapping[str, Array], where: str) -> Findings:
-        port = self.port
-        if self.progress:
-            self.progress(f"{port.info.name}: looking for the cause", 0, 1)
-        crops = {name: Convention(crop=each.crop, plane=each.plane) for name, each in port.inputs.conventions.items()}
-        raw = replace(port.inputs, conventions=crops).for_net(values)
-        faults, is_right_otherwise = find_faults(alignment, culprit, raw)
-        return of_faults(alignment, culprit, faults, is_right_otherwise, port.info.name, where, port.transforms)
+    def _judge(self, finder: FaultFinder, alignment: Alignment, raw: Mapping[str, Array], where: str) -> None:
+        net, culprit = alignment.net, first_culprit(alignment)
+        if culprit and not self._seen:
+            self._seen = first_sight(alignment, culprit)
+        if self._seen:
+            finder.follow(alignment, culprit, raw, where)
+        elif stray := next(stray_outputs(alignment), None):
+            self.failure = self.failure or of_stray_output(alignment, *stray, self.port.info.name, where)
+        else:
+            if not self.steps:
+                self.notes = [*describe.output_notes(alignment), *_overall_noise(alignment)]
+            self.steps.append([describe.step(alignment, node) for node in net.nodes])
+            for position in list(self.silent):
+                node = net.nodes[position]
+                if not node.definition.finds_nothing([alignment.values[top] for top in node.tops]):
+                    del self.silent[position]
 
 
 def _overall_noise(alignment: Alignment) -> list[str]:

@@ -15,7 +15,7 @@ class Interp(pspnet.Interp):
 
     def set_up(self) -> None:
         self.use_blob_size: bool = self.layer.interp_param.use_blob_size
-        self.constant_bottoms = tuple(range(1, len(self.shapes)))
+        self.constant_bottoms = self.shape_bottoms = tuple(range(1, len(self.shapes)))
         super().set_up()
 
     def fixed_size(self) -> Shape | None:

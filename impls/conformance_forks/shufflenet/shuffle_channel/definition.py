@@ -21,7 +21,7 @@ class ShuffleChannel(Definition):
         self.require(divides, "whole-groups", f"{shape[1]} channels do not make {self.group} equal groups")
         if self.top_count > 1:
             raise Undefined("Caffe gives the tops after the first neither a shape nor values")
-        self.constant_bottoms = tuple(range(1, len(self.shapes)))
+        self.constant_bottoms = self.shape_bottoms = tuple(range(1, len(self.shapes)))
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
         shape = self.shapes[0]

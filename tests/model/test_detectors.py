@@ -1,0 +1,142 @@
+"""A detector's graph is compared soundly: rounding may reorder its rows, and a wrong decoding or selection fails."""
+
+import numpy as np
+import pytest
+
+from conformance import InputError
+from conformance.model import load_model
+from conformance.model.verify.export import export_graph
+from conformance.model.verify.graph import verify_graph
+from conformance.testing import assert_matches
+from model.nets import conv, data, layer, save, seeded_weights, write
+
+
+def head(name, outputs):
+    text = conv(name, "trunk", outputs) + layer(
+        f"{name}_p", "Permute", name, extra="permute_param { order: [0, 2, 3, 1] }"
+    )
+    return text + layer(f"{name}_f", "Flatten", f"{name}_p")
+
+
+PRIORS = "prior_box_param { min_size: 8 max_size: 14 aspect_ratio: 2 variance: [0.1, 0.1, 0.2, 0.2] }"
+SELECTION = """detection_output_param {
+    num_classes: 3 code_type: CENTER_SIZE keep_top_k: 60 confidence_threshold: 0.4
+    nms_param { nms_threshold: 0.45 top_k: 100 }
+}"""
+SSD = "".join(
+    [
+        data(1, 3, 24, 24)
+        + conv("trunk", "data", 4, "kernel_size: 4 stride: 4")
+        + layer("tanh", "TanH", "trunk", "trunk"),
+        head("loc", 16) + head("conf", 12) + layer("priors", "PriorBox", "trunk data", extra=PRIORS),
+        layer("rows", "Reshape", "conf_f", extra="reshape_param { shape { dim: [0, -1, 3] } }"),
+        layer("prob", "Softmax", "rows", extra="softmax_param { axis: 2 }") + layer("scores", "Flatten", "prob"),
+        layer("boxes", "DetectionOutput", "loc_f scores priors", extra=SELECTION),
+    ]
+)
+
+
+def weights_of(folder, scores):
+    """`silent` finds nothing on any input, and `saturated` has many equal scores."""
+    weights = seeded_weights(write(folder, SSD))
+    if scores == "silent":
+        weights["conf"][1][::3] += 30
+    if scores == "saturated":
+        weights["conf"][0] *= 100
+    return weights
+
+
+@pytest.mark.parametrize("scores", ["ordinary", "silent", "saturated"])
+@pytest.mark.parametrize(
+    ("old", "new", "guilty"),
+    [
+        ("", "", None),
+        ("0.2, 0.2]", "0.1, 0.1]", "priors|boxes"),
+        ("aspect_ratio: 2", "aspect_ratio: 0.5", "priors|boxes"),
+        ("nms_threshold: 0.45", "nms_threshold: 0.3", "boxes"),
+        ("keep_top_k: 60", "keep_top_k: 5", "boxes"),
+    ],
+)
+def test_a_graph_fails_if_it_decodes_or_selects_otherwise(tmp_path, scores, old, new, guilty):
+    weights, graph = weights_of(tmp_path, scores), tmp_path / "net.onnx"
+    assert export_graph(load_model(*save(tmp_path, SSD.replace(old, new), weights, "port")), graph).exit_status == 0
+    run = verify_graph(load_model(*save(tmp_path, SSD, weights)), graph, fixed_size=True)
+    failures = [result.case for result in run.results if result.failure]
+    assert run.exit_status == bool(guilty)
+    assert len(failures) == bool(guilty) and set(failures) <= set((guilty or "").split("|"))
+
+
+def test_a_function_passes_with_tied_rows_in_another_order(tmp_path):
+    files = save(tmp_path, SSD, weights_of(tmp_path, "saturated"))
+    net = load_model(*files).net()
+    swaps = []
+
+    def port(x):
+        rows = net.forward({"data": x})["boxes"][0, 0]
+        order = np.lexsort((-np.arange(len(rows)), -rows[:, 2], rows[:, 1]))
+        swaps.append((order != np.arange(len(rows))).sum())
+        return rows[order][None, None]
+
+    assert_matches(port, *files, fixed_size=True)
+    assert max(swaps) > 5
+    with pytest.raises(AssertionError):
+        assert_matches(lambda x: port(x)[:, :, ::-1], *files, fixed_size=True)
+
+
+def test_a_function_that_never_finds_anything_is_not_shown_to_be_right(tmp_path):
+    files = save(tmp_path, SSD, weights_of(tmp_path, "silent"))
+    with pytest.raises(AssertionError, match="how boxes decodes and selects its boxes, since it finds none"):
+        assert_matches(lambda x: np.float32([[[[0, -1, -1, -1, -1, -1, -1]]]]), *files, fixed_size=True)
+
+
+def test_a_backend_is_given_scores_on_which_it_must_select(cli, write, tmp_path):
+    write(
+        """
+        import numpy as np
+        from conformance import Backend, Outputs
+        from conformance.backends.registry import golden
+
+        class Blind(Backend):
+            def run(self, call):
+                if call.layer.type == "DetectionOutput":
+                    return Outputs([np.float32([[[[0, -1, -1, -1, -1, -1, -1]]]])])
+                return golden(call)
+        """,
+        "port.py",
+    )
+    files = save(tmp_path, SSD, weights_of(tmp_path, "silent"))
+    assert cli("verify", *files, "-b", "numpy", "--fixed-size").returncode == 0
+    done = cli("verify", *files, "-b", "port.py:Blind", "--fixed-size")
+    assert [case for (case, _), status in done.statuses.items() if status != "pass"] == ["boxes[seeded-scores]"]
+
+
+def test_a_layer_that_two_forks_define_needs_its_fields_or_a_choice(tmp_path):
+    def blobs(extra, **options):
+        return len(
+            load_model(write(tmp_path, data(2, 3, 4, 4) + layer("bn", "BN", "data", extra=extra)), **options)
+            .net()
+            .blobs["bn"]
+        )
+
+    assert (blobs("bn_param { bn_mode: INFERENCE }"), blobs("bn_param { frozen: true }")) == (2, 4)
+    assert (blobs("", forks="segnet"), blobs("", forks="pspnet")) == (2, 4)
+    with pytest.raises(InputError, match=r"the forks pspnet and segnet each have a layer type BN .* --fork pspnet"):
+        blobs("")
+
+
+def test_priors_that_fit_only_one_fork_choose_it(tmp_path):
+    text = SSD.replace("num_output: 16", "num_output: 32").replace("num_output: 12", "num_output: 24")
+    notes = load_model(write(tmp_path, text)).net().notes
+    assert "The net's shapes fit together only as the fork textboxes reads it." in notes
+    with pytest.raises(InputError, match=r"Other forks read some of its layers differently; try .*--fork textboxes"):
+        load_model(write(tmp_path, SSD.replace("num_output: 16", "num_output: 20"))).net()
+
+
+def test_heds_crop_is_pointed_out_and_can_be_chosen(tmp_path):
+    path = write(
+        tmp_path,
+        data(1, 1, 6, 6) + conv("wide", "data", 1, "kernel_size: 3 pad: 3") + layer("crop", "Crop", "wide data"),
+    )
+    usual, hed = load_model(path).net(), load_model(path, forks="hed").net()
+    assert (usual.nodes[-1].definition.offsets[2:], hed.nodes[-1].definition.offsets[2:]) == ([0, 0], [2, 2])
+    assert any("give --fork hed" in note for note in usual.notes)
