@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from conformance.cases.rules import SHARED, rules_of
-from conformance.layers.lookup import definition_class, layer_types
+from conformance.layers.lookup import case_types, definition_class
 from conformance.report.load import results_schema
 
 PAGE = Path(__file__).with_name("layers.md")
@@ -27,10 +27,10 @@ def render():
         "Generated from `cases/*/rules.yaml` by `make docs`. Each rule links to its source in Caffe.",
         "A core rule changes results on ordinary inputs.",
         "An edge rule concerns non-finite or degenerate ones, a rejection, or a bug of Caffe's.\n",
-        ", ".join(f"[{layer}](#{layer.lower()})" for layer in layer_types()),
+        ", ".join(f"[{layer}](#{layer.lower()})" for layer in case_types()),
         *section("Every layer", "These hold wherever they apply.", SHARED),
     ]
-    for layer in layer_types():
+    for layer in case_types():
         kind = definition_class(layer)
         about = " ".join(kind.__doc__.partition("\n\n")[0].replace("`", "").split())
         lines += section(layer, f"{about} Only in master." if kind.master_only else about, kind.prefix())

@@ -15,7 +15,7 @@ cases:
     phase: TRAIN
 
   - name: rates
-    why: Over so many values the share that is dropped is within 1% of the ratio.
+    why: Over so many values the share that is dropped is within 0.01 of the ratio.
     rules: [dropout.rate]
     matrix: {ratio: [null, 0.02, 0.3, 0.7, 0.95]}
     layer: {type: Dropout, dropout_param: {dropout_ratio: $ratio}}

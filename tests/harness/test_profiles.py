@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import conformance
-from bundled import LAYERS, accepted, kind_of
+from bundled import LAYERS, kind_of, prepared_cases_of
 from conformance import ArrayPort, Backend, InputError, Outputs, Unsupported
 from conformance.backends.registry import golden
 from conformance.cases.rules import rules_of
@@ -84,7 +84,7 @@ def test_inference_asks_for_no_gradient_and_no_train():
 def test_every_core_rule_is_checked_below_strict(layer):
     checked = {
         rule
-        for prepared in accepted(layer)
+        for prepared in prepared_cases_of(layer)
         for check in prepared.checks_under("training")
         for rule in prepared.rules_in_play[check]
     }

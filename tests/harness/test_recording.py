@@ -134,9 +134,10 @@ def test_the_schema_is_caffes_plus_the_fields_of_master(backend):
     code = "import sys, caffe; sys.stdout.buffer.write(caffe.proto.caffe_pb2.DESCRIPTOR.serialized_pb)"
     theirs = facts(subprocess.run([caffe_python(), "-c", code], capture_output=True, check=True).stdout)
     ours = facts(LayerParameter.DESCRIPTOR.file.serialized_pb)
-    not_in_nets = {"SolverParameter", "SolverState", "Datum", "BlobProtoVector"}
+    not_in_nets = {"SolverState", "Datum", "BlobProtoVector"}
     assert {key: ours.get(key) for key in theirs if key[0] not in not_in_nets} == {
         key: fact for key, fact in theirs.items() if key[0] not in not_in_nets
     }
     added = {"swish_param", "clip_param", "beta", "min", "max", "round_mode", "RoundMode.CEIL", "RoundMode.FLOOR"}
+    added |= {"weights", "solver_param", "filler_param"}  # The last two are our own, and carry cases to a backend.
     assert {name for _, name in ours.keys() - theirs.keys()} == added

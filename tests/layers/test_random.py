@@ -244,6 +244,13 @@ def test_faithful_draws_by_other_means_pass():
         assert {result.status for result in run_cases_of(layer, port, "1.0")} == {"pass"}
 
 
+def test_a_few_exact_zeros_are_no_sign_of_sparsity():
+    def change(layer, top):
+        return np.where(np.arange(top.size).reshape(top.shape) < 6, 0, top)
+
+    assert conformance.run(changed_golden(change), filter="filler/sparse[s=all]").exit_status == 0
+
+
 def test_a_port_without_a_random_mask_lacks_the_phase_train():
     port = ArrayPort()
 

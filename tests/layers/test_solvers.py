@@ -1,7 +1,9 @@
 """Solvers and fillers as cases: their files, their backends, and what is said of a port that gets a solver wrong."""
 
+import re
 import sys
 from dataclasses import fields, replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -49,7 +51,10 @@ def test_live_caffe_passes_every_case(backend, extra):
 @pytest.mark.parametrize("precision", ["float64", "float16", "bfloat16"])
 @pytest.mark.parametrize("extra", EXTRAS)
 def test_torch_conforms_in_other_precisions(backend, extra, precision):
-    assert not_passed(run_cases_of(extra, type(backend("torch"))(precision=precision), "1.0")) == []
+    results = run_cases_of(extra, type(backend("torch"))(precision=precision), "1.0")
+    beyond_float16 = [("solver/adam-forgets-its-divisor", "unsupported")]
+    expected = beyond_float16 if (extra, precision) == ("Solver", "float16") else []
+    assert [(case, status) for case, status, _ in not_passed(results)] == expected
 
 
 @pytest.mark.parametrize("extra", EXTRAS)
@@ -150,7 +155,8 @@ def test_a_program_asks_for_solvers_in_its_first_line(write):
     script = """
         import json, sys
         print(json.dumps({"protocol": 1, "extras": sys.argv[1:]}), flush=True)
-        print(json.dumps({"unsupported": json.loads(sys.stdin.buffer.readline())["fields"]["solver_param"]}), flush=True)
+        request = json.loads(sys.stdin.buffer.readline())
+        print(json.dumps({"unsupported": request["fields"]["solver_param"]}), flush=True)
     """
     for extras, message in (["Solver"], "'base_lr': 0.5"), ([], "does not list Solver among its extras"):
         program = conformance.Program([sys.executable, str(write(script, "port.py")), *extras])
@@ -236,3 +242,52 @@ def test_every_blob_has_a_filler_and_some_have_defaults_of_their_own():
         'type: "BatchNorm"': [0, 0, 0],
     }.items():
         assert [filler.value for filler in define(layer, [(2, 3)]).fillers] == values
+
+
+def test_torch_optim_conforms_with_the_changes_that_the_porting_guide_gives(backend):
+    backend("torch")
+    import torch
+
+    from conformance_torch import TorchPort
+    from conformance_torch.layers.solver import learning_rate
+    from conformance_torch_stock.training import optimizer_for
+
+    port = TorchPort()
+
+    @port.layer("Solver")
+    def solver(call, *tensors):
+        layer, s, after = call.definition, call.definition.settings, []
+        blobs = [torch.nn.Parameter(blob.clone()) for blob in tensors[call.top_count :]]
+        optimizer = optimizer_for(call.layer.solver_param, [{"params": [blob]} for blob in blobs])
+        for t, diffs in enumerate(zip(*tensors[: call.top_count])):
+            for p, diff in zip(blobs, diffs):
+                p.grad = diff / s.iter_size
+            if s.clip_gradients >= 0:
+                torch.nn.utils.clip_grad_norm_(blobs, s.clip_gradients / s.iter_size)
+            for p, group, lr_mult, decay_mult in zip(blobs, optimizer.param_groups, layer.lr_mults, layer.decay_mults):
+                p.grad += s.weight_decay * decay_mult * (p.sign() if s.regularization_type == "L1" else p)
+                group["lr"] = learning_rate(s, t) * lr_mult
+                if s.type in ("SGD", "Nesterov"):
+                    p.grad, group["lr"] = group["lr"] * p.grad, 1
+                if s.type == "Adam":
+                    group["eps"] = s.delta / (1 - s.momentum2 ** (t + 1)) ** 0.5
+            optimizer.step()
+            after.append([p.detach().clone() for p in blobs])
+        return [torch.stack(values) for values in zip(*after)]
+
+    @port.layer("Filler")
+    def xavier(call, blob):
+        if call.definition.filler.type != "xavier" or call.definition.filler.variance_norm or blob.dim() < 2:
+            return golden(call).tops
+        return torch.nn.init.kaiming_uniform_(blob.clone(), nonlinearity="linear")
+
+    assert not_passed(conformance.run(port, layers=EXTRAS, profile="training").results) == []
+
+
+def test_the_examples_of_the_manual_pass(backend, write):
+    backend("torch")
+    page = (Path(__file__).parents[2] / "docs/solvers.md").read_text(encoding="utf-8")
+    cases, port = (re.search(rf"(?ms)^```{language}\n(.*?)^```", page)[1] for language in ("yaml", "python"))
+    assert [result.status for result in conformance.run("torch", write(cases)).results] == ["pass", "pass"]
+    run = conformance.run(f"{write(port, 'port.py')}:port", layers="Solver")
+    assert {result.status for result in run.results} == {"pass", "unsupported"}

@@ -44,6 +44,8 @@ def _quantile_tallies(distribution: Distribution, values: Array, what: str = "va
 
 def held_to(distribution: Distribution, values: Array, density: float | None = None) -> tuple[Array, list[Tally]]:
     """With a `density`, a value has that chance of following the distribution, and is 0 otherwise."""
+    if density == 1:  # A generator gives an exact 0 now and then, which must not count as a value left out.
+        density = None
     everywhere = np.ones(values.shape, bool)
     follows = everywhere if density is None else np.asarray(values != 0)
     what = "values" if density is None else "values other than 0"
