@@ -10,7 +10,7 @@ A top without a match is not yet a fault, since the port may have fused the laye
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -139,14 +139,14 @@ class Alignment:
         views = [replace(v, within=v.name in promising and self.measure(value, v, tolerance)[1] <= 1) for v in views]
         return sorted(views, key=lambda view: not (view.within and self.trace.quantized[view.name].step))
 
-    def near(self, top: Top) -> list[View]:
+    def near(self, top: Top, without: Container[str] = ()) -> list[View]:
         """The port's tensors of the top's size, the nearest first."""
         value = self.values[top]
-        return self.trace.views(value, self._with_drift(top, value, Tolerance()), self._after.get(top, 0))
+        return self.trace.views(value, self._with_drift(top, value, Tolerance()), self._after.get(top, 0), without)
 
     def unexplained(self, top: Top) -> list[View]:
         """The port's tensors of the top's size that hold no input and no top, the nearest first."""
-        views = [view for view in self.near(top) if view.name not in self.explained]
+        views = self.near(top, without=self.explained)
         return [view for view in views if not view.within] if top in self.matches else views
 
     def offered(self, top: Top, value: Array | None = None) -> list[View]:
@@ -285,7 +285,10 @@ class Alignment:
         """Look for a tensor that holds the value, and carry on from it. Returns whether there is one."""
         if self._is_too_noisy(top):
             return False
-        views = self.views(top, value, tolerance)
+        if self.trace.quantized:
+            views = self.views(top, value, tolerance)
+        else:
+            views = self.trace.close_views(value, tolerance, self._after.get(top, 0))
         match = self.find(value, tolerance, views)
         if match is None:
             return False

@@ -7,9 +7,10 @@ promising ones are compared in full.
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from conformance.schema.blobs import Array, Shape
 
 NEAR = 0.25  # A tensor further from a top than this share of its size is taken for something else.
 _UNRELATED = 0.5
-_SAMPLE_SIZE = 512
+_SAMPLE_SIZE, _GLANCE = 512, 16
 _NEXT, _ALIKE = 56, 16  # How many tensors of a top's size are looked at for each of the two reasons.
 
 
@@ -66,36 +67,53 @@ class Trace:
 
     def __post_init__(self) -> None:
         self.positions = {name: position for position, name in enumerate(self.tensors)}
-        self._samples: dict[tuple[str, Shape], Array] = {}
+        self._samples: dict[tuple[Shape, int], dict[str, Array]] = {}
         self._by_magnitude: dict[int, list[tuple[float, str]]] = {}
         self._by_size: dict[int, list[str]] = defaultdict(list)
         for name, tensor in self.tensors.items():
             self._by_size[tensor.size].append(name)
 
-    def views(self, value: Array, tolerance: Tolerance, after: int = 0) -> list[View]:
+    def views(self, value: Array, tolerance: Tolerance, after: int = 0, without: Container[str] = ()) -> list[View]:
         """Tensors that may hold the value, each in its likeliest layout, the nearest first.
 
         `after` is the position of the last tensor that the value is known to be computed from.
         """
+        names = [name for name in self._candidates(value, after) if name not in without]
+        return self._views_of(names, value, tolerance)
+
+    def close_views(self, value: Array, tolerance: Tolerance, after: int = 0) -> list[View]:
+        """The same, less most of those that are not within the tolerance. A few values are enough to rule those out."""
         names = self._candidates(value, after)
+        if len(names) > 2:
+            errors, allowed, _ = self._compare(names, value, tolerance, _GLANCE)
+            names = list(compress(names, (errors <= allowed).all(2).any(1).tolist()))
+        return self._views_of(names, value, tolerance)
+
+    def _compare(
+        self, names: Sequence[str], value: Array, tolerance: Tolerance, count: int
+    ) -> tuple[Array, Array, Array]:
+        """At some places: the errors by tensor, layout and place, what is allowed there, and the value's own."""
+        places = _sample_places(value.shape, self.may_be_transposed, count)[1]
+        known = self._samples.setdefault((value.shape, count), {})
+        for name in names:
+            if name not in known:
+                known[name] = self.tensors[name].take(places)
+        wanted = value.flat[places[0]]
+        allowed = tolerance.rtol * np.abs(wanted) + np.broadcast_to(tolerance.atol, value.shape).flat[places[0]]
+        with np.errstate(all="ignore"):
+            return np.abs(np.array([known[name] for name in names], np.float32) - wanted), allowed, wanted
+
+    def _views_of(self, names: Sequence[str], value: Array, tolerance: Tolerance) -> list[View]:
         if not names:
             return []
-        indices = _sample_indices(value.shape, self.may_be_transposed)
-        layouts, by_layout = list(indices), np.stack(list(indices.values()))
-        for name in names:
-            if (name, value.shape) not in self._samples:
-                self._samples[name, value.shape] = self.tensors[name].take(by_layout).astype(np.float32)
-        samples = np.stack([self._samples[name, value.shape] for name in names])  # (tensor, layout, place)
-
-        wanted = value.flat[by_layout[0]]
-        allowed = tolerance.rtol * np.abs(wanted) + np.broadcast_to(tolerance.atol, value.shape).flat[by_layout[0]]
+        layouts = _sample_places(value.shape, self.may_be_transposed, _SAMPLE_SIZE)[0]
+        errors, allowed, wanted = self._compare(names, value, tolerance, _SAMPLE_SIZE)
         with np.errstate(all="ignore"):
-            errors = np.abs(samples - wanted)
-            distances = np.nan_to_num(errors.sum(2) / (np.abs(wanted).sum() + FLT_MIN), nan=np.inf)
-        best = distances.argmin(1)
-        for row in np.flatnonzero(distances.min(1) > _UNRELATED):  # Which layout is nearest is then chance.
+            distances = errors.sum(2) / (np.abs(wanted).sum() + FLT_MIN)
+        distances[np.isnan(distances)] = np.inf
+        best, rows = distances.argmin(1), np.arange(len(names))
+        for row in np.flatnonzero(distances[rows, best] > _UNRELATED):  # Which layout is nearest is then chance.
             best[row] = layouts.index(_layout_by_shape(self.tensors[names[row]].shape, value.shape, layouts))
-        rows = np.arange(len(names))
         within = (errors[rows, best] <= allowed).all(1)
         found = zip(names, best.tolist(), distances[rows, best].tolist(), within.tolist())
         views = [View(name, layouts[layout], distance, is_within) for name, layout, distance, is_within in found]
@@ -185,16 +203,14 @@ def measure(expected: Array, actual: Array, tolerance: Tolerance) -> tuple[float
 
 
 @lru_cache(256)
-def _sample_indices(shape: Shape, with_transposed: bool) -> dict[Layout, Array]:
-    """Where the same sample of a blob's values lies in each layout, as flat indices. Caffe's own layout is first."""
+def _sample_places(shape: Shape, with_transposed: bool, count: int) -> tuple[list[Layout], Array]:
+    """The layouts, Caffe's own first, and for each the flat indices at which the same sample of a blob lies."""
     size = int(np.prod(shape))
-    if size <= _SAMPLE_SIZE:
-        flat = np.arange(size)
-    else:
-        flat = np.sort(np.random.default_rng(0).integers(size, size=_SAMPLE_SIZE))
+    random = np.random.default_rng(0)
+    flat = np.arange(size) if size <= count else np.sort(random.integers(size, size=count))
     indices = {Layout(): flat}
     if len(shape) <= 2 or size <= shape[0] * shape[1]:
-        return indices
+        return [Layout()], flat[None]
     area = size // (shape[0] * shape[1])
     plane, position = np.divmod(flat, area)
     positions = {False: position}
@@ -205,4 +221,4 @@ def _sample_indices(shape: Shape, with_transposed: bool) -> dict[Layout, Array]:
         for block in (1, shape[1], 8, 16):  # Channels last, and ONNX Runtime's blocked layouts.
             if shape[1] % block == 0:
                 indices[Layout(block, transposed)] = (plane // block * area + position) * block + plane % block
-    return indices
+    return list(indices), np.stack(list(indices.values()))
