@@ -1,6 +1,6 @@
 """Which nodes of a graph feed which."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import onnx
 
@@ -14,15 +14,22 @@ def reads(node: onnx.NodeProto) -> Iterator[str]:
 
 
 def feeding(nodes: Sequence[onnx.NodeProto], names: Sequence[str]) -> list[onnx.NodeProto]:
-    """The nodes that some tensors depend on, each after those that it reads from."""
+    """The nodes that some tensors depend on, each after those that it reads from, and otherwise in their own order."""
     makers = {name: index for index, node in enumerate(nodes) for name in node.output if name}
-    opened: set[int] = set()
-    done: dict[int, None] = {}
-    stack = sorted((makers[name] for name in names if name in makers), reverse=True)
-    while stack:
-        if stack[-1] in opened:
-            done.setdefault(stack.pop())
-        else:
-            opened.add(stack[-1])
-            stack += sorted({makers[name] for name in reads(nodes[stack[-1]]) if name in makers} - opened, reverse=True)
-    return [nodes[index] for index in done]
+
+    def leading_to(last: Iterable[int]) -> Iterable[int]:
+        opened: set[int] = set()
+        done: dict[int, None] = {}
+        stack = sorted(last, reverse=True)
+        while stack:
+            if stack[-1] in opened:
+                done.setdefault(stack.pop())
+            else:
+                opened.add(stack[-1])
+                sources = {makers[name] for name in reads(nodes[stack[-1]]) if name in makers}
+                stack += sorted(sources - opened, reverse=True)
+        return done
+
+    # The second pass keeps a graph's order, so a run that stops at some node has computed all the layers before it.
+    needed = leading_to(makers[name] for name in names if name in makers)
+    return [nodes[index] for index in leading_to(needed)]

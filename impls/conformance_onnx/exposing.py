@@ -13,7 +13,7 @@ from conformance.errors import CannotRun
 from conformance.layers.tolerance import largest
 from conformance.schema.blobs import Array
 from conformance.waiting import call_with_timeout
-from conformance_onnx.dataflow import feeding
+from conformance_onnx.dataflow import feeding, reads
 from conformance_onnx.runtimes import load_runtime
 from conformance_onnx.session import VERSIONS, Session
 
@@ -103,12 +103,23 @@ class Exposer:
         def alone(names: Sequence[str]) -> dict[str, Array]:
             return self.load(feeding(nodes, names), names)(feeds)
 
+        def differs(name: str) -> bool:
+            return name in shown and not _is_about(alone([name])[name], shown[name])
+
         deployed = alone(outputs)
-        if all(_is_about(deployed[name], shown[name]) for name in outputs):
+        wrong = [name for name in outputs if not _is_about(deployed[name], shown[name])]
+        if not wrong:
             return shown
-        names = list(shown)
-        first = bisect_left(names, True, key=lambda name: not _is_about(alone([name])[name], shown[name]))
-        return {name: shown[name] for name in names[:first]} | alone(names[first : first + 1] or outputs) | deployed
+        while wrong:  # A bisection may end where a wrong branch joins a right one, and then goes on in the wrong one.
+            makers = {name: node for node in feeding(nodes, wrong[:1]) for name in node.output if name in shown}
+            earlier = [name for name in makers if name != wrong[0]]
+            first = [*earlier, wrong[0]][bisect_left(earlier, True, key=differs)]
+            wrong = list(filter(differs, reads(makers[first])))
+        spoilt = {first}
+        for node in nodes:
+            if not spoilt.isdisjoint(reads(node)):
+                spoilt.update(node.output)
+        return {name: values for name, values in shown.items() if name not in spoilt} | alone([first]) | deployed
 
 
 def _is_about(actual: Array, expected: Array) -> bool:

@@ -23,7 +23,7 @@ class OpenCV(Runtime):
         inputs = {entry.name: feeds[entry.name] for entry in model.graph.input if entry.name in feeds}
         names = [output.name for output in model.graph.output]
         forward = _forward_in_subprocess if any(map(_overruns_its_output, model.graph.node)) else _forward
-        outputs = forward(model.SerializeToString(), inputs, names)
+        outputs = forward(_serialized(model), inputs, names)
         return [_without_padding(values, declared) for values, declared in zip(outputs, model.graph.output)]
 
 
@@ -40,6 +40,18 @@ def _in_accepted_form(model: onnx.ModelProto) -> onnx.ModelProto:
         if graph.input[index].name not in used:
             del graph.input[index]
     return accepted
+
+
+def _serialized(model: onnx.ModelProto) -> bytes:
+    """OpenCV 4 demands a shape of each output but does not read it, so one of unknown rank gets an empty shape."""
+    kinds = [output.type.tensor_type for output in model.graph.output if cv2.__version__.startswith("4.")]
+    unknown = [kind for kind in kinds if not kind.HasField("shape")]
+    for kind in unknown:
+        kind.shape.SetInParent()
+    data = bytes(model.SerializeToString())
+    for kind in unknown:
+        kind.ClearField("shape")
+    return data
 
 
 def _forward(graph: bytes, inputs: Mapping[str, Array], output_names: Sequence[str]) -> Sequence[Array]:
