@@ -21,7 +21,6 @@ from conformance.model.train.solver_file import read_solver
 from conformance.model.train.training_net import seeded_fill, set_up
 from conformance.model.verify.feeds import make_feeds
 from conformance.model.verify.inputs import Inputs
-from conformance.schema.blobs import Array
 
 _STEPS = 6
 _MOST_STEPS = 24  # It runs up to this many to get past the rate's first drop.
@@ -66,28 +65,33 @@ def assert_trains_like(
     if not any(blob.lr_mult for blob in training.blobs):
         raise InputError(f"{model.path}: no blob of the net learns, so there is no update to compare")
 
-    iterations = min(settings.max_iter, MOST_ITERATIONS) if scheduler is not None else 0
-    faults = []
-    if iterations > 0 and (fault := schedule_fault(settings, _rates(framework, scheduler, iterations))):
-        faults.append(fault)
     drops = rate_drops(settings)
     count = steps or (max(_STEPS, drops[0] + 2) if drops and drops[0] + 2 <= _MOST_STEPS else _STEPS)
     if settings.max_iter > 0 and (not steps or settings.lr_policy == "poly"):
         count = min(count, settings.max_iter)
     source = given or _seeded_batches(training.net)
     title = f"The loop does not train as {file.path} does."
+    iterations = 0 if scheduler is None else min(max(settings.max_iter, count), MOST_ITERATIONS)
+    ahead = None if scheduler is None or callable(scheduler) else framework.copy_of(scheduler)
     try:
         check = LoopCheck(port, step, file, training, statistics)
-        epoch = getattr(scheduler, "last_epoch", 0)
         is_sound = _run(check, source, count)
-        follows_scheduler = getattr(scheduler, "last_epoch", 0) == epoch + count
-        if drops and drops[0] >= count and is_sound and follows_scheduler and not faults:
-            _skip_to_drop(check, drops)
-            framework.advance(scheduler, check.skipped)
-            _run(check, source, _AROUND_DROP)
+        fault = None
+        if callable(scheduler):
+            fault = schedule_fault(settings, np.array([[float(scheduler(i))] for i in range(iterations)]))
+        elif ahead and is_sound:
+            stride = (scheduler.last_epoch - ahead.last_epoch) // count  # How often the loop steps it for each update.
+            rates = framework.advance(ahead, iterations * stride or 1)
+            fault = schedule_fault(settings, np.array(rates[::stride] if stride else rates * iterations))
+            if fault and stride != 1:
+                fault += f"\nThe loop steps the scheduler {plural(stride, 'time')} for each update."
+            if drops and drops[0] >= count and not fault:
+                _skip_to_drop(check, drops)
+                framework.advance(scheduler, check.skipped * stride)
+                _run(check, source, _AROUND_DROP)
     except Mismatch as mismatch:
-        raise AssertionError("\n".join([title, str(mismatch), *faults])) from None
-    if faults := [*check.faults(), *faults]:
+        raise AssertionError(f"{title}\n{mismatch}") from None
+    if faults := check.faults() + ([fault] if fault else []):
         raise AssertionError("\n".join([title, *faults]))
 
     for note in _notes(check, drops):
@@ -123,13 +127,6 @@ def _notes(check: LoopCheck, drops: Sequence[int]) -> Iterator[str]:
             f"The statistics of {', '.join(names)} are moving averages. They equal Caffe's only in the long run, since "
             "Caffe divides by the sum of the batches' weights so far. The updates do not depend on them."
         )
-
-
-def _rates(framework: Any, scheduler: Any, count: int) -> Array:
-    if callable(scheduler):
-        return np.array([float(scheduler(iteration)) for iteration in range(count)]).reshape(count, 1)
-    rates: Array = framework.scheduled_rates(scheduler, count)
-    return rates
 
 
 def _given_batches(model: Model, batches: Iterable[Any]) -> Iterator[Batch]:

@@ -82,8 +82,9 @@ class LayerFunction(nn.Module):
         values = self._run(layer, *bottoms, *blobs)
         if layer.updates_blobs:
             with torch.no_grad():
-                for blob, updated in zip(blobs, values[layer.top_count :]):
-                    blob.copy_(updated)
+                for index, updated in enumerate(values[layer.top_count :]):
+                    if index not in layer.gradient_blobs:  # Those are unchanged, and autograd has kept them.
+                        blobs[index].copy_(updated)
         return values[: layer.top_count]
 
     def __getstate__(self) -> dict[str, Any]:

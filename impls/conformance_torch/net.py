@@ -159,7 +159,7 @@ class Net(nn.Module):
         if training.filled_note:
             warnings.warn(training.filled_note, stacklevel=2)
         for fault in faults(net, training.flow) if model.phase == "TRAIN" else ():
-            warnings.warn(f"{model.path}: Net gives the true gradient, and Caffe does not: {fault}", stacklevel=2)
+            warnings.warn(f"{model.path}: Net gives the true gradient, and Caffe may not: {fault}", stacklevel=2)
 
     def _register_blobs(self, training: TrainingNet) -> dict[Hashable, str]:
         """Make the parameters and buffers, and return the name of each by the key of its blob."""
@@ -184,6 +184,10 @@ class Net(nn.Module):
         if self._waiting is not None:
             advice = f"call it once, or give them, as in Net(model, shapes={{{self.inputs[0]!r}: (64, 3, 32, 32)}})"
             raise InputError(f"{self._waiting.path}: the net has no blobs until it knows its inputs' shapes; {advice}")
+
+    def __getstate__(self) -> dict[str, Any]:
+        self._require_shapes()
+        return super().__getstate__()
 
     def _save_to_state_dict(self, *arguments: Any) -> None:
         self._require_shapes()

@@ -101,8 +101,9 @@ class Solver(torch.optim.Optimizer):
         super().zero_grad(set_to_none)
 
     def __getstate__(self) -> dict[str, Any]:
-        waiting = self._file if self._net else None
-        return {**super().__getstate__(), "settings": self.settings, "_net": self._net, "_file": waiting}
+        if self._net:
+            self._take_parameters()
+        return {**super().__getstate__(), "settings": self.settings, "_net": self._net}
 
 
 def _forget_diff(blob: Tensor, diff: Tensor) -> None:

@@ -181,12 +181,12 @@ def advance(scheduler: Any, count: int) -> list[list[float]]:
     return rates
 
 
-def scheduled_rates(scheduler: Any, count: int) -> Array:
-    """The rates of the next iterations, (iterations, groups), from a copy of the scheduler."""
+def copy_of(scheduler: Any) -> Any:
+    """A scheduler with an optimizer of its own, which can run ahead."""
     if not isinstance(scheduler, torch.optim.lr_scheduler.LRScheduler):
         raise InputError(f"scheduler must be a PyTorch scheduler or a function, not a {type(scheduler).__name__}")
     if isinstance(scheduler, torch.optim.lr_scheduler.ReduceLROnPlateau):
         raise InputError("ReduceLROnPlateau follows a metric, and Caffe's rate depends on the iteration alone")
     optimizer = scheduler.optimizer
     shared = {id(tensor): tensor for group in optimizer.param_groups for tensor in group["params"]}
-    return np.array(advance(copy.deepcopy(scheduler, shared), count), np.float64).reshape(count, -1)
+    return copy.deepcopy(scheduler, shared)

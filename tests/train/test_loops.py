@@ -46,6 +46,22 @@ def test_a_faithful_loop_passes(tmp_path, prepare):
         assert check(tmp_path, prepare=prepare) == "Compared 12 blobs over 6 updates, and the rate over 50 iterations."
 
 
+def test_batch_norm_with_caffes_weight_as_its_momentum_needs_no_warning(tmp_path):
+    def prepare(port):
+        def set_momentum(bn, _):
+            bn.sum_of_weights = 0.9 * getattr(bn, "sum_of_weights", 0) + 1
+            bn.momentum = 1 / bn.sum_of_weights
+
+        port.bn.register_forward_pre_hook(set_momentum)
+
+    with warnings.catch_warnings(action="error"):
+        check(tmp_path, prepare=prepare)
+
+
+def test_a_compiled_module_is_watched_too(tmp_path):
+    assert "6 updates" in check(tmp_path, prepare=lambda port: port.compile(backend="eager"))
+
+
 def test_rounding_does_not_pile_up(tmp_path):
     assert "40 updates" in check(tmp_path, FIXED, stepsize=99, options={"steps": 40})
 
@@ -147,6 +163,11 @@ def test_the_first_loop_that_people_write_gets_all_of_its_causes(tmp_path):
 def test_the_whole_schedule_is_checked(tmp_path):
     assert "9 updates, and the rate over 3,000" in check(tmp_path, LATE_DROP, stepsize=1000)
     assert "leaves Caffe's schedule at iteration 1000" in failure(tmp_path, LATE_DROP, stepsize=2000)
+    assert "iteration 999" in failure(
+        tmp_path, LATE_DROP, stepsize=1000, options={"scheduler": lambda i: 1 + (i < 999)}
+    )
+    unused = StepLR(torch.optim.SGD([torch.zeros(1)], 0.05), 1000)
+    assert "steps the scheduler 0 times" in failure(tmp_path, LATE_DROP, stepsize=1000, options={"scheduler": unused})
     with pytest.warns(UserWarning, match="No update was compared after the rate's first drop, at iteration 1000"):
         check(tmp_path, LATE_DROP, stepsize=1000, options={"scheduler": None})
 

@@ -86,6 +86,16 @@ def test_training_resumes_exactly(tmp_path, kind, policy):
         assert other[1].iteration == 4
 
 
+def test_the_solver_takes_any_groups_of_parameters(tmp_path):
+    first, second = (torch.ones(1, requires_grad=True) for _ in range(2))
+    path = write(tmp_path, 'base_lr: 0.25 weight_decay: 0.5 lr_policy: "exp" gamma: 0.5', "solver.prototxt")
+    solver = Solver([{"params": [first]}, {"params": [second], "lr_mult": 2, "decay_mult": 0}], path)
+    second.backward()
+    solver.step()
+    assert [first.item(), second.item()] == [0.875, 0.5]
+    assert [group["lr"] for group in solver.param_groups] == [0.125, 0.25]
+
+
 def test_a_net_with_a_data_layer_takes_its_shapes_from_the_first_call(tmp_path):
     net = Net(load_model(write(tmp_path, FROM_DATA), phase="TRAIN")).double()
     solver = Solver(net, write(tmp_path, SGD, "solver.prototxt"))

@@ -64,7 +64,8 @@ def _own_backward(node: Node, flow: Flow, writers: Mapping[Top, Sequence[Node]])
         cause = f"overwrites the memory of {node.tops[0].name!r}, whose later readers' gradient goes around it"
         yield f"{named(writer)} runs in place and {cause}; {_ADVICE}"
     if _is_in_place(node) and not layer.backward_runs_in_place:
-        yield f"{named(node)} runs in place, and so overwrites what its own backward pass needs; {_ADVICE}"
+        overwrites = "may overwrite" if layer.fork else "overwrites"  # A fork's definition need not say.
+        yield f"{named(node)} runs in place, and so {overwrites} what its own backward pass needs; {_ADVICE}"
     for what in () if layer.tops_alias_bottom else layer.backward_reads:
         if what == "bottoms":  # A layer that can run in place keeps a copy of the first.
             tops = node.bottoms[1:] if _is_in_place(node) else node.bottoms

@@ -69,7 +69,9 @@ class TrainingNet:
     def check_backward(self, flow: Flow) -> None:
         """Refuse a net in which Caffe's backward pass is corrupt, and name the layers."""
         if found := faults(self.net, flow):
-            raise InputError("\n  ".join([f"{self.model.path}: Caffe computes no true gradient of this net:", *found]))
+            raise InputError(
+                "\n  ".join([f"{self.model.path}: Caffe's gradients of this net cannot be trusted:", *found])
+            )
 
     def check_loss(self) -> None:
         if not self.loss_weights:
