@@ -94,6 +94,7 @@ MISTAKES = {
         "is detached",
     ),
     "halved": ({"parts": {"into_fc1": Halved()}}, "in conv2/1", "is 0.5 times Caffe's"),
+    "faint": ({"parts": {"into_fc1": lambda x: x + (x - x.detach()) / 1000}}, "in conv", "is 1.001 times Caffe's"),
     "not frozen": ({"prepare": lambda port: port.side.bias.requires_grad_()}, "in side/1", "whose lr_mult is 0"),
     "statistics": ({"parts": {"bn": nn.BatchNorm2d(6, momentum=0.01)}}, "layer 'bn'", "they move by 0.01"),
 }

@@ -25,6 +25,8 @@ from conformance.schema.blobs import Array
 
 _FLOOR = 64 * FLT_EPSILON  # Of a diff's largest value, for the rounding in the layers nearer the loss.
 _MARGIN = 6  # A port may be this many times as far off as the runs with noise are.
+_LEAST_FACTOR = 2e-4  # A diff that is a multiple of Caffe's but nearer to it than this may be so by rounding.
+_FEW = 16  # Fewer values may be a multiple by chance.
 
 
 def follow(net: Net, feeds: Mapping[str, Array], recording: Recording) -> Alignment:
@@ -63,6 +65,8 @@ class Reference:
 
     def wrong(self, theirs: Mapping[Hashable, Array]) -> list[Hashable]:
         """The keys under which a port's diffs are not Caffe's. Those are zero where Caffe computes none."""
+        for key in theirs.keys() & self._own.keys():
+            self._narrow(key, theirs[key])
         found = [key for key in theirs if not self._holds(key, theirs[key])]
         if found and self._drift is None:
             self.measure_drift()
@@ -82,6 +86,15 @@ class Reference:
         for key, diff in self.diffs.items():
             errors = np.nan_to_num(np.maximum(*(np.abs(run[key] - diff) for run in runs)))
             self._drift[key] = _MARGIN * (errors + errors.mean()) if diff.size else errors
+
+    def _narrow(self, key: Hashable, theirs: Array) -> None:
+        """A long sum's bound is a worst case. If a diff is a multiple of Caffe's, the rest shows its real rounding."""
+        right, other = (diff.ravel().astype(np.float64) for diff in (self.diffs[key], theirs))
+        factor = float(right @ other / (right @ right)) if right.size >= _FEW and right.any() else 0.0
+        if factor and abs(factor - 1) > _LEAST_FACTOR:
+            rest = 8 * largest(other / factor - right)
+            if rest < abs(1 - 1 / factor) * largest(right):
+                self._own[key] = np.minimum(self._own[key], rest)
 
     def _holds(self, key: Hashable, theirs: Array) -> bool:
         if key not in self.diffs:

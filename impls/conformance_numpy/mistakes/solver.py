@@ -128,6 +128,12 @@ def another_momentum(call: Call, momentum: float) -> Outputs:
     return with_settings(call, momentum=momentum)
 
 
+@mistake("momentum", "it takes Nesterov's step; Caffe's SGD steps by the history alone")
+def nesterov_for_sgd(call: Call) -> Outputs:
+    only_if(settings_of(call).type == "SGD")
+    return with_settings(call, type="Nesterov")
+
+
 @mistake("nesterov", "it takes the plain momentum step; Caffe's Nesterov steps by momentum * history + rate * diff")
 def plain_momentum(call: Call) -> Outputs:
     return trained(call, step=solver.sgd)
@@ -213,10 +219,11 @@ def ada_delta_other_delta(call: Call, delta: float) -> Outputs:
     "it adds delta after the bias correction, as torch.optim.Adam does; Caffe adds it to the uncorrected root",
 )
 def adam_delta_after_correction(call: Call) -> Outputs:
-    def step(s: Settings, t: int, *rest: Any) -> Step:
-        return solver.adam(replace(s, delta=s.delta * (1 - s.momentum2 ** (t + 1)) ** 0.5), t, *rest)
+    return trained(call, step=torchs_adam)
 
-    return trained(call, step=step)
+
+def torchs_adam(s: Settings, t: int, *rest: Any) -> Step:
+    return solver.adam(replace(s, delta=s.delta * (1 - s.momentum2 ** (t + 1)) ** 0.5), t, *rest)
 
 
 @mistake("adam-delta", "it adds delta under the root; Caffe's Adam adds it to the root")
@@ -328,7 +335,8 @@ def doubled_decay(call: Call) -> Outputs:
     "weight-decay", "it takes the decay off the blob, as AdamW does; Caffe adds it to the diff, before the history"
 )
 def decoupled_decay(call: Call) -> Outputs:
-    return trained(call, shrink=lambda rate, decay: rate * decay)
+    step = torchs_adam if settings_of(call).type == "Adam" else None  # AdamW has that delta too.
+    return trained(call, step=step, shrink=lambda rate, decay: rate * decay)
 
 
 @mistake("weight-decay", "it takes the decay off the blob without the rate; Caffe adds it to the diff")
@@ -443,3 +451,8 @@ def another_rate(call: Call, factor: float) -> Outputs:
 @mistake("forward", "it leaves the blobs as they are; Caffe subtracts each step from them")
 def no_update(call: Call) -> Outputs:
     return with_settings(call, base_lr=0.0)
+
+
+@mistake("forward", "it keeps the diffs of earlier updates, as without zero_grad; Caffe clears them before each")
+def never_clears_the_diffs(call: Call) -> Outputs:
+    return varied(replace(call, bottoms=[np.cumsum(diffs, axis=0) for diffs in call.bottoms]))
