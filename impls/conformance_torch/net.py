@@ -101,7 +101,8 @@ class Net(nn.Module):
         given = [*inputs, *[by_name[name] for name in self.inputs[len(inputs) :]]]
         tops: list[Any] = [x if x.is_floating_point() else x.to(self._label_type()) for x in given]
         if self._waiting is not None:
-            self._set_up(self._waiting, {name: tuple(x.shape) for name, x in zip(self.inputs, tops)})
+            set_up_now = torch.compiler.disable(self._set_up)  # As a decorator, it would import the compiler at once.
+            set_up_now(self._waiting, {name: tuple(x.shape) for name, x in zip(self.inputs, tops)})
         for layer, wires, following in zip(self.layers, self._wires, [*self._wires[1:], None]):
             bottoms = [tops[number].detach() if stops else tops[number] for number, stops in wires.bottoms]
             if wires.layout:
@@ -126,7 +127,6 @@ class Net(nn.Module):
             blob = blob.detach()
         return blob if blob.shape == shape else blob.reshape(shape)
 
-    @torch.compiler.disable
     @torch.inference_mode(False)
     def _set_up(self, model: Model, shapes: Mapping[str, Sequence[int]]) -> None:
         may_fill = model.phase == "TRAIN" or not model.weights.path  # A deployed net has all of its weights.

@@ -18,7 +18,7 @@ from conformance.model.locate.drift import perturb
 from conformance.model.net import Net, Node, Top
 from conformance.model.train.backward import Answer, Diffs, add_to, backward
 from conformance.model.train.flow import Flow
-from conformance.model.train.masks import with_masks_from
+from conformance.model.train.masks import with_aligned_masks
 from conformance.model.train.recording import Recording, as_trace
 from conformance.model.train.training_net import keys_of
 from conformance.schema.blobs import Array
@@ -32,7 +32,7 @@ _FEW = 16  # Fewer values may be a multiple by chance.
 def follow(net: Net, feeds: Mapping[str, Array], recording: Recording) -> Alignment:
     """The golden's forward pass beside the port's. Raises `Undefined` if Caffe has no finite answer."""
     with np.errstate(all="ignore"):
-        return Alignment(with_masks_from(net, recording.tensors), feeds, as_trace(recording.tensors, recording.outputs))
+        return Alignment(net, feeds, as_trace(recording.tensors, recording.outputs))
 
 
 class Reference:
@@ -40,7 +40,7 @@ class Reference:
 
     def __init__(self, alignment: Alignment, flow: Flow, sources: Mapping[Top, Array]) -> None:
         self.alignment, self.flow, self.sources = alignment, flow, sources
-        self.net, self.values = alignment.net, alignment.values
+        self.net, self.values = with_aligned_masks(alignment), alignment.values
         self._own: Diffs = {}  # What the layers' own rounding allows in the diffs of their blobs.
         self._drift: Diffs | None = None
         self.diffs = self.run(answer=self._noting_tolerances)
