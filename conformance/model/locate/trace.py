@@ -86,7 +86,7 @@ class Trace:
         names = self._candidates(value, after)
         if len(names) > 2:
             errors, allowed, _ = self._compare(names, value, tolerance, _GLANCE)
-            names = list(compress(names, (errors <= allowed).all(2).any(1).tolist()))
+            names = list(compress(names, np.any(np.all(errors <= allowed, 2), 1)))
         return self._views_of(names, value, tolerance)
 
     def _compare(
@@ -112,7 +112,7 @@ class Trace:
             distances = errors.sum(2) / (np.abs(wanted).sum() + FLT_MIN)
         distances[np.isnan(distances)] = np.inf
         best, rows = distances.argmin(1), np.arange(len(names))
-        for row in np.flatnonzero(distances[rows, best] > _UNRELATED):  # Which layout is nearest is then chance.
+        for row in np.flatnonzero(distances[rows, best] > _UNRELATED).tolist():  # The nearest layout is then chance.
             best[row] = layouts.index(_layout_by_shape(self.tensors[names[row]].shape, value.shape, layouts))
         within = (errors[rows, best] <= allowed).all(1)
         found = zip(names, best.tolist(), distances[rows, best].tolist(), within.tolist())

@@ -12,6 +12,8 @@ class Mish(Definition):
 
     fork = FORK
     runs_in_place = True
+    backward_runs_in_place = True
+    backward_reads = ("top times diff",)
     is_fusible = True
 
     def is_derivative(self, call: Call) -> bool:

@@ -16,6 +16,9 @@ class ReLU6(Definition):
 
     def set_up(self) -> None:
         self.slope: float = self.layer.relu6_param.negative_slope
+        self.backward_runs_in_place = self.keeps_signs = self.slope >= 0
+        if self.layer.top and self.layer.top[:1] == self.layer.bottom[:1]:
+            self.backward_reads = ("top times diff",)  # It keeps no copy of its bottom.
 
     def is_derivative(self, call: Call) -> bool:
         return self.slope >= 0  # Otherwise the top of a negative value can reach the cap, and keeps its gradient.

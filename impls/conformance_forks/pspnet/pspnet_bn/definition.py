@@ -18,6 +18,8 @@ class BN(Definition):
 
     fork = FORK
     runs_in_place = True
+    backward_runs_in_place = True
+    backward_reads = ()
     is_fusible = True
 
     def set_up(self) -> None:

@@ -26,6 +26,8 @@ class BN(Definition):
         param = self.layer.bn_param
         self.normalizes = enum_name(param, "bn_mode") == "LEARN"
         self.eps = 1e-9
+        if self.normalizes:  # It then keeps the normalised values for its backward pass.
+            self.backward_runs_in_place, self.backward_reads = True, ()
         self.require(self.normalizes or self.top_count == 1, "statistics-need-learn", "INFERENCE has only one top")
         self.image_shape = self.legacy_shape(self.shapes[0])
         per_channel = (1, self.image_shape[1], 1, 1)
