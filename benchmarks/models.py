@@ -22,7 +22,7 @@ for layer in net.layers:
         spread = np.prod(shape[1:]) ** -0.5 if len(shape) > 1 else 0.1
         blob.data[...] = random.normal(0, spread, shape) + (layer.type in ("BatchNorm", "Scale"))
 net.save(weights)
-net.blobs["data"].data[...] = random.normal(size=(1, 3, 224, 224))
+net.blobs["data"].data[...] = random.normal(size=net.blobs["data"].data.shape)
 print(best(net.forward, 2))
 """
 FEEDS = "import numpy as np; feeds = {'data': np.random.default_rng(0).standard_normal((1, 3, 224, 224), 'f4')}\n"
@@ -38,6 +38,17 @@ session = onnxruntime.InferenceSession(graph, options)
 print(best(lambda: session.run(None, feeds), 2))
 """
 )
+POLYGRAPHY = """
+from polygraphy import constants
+from polygraphy.backend.onnx import BytesFromOnnx, ModifyOutputs, OnnxFromPath
+from polygraphy.backend.onnxrt import OnnxrtRunner, SessionFromOnnx
+from polygraphy.comparator import Comparator, DataLoader
+from polygraphy.logger import G_LOGGER
+G_LOGGER.module_severity = G_LOGGER.ERROR
+every_layer = BytesFromOnnx(ModifyOutputs(OnnxFromPath(graph), outputs=constants.MARK_ALL))
+runners = [OnnxrtRunner(SessionFromOnnx(every_layer), name=name) for name in ("reference", "port")]
+assert Comparator.compare_accuracy(Comparator.run(runners, data_loader=DataLoader(iterations=3)))
+"""
 
 
 def layer(kind, name, bottoms, top=None, params=""):
@@ -100,11 +111,20 @@ def vgg19():
     yield fc("fc6", last, 4096) + relu("fc6") + fc("fc7", "fc6", 4096) + relu("fc7") + fc("scores", "fc7", 1000)
 
 
-def write_model(folder, layers):
+def chain(blocks):
+    """Four small layers for each block."""
+    last = "data"
+    for block in range(blocks):
+        yield normalised(f"conv{block}", last, 8, 3) + relu(f"conv{block}")
+        last = f"conv{block}"
+    yield fc("scores", last, 10)
+
+
+def write_model(folder, layers, side=224):
     """Write the prototxt, and return the paths of the model's three files by the names that the scripts use."""
-    files = {role: str(Path(folder, f"{layers.__name__}.{role}")) for role in ("prototxt", "weights", "graph")}
-    source = layer("Input", "data", "", params="input_param { shape { dim: [1, 3, 224, 224] } }")
-    Path(files["prototxt"]).write_text(source + "".join(layers()) + layer("Softmax", "prob", "scores"))
+    files = {role: str(Path(folder, f"net.{role}")) for role in ("prototxt", "weights", "graph")}
+    source = layer("Input", "data", "", params=f"input_param {{ shape {{ dim: [1, 3, {side}, {side}] }} }}")
+    Path(files["prototxt"]).write_text(source + "".join(layers) + layer("Softmax", "prob", "scores"))
     return files
 
 
@@ -116,7 +136,7 @@ def time_script(python, code, files):
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        files = write_model(folder, resnet50)
+        files = write_model(folder, resnet50())
         model, tool = (files["prototxt"], files["weights"]), (sys.executable, "-m", "conformance")
         caffe = float(time_script(caffe_python(), CAFFE, files).output)
         time_command(*tool, "export", *model, "-o", files["graph"])
@@ -130,7 +150,15 @@ def main():
         for name, port in (("--onnx", ("--onnx", files["graph"])), ("-b torch", ("-b", "torch"))):
             run = time_command(*tool, "verify", *model, *port, "--out", folder)
             row(f"ResNet-50, `verify {name}`", f"{run.seconds:.1f}", f"{run.peak_mib:,.0f}")
-        files = write_model(folder, vgg19)
+        run = time_script(sys.executable, POLYGRAPHY, files)
+        row("ResNet-50, Polygraphy on all layers", f"{run.seconds:.1f}", f"{run.peak_mib:,.0f}")
+        for blocks in (50, 500):
+            write_model(folder, chain(blocks), side=16)
+            time_script(caffe_python(), CAFFE, files)
+            time_command(*tool, "export", *model, "-o", files["graph"])
+            run = time_command(*tool, "verify", *model, "--onnx", files["graph"], "--out", folder)
+            row(f"{4 * blocks:,} small layers, `verify --onnx`", f"{run.seconds:.1f}", f"{run.peak_mib:,.0f}")
+        write_model(folder, vgg19())
         time_script(caffe_python(), CAFFE, files)  # It saves the weights.
         run = time_script(sys.executable, LOAD, files)
         size = os.path.getsize(files["weights"]) / 2**20
