@@ -15,7 +15,7 @@ from timing import best, header, row, time_command
 
 from conformance.model import load_model
 from conformance.schema import NetParameter
-from conformance_onnx.session import onnxruntime
+from conformance_onnx.session import ort
 
 
 def save_weights(net, path):
@@ -36,9 +36,9 @@ def measure(folder, image, prototxt, weights=None):
 
     source = net.inputs[0]
     pixels = cv2.dnn.blobFromImage(cv2.imread(image), size=source.shape[:1:-1], mean=(128, 128, 128))
-    options = onnxruntime.SessionOptions()
+    options = ort.SessionOptions()
     options.intra_op_num_threads = 1
-    session, importer = onnxruntime.InferenceSession(graph, options), cv2.dnn.readNetFromCaffe(prototxt, str(weights))
+    session, importer = ort.InferenceSession(graph, options), cv2.dnn.readNetFromCaffe(prototxt, str(weights))
 
     def on_opencv():
         importer.setInput(pixels)

@@ -164,7 +164,8 @@ def as_tuple(tops):
 
 def test_the_examples_cover_every_layer_and_every_layer_has_a_function():
     assert {example.type for example in EXAMPLES} == set(BVLC_LAYERS)
-    assert set(library.__all__) == {"Layer", "TorchPort", *(definition_class(layer).prefix() for layer in BVLC_LAYERS)}
+    functions = {definition_class(layer).prefix() for layer in BVLC_LAYERS}
+    assert set(library.__all__) == {"Layer", "Net", "Solver", "TorchPort", "fill_", *functions}
 
 
 def assert_trains_like_the_golden(function, module, call):
