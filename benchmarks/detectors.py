@@ -44,14 +44,14 @@ def measure(folder, image, prototxt, weights=None):
         importer.setInput(pixels)
         return importer.forward()
 
-    boxes = np.shape(session.run(None, {source.name: pixels})[0])[-2]
+    rows = np.shape(session.run(None, {source.name: pixels})[0])[-2]
     theirs, ours = best(on_opencv, 2), best(lambda: session.run(None, {source.name: pixels}), 2)
-    row(prototxt, boxes, f"{theirs * 1e3:.1f}", f"{ours * 1e3:.1f}", f"{theirs / ours:.1f}", f"{verify.seconds:.1f}")
+    row(prototxt, rows, f"{theirs * 1e3:.1f}", f"{ours * 1e3:.1f}", f"{theirs / ours:.1f}", f"{verify.seconds:.1f}")
 
 
 def main(image, *models):
     cv2.setNumThreads(1)
-    header("Detector", "Boxes", "OpenCV 4, ms", "Exported graph, ms", "Ratio", "`verify`, seconds")
+    header("Detector", "Rows", "OpenCV 4, ms", "Exported graph, ms", "Ratio", "`verify`, seconds")
     for model in models:
         with tempfile.TemporaryDirectory() as folder:
             measure(Path(folder), image, *model.split(","))
