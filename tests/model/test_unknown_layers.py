@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from conformance import InputError
-from conformance.model import load_model
+from conformance.model import load_model, load_solver
 from model.nets import conv, data, fc, layer, save, seeded_weights, write
 
 SMALL = data(1, 2, 4, 4) + conv("conv", "data", 3) + fc("fc", "conv")
@@ -83,3 +83,6 @@ def test_a_lone_carriage_return_does_not_end_a_comment(tmp_path):
     path.write_bytes(SMALL.replace("\n", " # note\r").encode())
     with pytest.raises(InputError, match="carriage return alone"):
         load_model(path)
+    path.write_bytes(b'# A solver\rnet: "net.prototxt"\rlr_policy: "fixed"\r')
+    with pytest.raises(InputError, match="carriage return alone"):
+        load_solver(path)

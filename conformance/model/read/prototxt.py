@@ -36,7 +36,7 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: the file is UTF-16, which Caffe does not read; save it as UTF-8")
     if is_binary(data):
         raise InputError(f"{path}: the file is binary, not a prototxt; {SWAPPED}")
-    if re.fullmatch(rb"[^\n#]*+#[^\n\r]*+\r[^\n]++\n?", data) and b"{" in data.partition(b"#")[2]:
+    if re.fullmatch(rb"[^\n#]*+#[^\n\r]*+\r[^\n]++\n?", data) and re.search(rb"[{:]", data.partition(b"#")[2]):
         cause = "its lines end in a carriage return alone, so for Caffe its first comment runs to the end of the file"
         raise InputError(f"{path}: {cause}; save it with line feeds")
     return data.decode("utf-8-sig", errors="replace")
