@@ -116,6 +116,7 @@ class Definition:
     has_backward: bool = True
     is_random: bool = False  # An answer is then held to the golden's with the same draw. See `Call.drawn`.
     label_bottoms: tuple[int, ...] = ()  # Labels, indices and flags: no gradient, and never rounded.
+    ignore_label: int | None = None  # A further label that they may hold, which marks what does not count.
     constant_bottoms: tuple[int, ...] = ()  # Other bottoms that get no gradient.
     shape_bottoms: tuple[int, ...] = ()  # Those of them of which only the shape is read.
     blobs_have_gradients: bool = True

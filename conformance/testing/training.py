@@ -1,5 +1,6 @@
 """`assert_trains_like`: checks a user's training loop against Caffe's solver."""
 
+import itertools
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
@@ -19,7 +20,7 @@ from conformance.model.train.schedule import MOST_ITERATIONS, rate_drops, schedu
 from conformance.model.train.solver import batch_arrays
 from conformance.model.train.solver_file import read_solver
 from conformance.model.train.training_net import seeded_fill, set_up
-from conformance.model.verify.feeds import make_feeds
+from conformance.model.verify.feeds import one_feed
 from conformance.model.verify.inputs import Inputs
 
 _STEPS = 6
@@ -142,10 +143,9 @@ def _given_batches(model: Model, batches: Iterable[Any]) -> Iterator[Batch]:
 
 
 def _seeded_batches(net: Net) -> Iterator[Batch]:
-    """Each input's items come in a new order in each batch. Class labels and indices are integers for the step."""
-    seeded, generator = next(iter(make_feeds(net, Inputs()).values())), np.random.default_rng(0)
-    while True:
-        feeds = {name: generator.permutation(values) if values.ndim else values for name, values in seeded.items()}
+    """New values in each batch. Class labels and indices are integers for the step."""
+    for number in itertools.count():
+        feeds = one_feed(net, Inputs(), f"batch-{number}")
         for node in net.nodes:  # Each batch starts a recurrent layer's sequences.
             is_fed = len(node.bottoms) > 1 and node.bottoms[1] in net.inputs
             if is_fed and node.definition.continues_last_call([np.ones(top.shape[:2]) for top in node.bottoms]):

@@ -316,3 +316,21 @@ def test_the_net_is_named_when_caffe_corrupts_its_gradient(tmp_path):
     *paths, weights = files(tmp_path, net=NET.replace('top: "drop"', 'top: "tanh"').replace('"drop" top', '"tanh" top'))
     with pytest.raises(InputError, match=r"'drop' \(Dropout\) runs in place and overwrites 'tanh'"):
         assert_trains_like(Port(weights), lambda x, y: None, *paths)
+
+
+@pytest.mark.parametrize("fault", [None, "counts the ignored", "takes them for class 0", "knows two classes"])
+def test_seeded_batches_have_every_class_and_the_ignored_label(tmp_path, fault):
+    text = LINEAR.replace(BIASED, "").replace('"SoftmaxWithLoss"', '"SoftmaxWithLoss" loss_param { ignore_label: 255 }')
+    *paths, weights = files(tmp_path, FIXED, text)
+    tensors = [torch.tensor(blob, requires_grad=True) for blob in weights["fc"]]
+
+    def loss(x, y):
+        y = y.masked_fill(y == {"takes them for class 0": 255, "knows two classes": 2}.get(fault, 0), 0)
+        losses = F.cross_entropy(F.linear(x, *tensors), y, ignore_index=255, reduction="none")
+        return losses.mean() if fault == "counts the ignored" else losses.sum() / (y != 255).sum()
+
+    step = body(loss, torch.optim.SGD(tensors, 0.05, 0.9, weight_decay=0.0005), total=lambda loss: loss)
+    if fault:
+        assert "First wrong update" in failure(tensors, step, *paths, function=assert_trains_like)
+    else:
+        assert "6 updates" in assert_trains_like(tensors, step, *paths)

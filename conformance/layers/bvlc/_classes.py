@@ -85,6 +85,9 @@ class Classifier(Definition):
         labels = math.prod(self.shapes[1])
         self.require(labels == self.positions, "label-count", f"{labels} labels for {self.positions} positions")
 
+    def label_limit(self) -> int:
+        return self.classes
+
     def check_values(self, call: Call) -> None:
         check_indices(call.bottoms[1], self.classes, self.ignore_label)
 

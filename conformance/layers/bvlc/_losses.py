@@ -76,6 +76,9 @@ class ItemClassifier(BatchLoss):
 
     label_bottoms = (1,)
 
+    def label_limit(self) -> int:
+        return self.item_size
+
     def check_values(self, call: Call) -> None:
         check_indices(call.bottoms[1].ravel()[: self.batch], self.item_size)
 

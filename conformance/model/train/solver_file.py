@@ -19,7 +19,7 @@ from conformance.schema.convert import FieldError, parse_prototxt
 
 _NET_FIELDS = ("net", "train_net", "net_param", "train_net_param")
 # Forks' fields that concern only the test nets.
-_FOR_TESTING = re.compile(r"(?m)^[ \t]*+(?:eval_type|ap_version|show_per_class_result)[ \t]*+:[ \t]*+[\w\"']++")
+_FOR_TESTING = re.compile(r"(?<!\S)(?:eval_type|ap_version|show_per_class_result)[ \t]*+:[ \t]*+[\w\"']++")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The inputs that a model is tried on."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -8,9 +8,10 @@ import numpy as np
 
 from conformance.cases.tensors import Recipe
 from conformance.errors import InputError, Undefined
+from conformance.layers.definition import Definition
 from conformance.model.net import Net, Node, Top
 from conformance.model.verify.inputs import Given, Inputs
-from conformance.schema.blobs import Array
+from conformance.schema.blobs import Array, Shape
 
 Answer = TypeVar("Answer")
 Feeds = dict[str, dict[str, Array]]  # For each label, a value of every input.
@@ -21,6 +22,7 @@ _SEEDED: dict[str, tuple[str, dict[str, float]]] = {
     "pixels": ("uniform", {"max": 255}),
     "small": ("normal", {"std": 0.01}),
 }
+_IGNORED_SHARE = 0.2
 
 
 def make_feeds(net: Net, inputs: Inputs) -> Feeds:
@@ -28,20 +30,24 @@ def make_feeds(net: Net, inputs: Inputs) -> Feeds:
 
     They are what the port gets.
     """
-    given = inputs.given
-    rounds = max(map(len, given.values()), default=0)
-    kinds = {f"given-{i + 1}": _SEEDED["unit"] for i in range(rounds)} or _SEEDED
-    classes, examples = _label_classes(net), _example_inputs(net)
+    rounds = max(map(len, inputs.given.values()), default=0)
+    kinds = {f"given-{i + 1}": "unit" for i in range(rounds)} or {kind: kind for kind in _SEEDED}
+    return {label: one_feed(net, inputs, label, kind, turn) for turn, (label, kind) in enumerate(kinds.items())}
 
-    def value(top: Top, label: str, turn: int) -> Array:
-        if top.name in given:
-            return given[top.name][turn % len(given[top.name])]
+
+def one_feed(net: Net, inputs: Inputs, label: str, kind: str = "unit", turn: int = 0) -> dict[str, Array]:
+    """A value of every input. `label` seeds them, `kind` is their magnitude, and `turn` chooses among given ones."""
+    readers, examples = _label_readers(net), _example_inputs(net)
+
+    def value(top: Top) -> Array:
+        if given := inputs.given.get(top.name):
+            return given[turn % len(given)]
         if top in examples:
             return examples[top]
-        recipe = ("labels", {"classes": classes[top]}) if top in classes else kinds[label]
-        return Recipe(inputs.port_shape(top.name, top.shape), *recipe).make(f"{label}/{top.name}")
+        shape, seed = inputs.port_shape(top.name, top.shape), f"{label}/{top.name}"
+        return _labels(readers[top], shape, seed) if top in readers else Recipe(shape, *_SEEDED[kind]).make(seed)
 
-    return {label: {top.name: value(top, label, turn) for top in net.inputs} for turn, label in enumerate(kinds)}
+    return {top.name: value(top) for top in net.inputs}
 
 
 def example_bottoms(net: Net, node: Node) -> dict[Top, Array]:
@@ -114,14 +120,28 @@ def each_usable(
     return answers, skipped
 
 
-def _label_classes(net: Net) -> dict[Top, int]:
-    """For the blobs that are read as labels, indices or flags, how many whole numbers from 0 are valid."""
-    classes: dict[Top, int] = {}
+def _label_readers(net: Net) -> dict[Top, list[Definition]]:
+    """For each blob that is read as labels, indices or flags, the layers that do so."""
+    readers: dict[Top, list[Definition]] = {}
     for node in reversed(net.nodes):
         layer = node.definition
         for index in layer.label_bottoms:
             if index < len(node.bottoms):
-                classes[node.bottoms[index]] = layer.label_limit()
-        if layer.keeps_labels and (counts := [classes[top] for top in node.tops if top in classes]):
-            classes |= dict.fromkeys(node.bottoms, min(counts))
-    return classes
+                readers.setdefault(node.bottoms[index], []).append(layer)
+        if layer.keeps_labels and (later := [reader for top in node.tops for reader in readers.get(top, ())]):
+            for bottom in node.bottoms:
+                readers.setdefault(bottom, []).extend(later)
+    return readers
+
+
+def _labels(readers: Sequence[Definition], shape: Shape, seed: str) -> Array:
+    """Labels that all their readers accept. Where those have an ignore_label, some are ignored, but never all."""
+    labels = Recipe(shape, "labels", {"classes": min(layer.label_limit() for layer in readers)}).make(seed)
+    ignored = next((layer.ignore_label for layer in readers if layer.ignore_label is not None), None)
+    if ignored is None or labels.size < 2:
+        return labels
+    if not all(ignored == layer.ignore_label or 0 <= ignored < layer.label_limit() for layer in readers):
+        return labels
+    is_ignored = Recipe(shape, "uniform", {}).make(f"{seed}/ignored") < _IGNORED_SHARE
+    is_ignored.flat[0], is_ignored.flat[-1] = False, True
+    return np.where(is_ignored, np.float32(ignored), labels)

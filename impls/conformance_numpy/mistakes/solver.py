@@ -86,7 +86,9 @@ def ignores_decay_mult(call: Call) -> Outputs:
     return varied(call, decay_mults=[1.0] * len(call.blobs))
 
 
-@mistake("weight-decay", "it exempts the biases from decay; Caffe decays every blob unless its decay_mult is 0")
+@mistake(
+    "weight-decay", "it exempts biases and other vectors from decay; Caffe decays every blob unless its decay_mult is 0"
+)
 def exempts_biases(call: Call) -> Outputs:
     mults = [mult * (blob.ndim > 1) for blob, mult in zip(call.blobs, layer_of(call).decay_mults)]
     only_if(any(mults))
@@ -178,9 +180,7 @@ def rms_prop_starts_at_one(call: Call) -> Outputs:
     return trained(call, step=lambda s, t, rate, g, v: solver.rms_prop(s, t, rate, g, v if t else v + 1))
 
 
-@mistake(
-    "rms-prop", "its rms_decay is {number:g}; Caffe's is the solver's, 0.99 by default", fit=usual(0.9, 0.99, 0.95)
-)
+@mistake("rms-prop", "its rms_decay is {number:g}; Caffe takes the solver's", fit=usual(0.9, 0.99, 0.95))
 def another_rms_decay(call: Call, rms_decay: float) -> Outputs:
     return with_settings(call, rms_decay=rms_decay)
 
@@ -337,6 +337,12 @@ def doubled_decay(call: Call) -> Outputs:
 def decoupled_decay(call: Call) -> Outputs:
     step = torchs_adam if settings_of(call).type == "Adam" else None  # AdamW has that delta too.
     return trained(call, step=step, shrink=lambda rate, decay: rate * decay)
+
+
+@mistake("weight-decay", "it takes the decay off the blob, outside Adam's step; Caffe adds it to the diff")
+def decoupled_decay_with_caffes_delta(call: Call) -> Outputs:
+    only_if(settings_of(call).type == "Adam")
+    return trained(call, shrink=lambda rate, decay: rate * decay)
 
 
 @mistake("weight-decay", "it takes the decay off the blob without the rate; Caffe adds it to the diff")
