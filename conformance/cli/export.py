@@ -8,6 +8,8 @@ from conformance.cli import _model, _options, say
 from conformance.errors import plural
 from conformance.files import check_output
 
+_OTHER_FORMATS = (".caffemodel", ".prototxt", ".h5", ".hdf5", ".npy", ".pt", ".pth", ".tflite", ".xml")
+
 
 @click.command("export")
 @click.argument("prototxt", type=_model.file)
@@ -34,6 +36,8 @@ def command(
 
     The weights are named LAYER/INDEX. A caffemodel may be given without its PROTOTXT.
     """
+    if target.suffix.lower() in _OTHER_FORMATS:
+        raise click.UsageError(f"{target.name}: only .onnx, .npz and .safetensors can be written")
     if _model.weights_path(prototxt, weights) is None:
         raise click.UsageError("give the WEIGHTS after the prototxt")
     from conformance.model.read.named_weights import SUFFIXES, write_named_weights

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
@@ -24,6 +25,10 @@ Function = Callable[..., Any]
 
 def _as_list(values: Any) -> list[Any]:
     return list(values) if isinstance(values, list | tuple) else [values]
+
+
+def _is_float(keyword: inspect.Parameter) -> bool:
+    return keyword.annotation is float or isinstance(keyword.default, float)
 
 
 @dataclass
@@ -115,6 +120,10 @@ class CustomDefinition(Definition):
                 given = text
             if not isinstance(given, dict):
                 raise Undefined(f"its param_str is no YAML mapping, so {self._place()} needs the keyword param_str")
+            for name, value in given.items():  # To YAML 1.1, a number such as 1e-3 is a word.
+                if isinstance(value, str) and name in keywords and _is_float(keywords[name]):
+                    with suppress(ValueError):
+                        given[name] = float(value)
         ignored = [name for name in given if name not in keywords and name not in (*FILLERS, "engine")]
         if ignored:
             raise Undefined(f"it sets {ignored[0]}, for which {self._place()} has no keyword")
@@ -141,13 +150,23 @@ class CustomDefinition(Definition):
         tops = self._checked(self.custom.forward, inputs, None if self.tops_follow_values else self.top_shapes)
         return tops, backward if self.has_backward else None
 
-    def _checked(self, function: Function, inputs: Sequence[Array], shapes: list[Any] | None) -> list[Array]:
-        """Call a function on copies, which it may overwrite, and check the shapes of what it returns."""
+    def results_of(self, function: Function, *arguments: Any) -> list[Any]:
+        """What one of the user's functions returns. Its faults are bad input."""
         try:
-            returned = _as_list(function(*(values.copy() for values in inputs), **self.parameters))
-            results = [np.asarray(values, inputs[0].dtype) for values in returned]
+            returned = function(*arguments, **self.parameters)
         except Exception as error:
             raise InputError(f"{self._place()}: {function.__name__} raised {describe(error)}") from error
+        if returned is None:
+            raise InputError(f"{self._place()}: {function.__name__} returns nothing")
+        return _as_list(returned)
+
+    def _checked(self, function: Function, inputs: Sequence[Array], shapes: list[Any] | None) -> list[Array]:
+        """Call a function on copies, which it may overwrite, and check the shapes of what it returns."""
+        returned = self.results_of(function, *(values.copy() for values in inputs))
+        try:
+            results = [np.asarray(values, inputs[0].dtype) for values in returned]
+        except (TypeError, ValueError) as error:
+            raise InputError(f"{self._place()}: {function.__name__} must return arrays: {describe(error)}") from error
         found = [values.shape for values in results]
         if shapes is not None and found != shapes:
             hint = (
@@ -182,6 +201,8 @@ class CustomLayers(Fork):
         type in snake case and `_param`. `blob_shapes` and `top_shapes` take the bottoms' shapes and the parameters,
         and return a list of shapes. `labels` are the indices of the bottoms that get no gradient.
         """
+        if not isinstance(layer_type, str):
+            raise InputError('name the type of the layer, as in @layers.layer("HardSwish")')
         module, _, name = layer_type.rpartition(".")
         snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
 
@@ -222,10 +243,8 @@ class CustomLayers(Fork):
         if function is None:
             return None
         if name == "onnx":
-            return SimpleNamespace(
-                build=lambda g, layer, *inputs: (_as_list(function(g, *inputs, **layer.parameters)), None)
-            )
-        return SimpleNamespace(run=lambda layer, *inputs: _as_list(function(*inputs, **layer.parameters)))
+            return SimpleNamespace(build=lambda g, layer, *inputs: (layer.results_of(function, g, *inputs), None))
+        return SimpleNamespace(run=lambda layer, *inputs: layer.results_of(function, *inputs))
 
     def describe(self) -> str:
         return f"as your functions in {Path(self.name).name} compute, which were not compared with any Caffe"

@@ -116,11 +116,13 @@ def is_file(name: str) -> bool:
 
 def load_fork(name: str | Path) -> Fork:
     """An installed fork, or the layers in a Python file. Only a user's own argument may name a file."""
+    if not isinstance(name, str | Path):
+        raise InputError(f"a fork is given by its name or the path of its file, and not as a {type(name).__name__}")
     return _load_file(str(name)) if is_file(str(name)) else _load_installed(str(name))
 
 
 def load_forks(names: Sequence[str | Path] | str | Path) -> tuple[Fork, ...]:
-    return tuple(dict.fromkeys(map(load_fork, [names] if isinstance(names, str | Path) else names)))
+    return tuple(dict.fromkeys(map(load_fork, [names] if isinstance(names, str | Path | Fork) else names)))
 
 
 def installed_forks() -> list[Fork]:

@@ -7,7 +7,8 @@ import numpy as np
 
 from conformance import Call
 from conformance.backends.own_process import call_in_own_process
-from conformance.schema import Message, NetParameter
+from conformance.layers.fork import schema_of
+from conformance.schema import Message, NetParameter, fork_name
 from conformance.schema.blobs import Array, Shape
 from conformance.schema.convert import to_layer, to_prototxt
 
@@ -36,7 +37,7 @@ def forward(call: Call) -> list[Array]:
     """OpenCV's tops. Raises `ValueError` with its message where it refuses."""
     bottoms = [f"bottom{i}" for i in range(len(call.bottoms))]
     tops = [f"top{i}" for i in range(call.top_count)]
-    deploy = NetParameter(input=bottoms, layer=[call.layer])
+    deploy = schema_of(fork_name(call.layer)).message_class("NetParameter")(input=bottoms, layer=[call.layer])
     layer = deploy.layer[0]
     layer.name, layer.bottom[:], layer.top[:] = "layer", bottoms, tops
     for top in tops:  # OpenCV counts a layer's tops by the layers that read them.

@@ -91,3 +91,17 @@ def test_nothing_that_a_prototxt_or_a_case_names_is_run(cli, write, tmp_path):
     cases = write("cases: [{name: a, fork: evil.py, layer: {type: ReLU}, bottoms: [[1]]}]")
     assert "cannot have code run" in cli("run", cases, "-b", "numpy").stderr
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("builder", "message"),
+    [("lambda g, x: x", "unexpected keyword argument 'k'"), ("lambda g, x, *, k: None", "returns nothing")],
+)
+def test_a_bug_in_the_onnx_builder_is_bad_input(cli, write, backend, builder, message):
+    backend("onnx")
+    write(f"{HEAD}layers.layer('my.Op')(lambda x, *, k=1.0: x * k).onnx({builder})", "layers.py")
+    python = "python_param { module: 'my' layer: 'Op' param_str: 'k: 1e-3' }"
+    write(data(1, 2) + layer("op", "Python", "data", extra=python), "net.prototxt")
+    np.savez(write("", "empty.npz"), **{"unused/0": [0]})
+    done = cli("export", "net.prototxt", "empty.npz", "--fork", "layers.py", "-o", "net.onnx")
+    assert done.returncode == 2 and message in done.stderr and "Traceback" not in done.stderr

@@ -82,6 +82,8 @@ def _read_hdf5(path: Path) -> dict[str, Array]:
 
 def _read_npz(path: Path) -> dict[str, Array]:
     with np.load(path, allow_pickle=False) as archive:
+        if any(name.endswith("/data.pkl") for name in archive.files):
+            raise InputError(f"{path}: this is a PyTorch checkpoint; give Caffe's weights")
         _check_size(path, (entry.file_size // 4 for entry in archive.zip.infolist()))
         return {name: np.asarray(archive[name]) for name in archive.files}
 
