@@ -51,7 +51,9 @@ class TracedGraph:
                 if name and (ancestors or name in self.outputs):
                     self._bits[name], self._ancestors[name] = 1 << len(self._bits), ancestors
         try:
-            small = [t for t in self._stored.values() if t.data_type in _FLOATS and math.prod(t.dims) <= _SMALL]
+            used = {name for node in self._nodes for name in reads(node)}
+            stored = [tensor for name, tensor in self._stored.items() if name in used]
+            small = [each for each in stored if each.data_type in _FLOATS and math.prod(each.dims) <= _SMALL]
             self._weights = [numpy_helper.to_array(tensor).astype(np.float32, copy=False) for tensor in small]
         except ValueError as error:
             raise CannotRun(f"the graph does not load: {error}") from None

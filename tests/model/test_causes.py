@@ -278,3 +278,112 @@ def test_a_fault_that_only_another_input_shows_is_listed_too(tmp_path):
     with pytest.raises(AssertionError) as error:
         assert_matches(module, *files)
     assert [name for name, cause in faults_in(str(error.value)) if cause] == ["relu", "fc"]
+
+
+def test_a_factor_that_a_later_normalisation_removes_is_blamed_on_its_layer(tmp_path):
+    unbiased = "kernel_size: 3 bias_term: false"
+    text = data(1, 3, 8, 8) + conv("first", "data", 4, unbiased) + conv("second", "first", 4, unbiased)
+    files = save(tmp_path, text + layer("norm", "Normalize", "second", extra="norm_param { across_spatial: false }"))
+    blobs = {name: torch.from_numpy(own[0]) for name, own in load_model(*files).net().blobs.items()}
+
+    def port(x):
+        x = torch.conv2d(2 * torch.conv2d(torch.tensor(x), blobs["first"]), blobs["second"])
+        return x / (x.square().sum(1, keepdim=True) + 1e-10).sqrt() * blobs["norm"].reshape(-1, 1, 1)
+
+    inputs = {"data": np.random.default_rng(0).uniform(0, 255, (1, 3, 8, 8))}
+    with pytest.raises(AssertionError, match=r"guilty layer: (first|second) .*\n.*2 times|times 2"):
+        assert_matches(port, *files, inputs=inputs, fixed_size=True)
+
+
+def test_an_underflow_is_named_with_its_layer(tmp_path):
+    files = save(tmp_path, data(1, 8, 4, 4) + layer("norm", "Normalize", "data", extra="norm_param { eps: 0 }"))
+    scales = torch.from_numpy(load_model(*files).net().blobs["norm"][0]).reshape(-1, 1, 1)
+
+    class Norm(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.scales = torch.nn.Parameter(scales.half())
+
+        def forward(self, x):
+            return x / (x * x).sum((1, 2, 3), keepdim=True).sqrt() * self.scales
+
+    values = np.random.default_rng(0).standard_normal((1, 8, 4, 4))
+    assert_matches(Norm(), *files, inputs={"data": values})
+    with pytest.raises(AssertionError, match=r"guilty layer: norm .*\n.*underflow float16"):
+        assert_matches(Norm(), *files, inputs={"data": values * 2e-4})
+
+
+def test_what_follows_from_a_cause_that_a_later_input_shows_is_no_fault_of_its_own(tmp_path):
+    text, last = data(6, 3, 8, 8), "data"
+    for name in "ab":
+        text += conv(name, last, 4, "kernel_size: 3 pad: 1 bias_term: false") + layer(
+            f"bn_{name}", "BatchNorm", name, name
+        )
+        text, last = text + layer(f"relu_{name}", "ReLU", name, name), name
+    text += layer("sum", "Eltwise", "a b") + layer(
+        "mean", "Pooling", "sum", extra="pooling_param { pool: AVE kernel_size: 8 }"
+    )
+    files = save(tmp_path, text)
+    blobs = load_model(*files).net().blobs
+
+    def block(x, name):
+        x = torch.conv2d(x, torch.from_numpy(blobs[name][0]), padding=1)
+        return torch.nn.functional.batch_norm(x, None, None, training=True, eps=1e-3).relu()
+
+    def port(x):
+        a = block(torch.tensor(x), "a")
+        return (a + block(a, "b")).mean((2, 3))
+
+    with pytest.raises(AssertionError) as error:
+        assert_matches(port, *files, phase="TRAIN", fixed_size=True)
+    ((name, cause),) = faults_in(str(error.value))
+    assert name == "bn_a" and "eps were 0.001" in cause
+
+
+@pytest.mark.parametrize(("ignored", "highest"), [(0, 4), (255, 1)])
+def test_seeded_labels_reach_every_class_and_the_ignored_label(tmp_path, ignored, highest):
+    loss = layer("loss", "SoftmaxWithLoss", "fc label", extra="loss_param { ignore_label: 255 }")
+    files = save(tmp_path, data(16, 6) + data(16, name="label") + fc("fc", "data") + loss)
+    net = load_model(*files).net()
+
+    def port(ignored, highest):
+        return lambda x, y: net.forward({"data": x, "label": np.where(y == 255, ignored, np.minimum(y, highest))})
+
+    assert_matches(port(255, 4), *files, fixed_size=True)
+    with pytest.raises(AssertionError):
+        assert_matches(port(ignored, highest), *files, fixed_size=True)
+
+
+def test_a_fault_on_seeded_values_is_not_blamed_on_the_size(tmp_path):
+    files = save(tmp_path, data(2, 6) + fc("fc", "data"))
+    net = load_model(*files).net()
+
+    def port(x):
+        return load_model(*files).net({"data": x.shape}).forward({"data": np.abs(x)})
+
+    with pytest.raises(AssertionError) as error:
+        assert_matches(port, *files, inputs={"data": np.ones(net.inputs[0].shape)})
+    assert "fixed_size" not in str(error.value) and "on the input 'unit', " in str(error.value)
+
+
+@pytest.mark.parametrize("relu", ["", layer("relu", "ReLU", "conv", "conv")], ids=["alone", "merged"])
+def test_an_int8_grid_that_is_too_coarse_for_the_input_shows_nothing(tmp_path, relu):
+    from onnxruntime import quantization
+
+    from conformance.model.verify.export import export_graph
+
+    model = load_model(
+        *save(tmp_path, data(1, 3, 8, 8) + conv("conv", "data", 4, "kernel_size: 3 bias_term: false") + relu)
+    )
+    image = np.random.default_rng(0).standard_normal((1, 3, 8, 8), "f4")
+    batches = iter([{"data": image}])
+
+    class Reader(quantization.CalibrationDataReader):
+        def get_next(self):
+            return next(batches, None)
+
+    export_graph(model, tmp_path / "float.onnx")
+    quantization.quantize_static(tmp_path / "float.onnx", tmp_path / "int8.onnx", Reader())
+    assert verify_graph(model, tmp_path / "int8.onnx", Inputs(given={"data": [image]})).exit_status == 0
+    run = verify_graph(model, tmp_path / "int8.onnx", Inputs(given={"data": [image / 300]}))
+    assert run.exit_status == 1 and "could hide any fault" in run.backends[0].gaps[0]

@@ -140,3 +140,16 @@ def test_heds_crop_is_pointed_out_and_can_be_chosen(tmp_path):
     usual, hed = load_model(path).net(), load_model(path, forks="hed").net()
     assert (usual.nodes[-1].definition.offsets[2:], hed.nodes[-1].definition.offsets[2:]) == ([0, 0], [2, 2])
     assert any("give --fork hed" in note for note in usual.notes)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [("nms_threshold: 0.45", "nms_threshold: 0.3", "were 0.3"), ("0.1, 0.1, 0.2, 0.2", "0.2, 0.2, 0.1, 0.1", "swaps")],
+)
+def test_a_function_gets_seeded_inputs_beside_an_image_that_shows_nothing(tmp_path, old, new, cause):
+    weights = weights_of(tmp_path, "ordinary")
+    weights["conf"][1][::3] += 1
+    net = load_model(*save(tmp_path, SSD.replace(old, new), weights, "port")).net()
+    blank = {"data": np.zeros((1, 3, 24, 24))}
+    with pytest.raises(AssertionError, match=cause):
+        assert_matches(lambda x: net.forward({"data": x}), *save(tmp_path, SSD, weights), inputs=blank, fixed_size=True)

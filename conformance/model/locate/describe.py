@@ -91,7 +91,7 @@ def reasons(alignment: Alignment, culprit: Culprit, guilty: Node, differs: Misma
     elif culprit.fits:
         yield "the values agree, but only because one of its blobs has too little effect to show"
     elif culprit.cause:
-        yield "the port has infinity or NaN here, and Caffe has not"
+        yield "the port's values leave the range of its format here"
     else:
         yield _absence(alignment, culprit.top)
     if len(culprit.group) > 1:

@@ -68,7 +68,10 @@ def diagnose(alignment: Alignment, culprit: Culprit) -> tuple[Fault, Cause | Non
         output = Culprit(
             (alignment.net.maker(top),), top, next(iter(alignment.offered(top)), None), wrong=culprit.wrong
         )
-        return replace(_fault(alignment, output, None), is_located=False), None, {}
+        fault = replace(_fault(alignment, output, None), is_located=False)
+        if right := [each.name for each in alignment.matches if each not in alignment.net.inputs]:
+            fault.lines.append(f"it has the right values of {', '.join(dict.fromkeys(right))}")
+        return fault, None, {}
     words = describe.fit_in_words(culprit) if culprit.fits else out_of_range(alignment, culprit)
     if not words and (found := other_weights(alignment, culprit)):
         node, view, words = found

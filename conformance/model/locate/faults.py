@@ -14,7 +14,7 @@ from conformance.model.locate.blame import blame
 from conformance.model.locate.causes import Cause
 from conformance.model.locate.diagnose import Fault, diagnose, fault_of_input
 from conformance.model.locate.explain import Culprit
-from conformance.model.locate.few_bits import overflow
+from conformance.model.locate.few_bits import overflow, underflow
 from conformance.model.locate.input_fault import input_fault
 from conformance.model.locate.trace import Trace
 from conformance.model.net import Net, Node
@@ -25,7 +25,7 @@ MOST_FAULTS = 10
 
 def first_culprit(alignment: Alignment) -> Culprit | None:
     blamed = blame(alignment)
-    return overflow(alignment, blamed) or blamed
+    return overflow(alignment, blamed) or underflow(alignment, blamed) or blamed
 
 
 class FaultFinder:
@@ -38,6 +38,7 @@ class FaultFinder:
         self._owners: dict[Node, Fault] = {}  # For each patched layer, the fault whose cause it has.
         self._conventions: dict[str, Convention] = {}
         self._is_transposed = False
+        self._outdated: list[Fault] = []  # Those without a cause, before which a cause has since turned up.
 
     @property
     def faults(self) -> list[Fault]:
@@ -92,6 +93,14 @@ class FaultFinder:
                 fault.repeats.append(node)
         self.is_complete &= culprit is None and alignment.ended_at is None
 
+    def forget_outdated(self) -> bool:
+        """Drop the faults that may only follow from a cause that was found later. If any go, try the inputs again."""
+        kept = [fault for fault in self._faults if not any(fault is old for old in self._outdated)]
+        has_dropped = len(kept) < len(self._faults)
+        self._faults, self._outdated = kept, []
+        self.is_complete |= has_dropped
+        return has_dropped
+
     def _add(self, fault: Fault, cause: Cause | None) -> None:
         """A cause that turns up a second time is taken to hold in the type's later layers, until one refutes it."""
         nodes = list(cause.nodes) if cause else []
@@ -100,10 +109,18 @@ class FaultFinder:
             later = self.net.nodes[self.net.positions[nodes[0]] :]
             nodes += [node for node in later if node.type == nodes[0].type and node not in self._patches]
             self._faults = [old for old in self._faults if old is alike[0] or not old.region & fault.region]
-            fault = alike[0]
+            if self.net.positions[nodes[0]] < self.net.positions[alike[0].node or nodes[0]]:  # It then is the first.
+                self._faults = [fault if old is alike[0] else old for old in self._faults]
+                self._owners = {node: fault if old is alike[0] else old for node, old in self._owners.items()}
+            else:
+                fault = alike[0]
         elif not any(old.region & fault.region and old.doubt <= fault.doubt for old in self._faults):
             self._faults = [old for old in self._faults if not old.region & fault.region] + [fault]
         if cause:
+            first = self.net.positions[nodes[0]]
+            self._outdated += [
+                old for old in self._faults if old.node and not old.cause and self.net.positions[old.node] > first
+            ]
             self._patches |= dict.fromkeys(nodes, cause.patch())
             self._owners |= dict.fromkeys(nodes, fault)
 

@@ -1,4 +1,4 @@
-"""The faults that only a port in 16 or 8 bits has: values that overflow, and ranges that cut them off."""
+"""The faults that only a port in 16 or 8 bits has: values that overflow or underflow, and ranges that cut them off."""
 
 from collections.abc import Collection
 
@@ -9,6 +9,9 @@ from conformance.model.locate.drift import least_drift
 from conformance.model.locate.explain import Culprit, earliest_versions
 from conformance.model.locate.quantized import MOST_CLIPPED, clipped_share
 from conformance.schema.blobs import Array
+
+_LEAST_SNR = 3  # In decibels. The noise then has half the power of the signal.
+_MANY_LOST = 0.1  # Of the values that are not 0.
 
 
 def overflow(alignment: Alignment, blamed: Culprit | None) -> Culprit | None:
@@ -51,6 +54,32 @@ def _has_overflowed(tensor: Array, sizes: Collection[int]) -> bool:
     return not (np.isfinite(tensor) if tensor.size in sizes else tensor < np.inf).all()
 
 
+def underflow(alignment: Alignment, blamed: Culprit | None) -> Culprit | None:
+    """The blamed layer with that as its cause, if the port's steps within it have values too small for its format."""
+    trace, precision = alignment.trace, alignment.trace.precision
+    if not (precision.is_narrow and blamed and blamed.chain):
+        return None
+    node = alignment.net.maker(blamed.chain[0])
+    if len(node.bottoms) != 1 or node.bottoms[0] not in alignment.matches or node.definition.sums_products:
+        return None
+    bottom, source = alignment.values[node.bottoms[0]], alignment.matches[node.bottoms[0]].view.name
+    least_normal = precision.smallest / precision.epsilon
+    squares = np.square(bottom.ravel())
+    is_lost = (squares > 0) & (squares < least_normal)
+    if not is_lost.any():
+        return None
+    for name, tensor in trace.tensors.items():
+        if name in alignment.explained or tensor.size != bottom.size or not trace.follows(name, source):
+            continue
+        if np.allclose(tensor.ravel(), squares, 4 * precision.epsilon, precision.smallest):
+            if is_lost.sum() < _MANY_LOST * np.count_nonzero(bottom):
+                return None
+            words = f"the squares of its bottom underflow {precision.name}, which loses digits below {least_normal:.2g}"
+            advice = "Keep this layer in float32, unless your inputs are never this small"
+            return Culprit((node,), node.tops[0], wrong=blamed.wrong, cause=f"{words}. {advice}", tensor=name)
+    return None
+
+
 def out_of_range(alignment: Alignment, culprit: Culprit) -> str | None:
     """A cause that lies in the range of the port's numbers, and not in its arithmetic."""
     trace = alignment.trace
@@ -69,3 +98,22 @@ def out_of_range(alignment: Alignment, culprit: Culprit) -> str | None:
                 what = f"the range of {'its input' if top in inputs else 'its top'}, {grid.low:.3g} to {grid.high:.3g}"
                 return f"{what}, cuts off {share:.0%} of the values; calibrate it on inputs like this one"
     return None
+
+
+def drowned_in_noise(alignment: Alignment) -> list[str]:
+    """What an int8 graph leaves unchecked where the grid of an input or a sum of products is too coarse for its values.
+
+    The golden goes on from the graph's values, so it would agree with one that has rounded them all to 0.
+    """
+    net, matches = alignment.net, alignment.matches
+    names = {top: top.name for top in net.inputs}
+    for node in net.nodes:
+        is_merged = node.definition.is_fusible and any(top in names and top not in matches for top in node.bottoms)
+        if node.definition.sums_products or is_merged:
+            names |= dict.fromkeys(node.tops, node.name)
+    advice = "calibrate the graph on inputs like these"
+    return [
+        f"{name}, whose signal-to-noise ratio of {snr:.1f} dB could hide any fault; {advice}"
+        for top, name in names.items()
+        if top in matches and (snr := matches[top].snr) is not None and snr < _LEAST_SNR
+    ]

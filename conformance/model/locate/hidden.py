@@ -7,6 +7,7 @@ wrong version of the top, and replay the golden from there. If the later top sti
 the later layers have only hidden the difference.
 """
 
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -14,11 +15,12 @@ import numpy as np
 from conformance.layers.tolerance import Tolerance
 from conformance.model.locate.alignment import Alignment
 from conformance.model.locate.explain import MAX_FUSED, Culprit, Fit, top_with_scaled_blob
-from conformance.model.locate.trace import NEAR, View, measure
+from conformance.model.locate.trace import NEAR, Layout, View, measure
 from conformance.model.net import Node, Top
 from conformance.schema.blobs import Array
 
 _NEGLIGIBLE = 0.05  # As a share of a tolerance: the usual size of rounding errors.
+_GLANCE = 4096  # So many values show whether a tensor is a multiple of a top.
 _MAX_CANDIDATES = 3  # How many of the nearest tensors are tried as the port's version of a top.
 
 
@@ -89,8 +91,8 @@ def _is_hidden_by_saturation(alignment: Alignment, top: Top, reader: Node) -> bo
 
 
 def _port_uses_another_version(alignment: Alignment, top: Top) -> bool:
-    """Whether the port computes the next matched top from a tensor that is near `top` but not within tolerance."""
-    for candidate in _candidates(alignment, top, NEAR):
+    """Whether the port computes the next matched top from a wrong tensor that is near `top`, or a multiple of it."""
+    for candidate in _candidates(alignment, top, NEAR) or _multiples(alignment, top):
         later = _unaffected_later_top(alignment, top, alignment.read(top, candidate))
         if later and alignment.trace.follows(alignment.matches[later].view.name, candidate.name):
             return True
@@ -150,6 +152,19 @@ def _candidates(alignment: Alignment, top: Top, max_distance: float) -> list[Vie
         own, follows = alignment.matches[top].view.name, alignment.trace.follows
         views = [view for view in views if not (follows(view.name, own) or follows(own, view.name))]
     return views[:_MAX_CANDIDATES]
+
+
+def _multiples(alignment: Alignment, top: Top) -> list[View]:
+    """The tensors that hold an unmatched top times a factor, which a later normalisation may take out again."""
+    if top in alignment.matches:
+        return []
+    value, found = alignment.values[top].ravel()[:_GLANCE].astype(np.float64), []
+    for view in alignment.unexplained(top) if np.unique(value).size > 4 else ():
+        theirs = alignment.trace.tensors[view.name].ravel()[:_GLANCE].astype(np.float64)
+        scaled = value * (theirs @ value / (value @ value))
+        if scaled.any() and np.abs(theirs - scaled).max() < 1e-4 * np.abs(scaled).max():
+            found.append(replace(view, layout=Layout()))
+    return found[:1]
 
 
 def _unaffected_later_top(alignment: Alignment, top: Top, value: Array) -> Top | None:

@@ -15,7 +15,7 @@ from conformance.layers.mistake import Mistake
 from conformance.model.locate.alignment import Alignment
 from conformance.model.locate.blame import constant_tops
 from conformance.model.locate.explain import Culprit
-from conformance.model.net import Node, leading_to
+from conformance.model.net import Net, Node, leading_to
 
 _MOST_REORDERED = 4  # Bottoms, of which every order is tried.
 _MOST_UNSEEN = 24  # Of the later layers for which a port shows no tensor.
@@ -29,12 +29,12 @@ def suspect_layers(alignment: Alignment, culprit: Culprit) -> list[Node]:
     """
     net = alignment.net
     chain = [net.maker(top) for top in culprit.chain]
-    suspects = [*culprit.group, *chain]
-    constants = constant_tops(net)
+    detectors = [net.maker(top) for top in alignment.wrong_outputs if net.maker(top).definition.makes_choices]
+    detectors = detectors if is_opaque(alignment) else []  # They come first, since they are quick to try.
+    suspects = [*detectors, *(node for each in detectors for node in _constants_of(net, each)), *culprit.group, *chain]
+    suspects += [node for each in chain for node in _constants_of(net, each)]
     for bottom in {bottom for node in chain for bottom in node.bottoms}.difference(net.inputs):
-        if bottom in constants:
-            suspects += [node for node in leading_to(net.nodes, [bottom]) if node.definition.reads_only_shapes][:1]
-        elif bottom in alignment.matches:
+        if bottom in alignment.matches and bottom not in constant_tops(net):
             suspects.append(net.maker(bottom))
     if not any(map(alignment.unexplained, culprit.chain)) or is_opaque(alignment):
         for count, node in enumerate(net.downstream(chain[-1:])):
@@ -42,6 +42,15 @@ def suspect_layers(alignment: Alignment, culprit: Culprit) -> list[Node]:
             if count == _MOST_UNSEEN or (not is_opaque(alignment) and any(map(alignment.unexplained, node.tops))):
                 break
     return [node for node in dict.fromkeys(suspects) if node.tops]
+
+
+def _constants_of(net: Net, node: Node) -> list[Node]:
+    """For each constant that a layer reads, the first of the layers that make it from shapes."""
+    return [
+        maker
+        for bottom in constant_tops(net).intersection(node.bottoms)
+        for maker in [each for each in leading_to(net.nodes, [bottom]) if each.definition.reads_only_shapes][:1]
+    ]
 
 
 def is_opaque(alignment: Alignment) -> bool:

@@ -112,6 +112,8 @@ def _convention_advice(convention: Convention, transform: Convention | None) -> 
         lines.append(f"  Caffe's transform_param gives the input {transform.words()}.")
         if len(transform.mean) > 1 and _are_close(convention.mean[::-1], transform.mean):
             lines.append("  The port has the means in reverse order; Caffe's are in the order of its channels, BGR.")
+        if transform.fixes_plane:  # No convention can declare a crop or a mean image.
+            return lines
     words = convention.spelled()
     if not words:
         return [*lines, "  Leave --convention out."]

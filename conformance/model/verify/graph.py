@@ -193,7 +193,7 @@ def _settle_shapes(model: Model, inputs: Inputs, graph: LoadedGraph, wiring: _Wi
                 wanted = [size or "any" for size in dims]
                 problem = f"the input {blob!r} has the shape {list(shape)}, and in the graph {wanted}"
                 if blob in shapes:  # The user chose it, so the graph is not at fault.
-                    raise InputError(f"{problem}; give an input that the graph takes")
+                    raise InputError(f"{problem}; give an input that the graph takes, or for an image --shape")
                 raise CannotRun(f"{problem}; see --shape")
             wiring.channels_last.add(name)
             wiring.notes.append(f"The graph takes {blob!r} with its channels last.")

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from conformance.model.convention import Convention
 from conformance.model.locate import describe
 from conformance.model.locate.alignment import Alignment
 from conformance.model.locate.faults import FaultFinder, first_culprit
+from conformance.model.locate.few_bits import drowned_in_noise
 from conformance.model.locate.outputs import stray_outputs
 from conformance.model.locate.quantized import signal_to_noise
 from conformance.model.locate.trace import Trace
@@ -67,12 +69,14 @@ def verify_port(port: ModelPort, progress: Progress | None = None) -> Run:
     began, net, inputs = time.monotonic(), port.net, port.inputs
     examiner = _Examiner(port, progress)
     count, skipped = examiner.examine(net, inputs, is_declared=True)
+    if inputs.given and examiner.cannot_reach_a_detector():  # One image seldom shows all of how boxes are selected.
+        count += examiner.examine_seeded()
     sizes, unchecked, notes = [inputs.size_in_words(net)], [], [*net.notes, *skipped, *port.notes]
     for other in () if examiner.failure or examiner.raised else port.other_nets:
         size = inputs.size_in_words(other)
         try:
-            # An int8 graph is right only on inputs like those that it was calibrated on.
-            other_inputs = resized(inputs, other) if examiner.precision == "int8" else replace(inputs, given={})
+            # A port of few bits is right only on values of the magnitude that it was made for.
+            other_inputs = replace(inputs, given={}) if examiner.precision == "float32" else resized(inputs, other)
             found, _ = examiner.examine(other, other_inputs, is_declared=False)
         except CannotRun as reason:
             unchecked.append(f"{size}, at which the port cannot run")
@@ -82,6 +86,12 @@ def verify_port(port: ModelPort, progress: Progress | None = None) -> Run:
         if not found:
             unchecked.append(f"{size}, at which Caffe has no answer to seeded inputs")
             continue
+        if examiner.failure and inputs.given and not other_inputs.given:  # Is it the size, or the seeded values?
+            at_declared_size = _Examiner(port, progress)
+            at_declared_size.examine_seeded()
+            if at_declared_size.failure:
+                examiner = at_declared_size
+                break
         sizes.append(size)
         if examiner.failure:
             notes.append(only_at_other_size(sizes[0], size))
@@ -95,7 +105,7 @@ def verify_port(port: ModelPort, progress: Progress | None = None) -> Run:
     else:
         steps = [max(each, key=describe.share) for each in zip(*examiner.steps)]
         findings = Findings(steps, [*inputs.notes, _tally(steps, count), *examiner.notes])
-        gaps = silent_detectors(examiner.silent.values())
+        gaps = [*silent_detectors(examiner.silent.values()), *examiner.drowned]
     if examiner.precision != "float32":
         notes.append(f"The port computes in {examiner.precision}, so each layer is held to what that can give.")
     results = {
@@ -141,6 +151,7 @@ class _Examiner:
         self.precision = "float32"
         # The detectors that have not yet found anything, so that nothing shows how the port decodes and selects.
         self.silent = {i: node for i, node in enumerate(port.net.nodes) if node.definition.makes_choices}
+        self.drowned: list[str] = []  # What an int8 graph's noise left unchecked, on the first input where it did.
         self._seen: Findings | None = None  # What the first input with a fault showed.
 
     def examine(self, net: Net, inputs: Inputs, is_declared: bool) -> tuple[int, list[str]]:
@@ -167,9 +178,23 @@ class _Examiner:
 
         with np.errstate(all="ignore"):
             done, skipped = each_usable(feeds, examine_one, first_only=not is_declared)
+            if finder.forget_outdated():
+                each_usable(feeds, examine_one, first_only=not is_declared)
         if self._seen:
             self.failure = with_faults(self._seen, finder, port.info.name, port.transforms)
         return len(done), skipped
+
+    def examine_seeded(self) -> int:
+        """Compare on the seeded inputs at the declared size, in place of the given ones. Returns how many were."""
+        with suppress(InputError):  # Caffe has an answer to none of them.
+            return self.examine(self.port.net, replace(self.port.inputs, given={}), is_declared=True)[0]
+        return 0
+
+    def cannot_reach_a_detector(self) -> bool:
+        """Whether the port is right so far, and has a detector whose scores cannot be replaced by seeded ones."""
+        has_detector = any(node.definition.makes_choices for node in self.port.net.nodes)
+        is_open = not (self.failure or self.raised) and self.precision == "float32"
+        return has_detector and is_open and not self.port.replace_tensors
 
     def _note_the_run(self, trace: Trace, inputs: Inputs) -> None:
         self.precision = "int8" if trace.quantized else trace.precision.name
@@ -189,6 +214,7 @@ class _Examiner:
         else:
             if not self.steps:
                 self.notes = [*describe.output_notes(alignment), *_overall_noise(alignment)]
+            self.drowned = self.drowned or drowned_in_noise(alignment)
             self.steps.append([describe.step(alignment, node) for node in net.nodes])
             for position in list(self.silent):
                 node = net.nodes[position]

@@ -71,6 +71,11 @@ def first_variances_only(call: Call) -> Outputs:
     return with_variances(call, lambda variances: variances[..., [0, 1, 0, 1]])
 
 
+@mistake("center-size", "it swaps the variances of the centre and the sides; Caffe's first two are the centre's")
+def swapped_variances(call: Call) -> Outputs:
+    return with_variances(call, lambda variances: variances[..., [2, 3, 0, 1]])
+
+
 @mistake("forward", "it decodes as CENTER_SIZE, whatever code_type says; the default is CORNER")
 def always_center_size(call: Call) -> Outputs:
     return golden_as(call, code_type="CENTER_SIZE")
