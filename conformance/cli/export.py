@@ -36,8 +36,6 @@ def command(
 
     The weights are named LAYER/INDEX. A caffemodel may be given without its PROTOTXT.
     """
-    if target.suffix.lower() in _OTHER_FORMATS:
-        raise click.UsageError(f"{target.name}: only .onnx, .npz and .safetensors can be written")
     if _model.weights_path(prototxt, weights) is None:
         raise click.UsageError("give the WEIGHTS after the prototxt")
     from conformance.model.read.named_weights import SUFFIXES, write_named_weights
@@ -47,6 +45,8 @@ def command(
 
     model, inputs, files = _model.load(prototxt, weights, **reading)
     check_output(target, files)
+    if target.suffix.lower() in _OTHER_FORMATS:
+        raise click.UsageError(f"{target.name}: only .onnx, .npz and .safetensors can be written")
     if target.suffix.lower() in SUFFIXES:
         if dynamic or opset is not None:
             raise click.UsageError(f"--dynamic and --opset are for a graph, and {target.name} holds only weights")

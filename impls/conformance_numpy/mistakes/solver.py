@@ -331,15 +331,16 @@ def doubled_decay(call: Call) -> Outputs:
     return with_settings(call, weight_decay=2 * settings_of(call).weight_decay)
 
 
-@mistake(
-    "weight-decay", "it takes the decay off the blob, as AdamW does; Caffe adds it to the diff, before the history"
-)
+DECOUPLED = "it takes the decay off the blob, as AdamW does; Caffe adds it to the diff, before the history"
+
+
+@mistake("weight-decay", DECOUPLED)
 def decoupled_decay(call: Call) -> Outputs:
     step = torchs_adam if settings_of(call).type == "Adam" else None  # AdamW has that delta too.
     return trained(call, step=step, shrink=lambda rate, decay: rate * decay)
 
 
-@mistake("weight-decay", "it takes the decay off the blob, outside Adam's step; Caffe adds it to the diff")
+@mistake("weight-decay", DECOUPLED)
 def decoupled_decay_with_caffes_delta(call: Call) -> Outputs:
     only_if(settings_of(call).type == "Adam")
     return trained(call, shrink=lambda rate, decay: rate * decay)
