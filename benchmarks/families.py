@@ -18,7 +18,7 @@ from conformance import InputError
 from conformance.model import load_model
 from conformance.model.verify.backend import verify_backend
 from conformance.model.verify.export import export_graph
-from conformance.model.verify.feeds import make_feeds
+from conformance.model.verify.feeds import first_feed
 from conformance.model.verify.inputs import Inputs
 from conformance.report.terminal import summary
 
@@ -46,7 +46,7 @@ def obstacle(path, shape):
         model = load_model(path)
         net = small_net(model, shape)
         first = net.inputs[0].name
-        values = next(iter(make_feeds(net, Inputs()).values()))[first]
+        values = first_feed(net, Inputs())[first]
         inputs = Inputs({top.name: top.shape for top in net.inputs}, {first: [values]})
         run = verify_backend(model, "torch", inputs, fixed_size=True, timeout=300)
         if not run.exit_status:

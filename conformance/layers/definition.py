@@ -217,6 +217,11 @@ class Definition:
         """For a layer whose blobs are running sums, what a port may keep in their place: the averages in them."""
         return []
 
+    @property
+    def is_in_place(self) -> bool:
+        """Whether its first top has the name of its first bottom. That is never so in a case."""
+        return bool(self.layer.top) and self.layer.top[:1] == self.layer.bottom[:1]
+
     def label_limit(self) -> int:
         """Whole numbers from 0 up to this one, which is excluded, are valid in the `label_bottoms`."""
         return 2

@@ -65,15 +65,13 @@ def underflow(alignment: Alignment, blamed: Culprit | None) -> Culprit | None:
     bottom, source = alignment.values[node.bottoms[0]], alignment.matches[node.bottoms[0]].view.name
     least_normal = precision.smallest / precision.epsilon
     squares = np.square(bottom.ravel())
-    is_lost = (squares > 0) & (squares < least_normal)
-    if not is_lost.any():
+    lost = np.count_nonzero((squares > 0) & (squares < least_normal))
+    if not lost or lost < _MANY_LOST * np.count_nonzero(bottom):
         return None
     for name, tensor in trace.tensors.items():
         if name in alignment.explained or tensor.size != bottom.size or not trace.follows(name, source):
             continue
         if np.allclose(tensor.ravel(), squares, 4 * precision.epsilon, precision.smallest):
-            if is_lost.sum() < _MANY_LOST * np.count_nonzero(bottom):
-                return None
             words = f"the squares of its bottom underflow {precision.name}, which loses digits below {least_normal:.2g}"
             advice = "Keep this layer in float32, unless your inputs are never this small"
             return Culprit((node,), node.tops[0], wrong=blamed.wrong, cause=f"{words}. {advice}", tensor=name)

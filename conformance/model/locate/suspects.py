@@ -15,7 +15,7 @@ from conformance.layers.mistake import Mistake
 from conformance.model.locate.alignment import Alignment
 from conformance.model.locate.blame import constant_tops
 from conformance.model.locate.explain import Culprit
-from conformance.model.net import Net, Node, leading_to
+from conformance.model.net import Net, Node, Top, leading_to
 
 _MOST_REORDERED = 4  # Bottoms, of which every order is tried.
 _MOST_UNSEEN = 24  # Of the later layers for which a port shows no tensor.
@@ -27,14 +27,15 @@ def suspect_layers(alignment: Alignment, culprit: Culprit) -> list[Node]:
     These are the layers just before, whose tops the port may have changed again, the constants that they read, and the
     later layers up to the next tensor that the port shows.
     """
-    net = alignment.net
+    net, constants = alignment.net, constant_tops(alignment.net)
     chain = [net.maker(top) for top in culprit.chain]
-    detectors = [net.maker(top) for top in alignment.wrong_outputs if net.maker(top).definition.makes_choices]
-    detectors = detectors if is_opaque(alignment) else []  # They come first, since they are quick to try.
-    suspects = [*detectors, *(node for each in detectors for node in _constants_of(net, each)), *culprit.group, *chain]
-    suspects += [node for each in chain for node in _constants_of(net, each)]
+    suspects: list[Node] = []
+    if is_opaque(alignment):  # Its detectors come first, since they are quick to try.
+        detectors = [node for node in map(net.maker, alignment.wrong_outputs) if node.definition.makes_choices]
+        suspects += [*detectors, *_makers_of_constants(net, detectors, constants)]
+    suspects += [*culprit.group, *chain, *_makers_of_constants(net, chain, constants)]
     for bottom in {bottom for node in chain for bottom in node.bottoms}.difference(net.inputs):
-        if bottom in alignment.matches and bottom not in constant_tops(net):
+        if bottom in alignment.matches and bottom not in constants:
             suspects.append(net.maker(bottom))
     if not any(map(alignment.unexplained, culprit.chain)) or is_opaque(alignment):
         for count, node in enumerate(net.downstream(chain[-1:])):
@@ -44,13 +45,11 @@ def suspect_layers(alignment: Alignment, culprit: Culprit) -> list[Node]:
     return [node for node in dict.fromkeys(suspects) if node.tops]
 
 
-def _constants_of(net: Net, node: Node) -> list[Node]:
-    """For each constant that a layer reads, the first of the layers that make it from shapes."""
-    return [
-        maker
-        for bottom in constant_tops(net).intersection(node.bottoms)
-        for maker in [each for each in leading_to(net.nodes, [bottom]) if each.definition.reads_only_shapes][:1]
-    ]
+def _makers_of_constants(net: Net, readers: Sequence[Node], constants: set[Top]) -> Iterator[Node]:
+    """For each constant that some layers read, the first of the layers that make it from shapes."""
+    for reader in readers:
+        for bottom in constants.intersection(reader.bottoms):
+            yield from [node for node in leading_to(net.nodes, [bottom]) if node.definition.reads_only_shapes][:1]
 
 
 def is_opaque(alignment: Alignment) -> bool:

@@ -52,7 +52,7 @@ class Wiring:
         definition = self._define(layer, bottoms, len(layer.top))
         names = list(layer.top) or [layer.name] * definition.top_count  # Caffe adds a loss's top itself.
         tops = tuple(Top(name, shape) for name, shape in zip(names, definition.top_shapes))
-        if layer.top and layer.top[:1] == layer.bottom[:1]:
+        if definition.is_in_place:
             definition, bottoms = self._in_place(definition, bottoms)
             self._overwrite(tops[0])
         for top in tops:

@@ -19,7 +19,7 @@ def faults(net: Net, flow: Flow) -> list[str]:
     weights = loss_weights(net)[1]
     for node in reversed(net.nodes):
         causes = list(_scratch_left(node, flow, read))
-        if _is_in_place(node) and node.bottoms[0] in weights:
+        if node.definition.is_in_place and node.bottoms[0] in weights:
             causes.append(f"{named(node)} runs in place on a top with a loss_weight, which Caffe refuses; {_ADVICE}")
         if node.definition in flow.bottoms:
             causes += _weight_overwritten(node, weights, net.readers)
@@ -33,21 +33,16 @@ def named(node: Node) -> str:
     return f"layer {node.name!r} ({node.type})"
 
 
-def _is_in_place(node: Node) -> bool:
-    layer = node.definition.layer
-    return bool(layer.top) and layer.top[:1] == layer.bottom[:1]
-
-
 def _later_writers(net: Net) -> Mapping[Top, Sequence[Node]]:
     """For each top, the later layers that write to its memory."""
     sharing = {top: [top] for top in net.inputs}  # The tops so far in each top's memory, as one list for them all.
     writers = defaultdict(list)
     for node in net.nodes:
-        if _is_in_place(node):
+        if node.definition.is_in_place:
             for top in sharing[node.bottoms[0]]:
                 writers[top].append(node)
         for index, top in enumerate(node.tops):
-            shares = node.definition.tops_alias_bottom or (index == 0 and _is_in_place(node))
+            shares = node.definition.tops_alias_bottom or (index == 0 and node.definition.is_in_place)
             sharing[top] = sharing[node.bottoms[0]] if shares else []
             sharing[top].append(top)
     return writers
@@ -63,17 +58,17 @@ def _own_backward(node: Node, flow: Flow, writers: Mapping[Top, Sequence[Node]])
         writer = next(writers[top][-1] for top in writers if top.name == node.bottoms[0].name and writers[top])
         cause = f"overwrites the memory of {node.tops[0].name!r}, whose later readers' gradient goes around it"
         yield f"{named(writer)} runs in place and {cause}; {_ADVICE}"
-    if _is_in_place(node) and not layer.backward_runs_in_place:
+    if node.definition.is_in_place and not layer.backward_runs_in_place:
         overwrites = "may overwrite" if layer.fork else "overwrites"  # A fork's definition need not say.
         yield f"{named(node)} runs in place, and so {overwrites} what its own backward pass needs; {_ADVICE}"
     for what in () if layer.tops_alias_bottom else layer.backward_reads:
         if what == "bottoms":  # A layer that can run in place keeps a copy of the first.
-            tops = node.bottoms[1:] if _is_in_place(node) else node.bottoms
+            tops = node.bottoms[1:] if node.definition.is_in_place else node.bottoms
         else:
             tops = node.bottoms[:1] if what == "signs" else node.tops
         for top in tops:
             for writer in writers[top]:
-                is_after = top in node.tops or _is_in_place(node)
+                is_after = top in node.tops or node.definition.is_in_place
                 if writer is not node and not _is_harmless(writer, what, is_after):
                     cause = f"overwrites {top.name!r}, which the backward pass of {named(node)} reads"
                     yield f"{named(writer)} runs in place and {cause}; {_ADVICE}"
@@ -90,7 +85,7 @@ def _scratch_left(node: Node, flow: Flow, read: set[Top]) -> Iterator[str]:
     layer = node.definition
     if not node.bottoms or node.bottoms[0] not in read or 0 in flow.bottoms.get(layer, ()):
         return
-    if _is_in_place(node) and layer in flow.bottoms:
+    if node.definition.is_in_place and layer in flow.bottoms:
         yield f"{named(node)} runs in place, so its diff goes on unchanged in spite of propagate_down; {_ADVICE}"
     elif layer.stopped_diff == "scratch" and (layer.is_loss or 0 in flow.blobs.get(layer, ())):
         cause = f"leaves other values in the diff of {node.bottoms[0].name!r}, which Caffe adds to the gradient"
@@ -100,7 +95,7 @@ def _scratch_left(node: Node, flow: Flow, read: set[Top]) -> Iterator[str]:
 
 def _weight_overwritten(node: Node, weights: Mapping[Top, float], read: Mapping[Top, Sequence[Node]]) -> Iterator[str]:
     """A loss weight is kept in the top's diff, which a layer in place shares with its bottom."""
-    if not _is_in_place(node):
+    if not node.definition.is_in_place:
         return
     top = node.tops[0]
     while top not in weights and len(read[top]) == 1 and len(read[top][0].tops) == 1:
@@ -120,6 +115,6 @@ def _diff_lost(net: Net, node: Node, flow: Flow, weights: Mapping[Top, float]) -
         maker = net.maker(top)
         if maker.definition.shares_top_diff and maker.definition.layer.top:
             yield f"{named(node)} passes no gradient to {named(maker)} just before it; use a Reshape in its place"
-        if not _is_in_place(maker):
+        if not maker.definition.is_in_place:
             return
         top = maker.bottoms[0]

@@ -15,7 +15,7 @@ from conformance.layers.tolerance import PRECISIONS
 from conformance.model.locate.trace import Trace
 from conformance.model.read.load import load_model
 from conformance.model.train.gradients import assert_gradients_match
-from conformance.model.verify.feeds import make_feeds
+from conformance.model.verify.feeds import first_feed
 from conformance.model.verify.inputs import Inputs, read_inputs
 from conformance.model.verify.port import ModelPort, choose_port, verify_port
 from conformance.model.verify.sizes import other_sizes
@@ -69,7 +69,7 @@ def assert_matches(
 
     given = read_inputs(model, shapes or {}, list((inputs or {}).items()), conventions)
     ports = set_up_each(ways_to_feed(model, given, {}), set_up)
-    feeds = next(iter(make_feeds(ports[-1].net, ports[-1].inputs).values()))
+    feeds = first_feed(ports[-1].net, ports[-1].inputs)
     if trace(feeds, True).failure and not trace(feeds, True, channels_last=True).failure:
         last, note = partial(trace, channels_last=True), "The port takes its images with the channels last."
         ports = [replace(each, trace=last, channels_last=True, notes=[note]) for each in ports]

@@ -8,7 +8,7 @@ from conformance.errors import InputError
 from conformance.files import write_atomically
 from conformance.model.net import Net
 from conformance.model.read.model import Model
-from conformance.model.verify.feeds import make_feeds
+from conformance.model.verify.feeds import first_feed
 from conformance.model.verify.free_planes import FreePlanes, free_planes
 from conformance.model.verify.graph import onnx_framework, verify_loaded
 from conformance.model.verify.inputs import Inputs
@@ -70,7 +70,7 @@ def export_graph(
 
 def _one_input(net: Net, way: Inputs) -> Inputs:
     """The same way of feeding a graph, with one seeded input for the net at another size."""
-    values = next(iter(make_feeds(net, replace(way, given={})).values()))
+    values = first_feed(net, replace(way, given={}))
     shapes = {name: array.shape for name, array in values.items()}
     return replace(way, shapes=shapes, given={name: [array] for name, array in values.items()})
 

@@ -35,6 +35,11 @@ def make_feeds(net: Net, inputs: Inputs) -> Feeds:
     return {label: one_feed(net, inputs, label, kind, turn) for turn, (label, kind) in enumerate(kinds.items())}
 
 
+def first_feed(net: Net, inputs: Inputs) -> dict[str, Array]:
+    """The first of `make_feeds`, without making the others."""
+    return one_feed(net, inputs, "given-1" if inputs.given else "unit")
+
+
 def one_feed(net: Net, inputs: Inputs, label: str, kind: str = "unit", turn: int = 0) -> dict[str, Array]:
     """A value of every input. `label` seeds them, `kind` is their magnitude, and `turn` chooses among given ones."""
     readers, examples = _label_readers(net), _example_inputs(net)

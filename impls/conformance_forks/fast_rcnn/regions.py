@@ -7,6 +7,7 @@ import numpy as np
 from conformance.cases.seeded import Stream
 from conformance.errors import Undefined
 from conformance.fuzz.draw import Draw
+from conformance.layers.definition import Definition
 from conformance.schema.blobs import Array, Shape
 
 
@@ -40,3 +41,30 @@ def draw_regions(draw: Draw, features: Shape, scale: float) -> Array:
     if not draw.chance(5):
         corners = np.sort(corners, axis=1)
     return np.column_stack([draw.labels((count,), features[0]), corners.reshape(count, 4)])
+
+
+class RegionPooling(Definition):
+    """A layer whose first bottom holds features, and whose second has a row for each region of interest."""
+
+    bottom_range = (2, 2)
+    label_bottoms = (1,)
+    features: Shape
+    scale: float
+
+    def regions(self, rois: Array) -> Array:
+        """A view of the five values that are read for each region."""
+        raise NotImplementedError
+
+    def region_count(self) -> int:
+        """The number of rows, each of which must hold a whole region."""
+        count, *row = self.legacy_shape(self.shapes[1])
+        if math.prod(row) < 5:
+            raise Undefined(f"a region has {math.prod(row)} values and not 5, so Caffe reads out of bounds")
+        return count
+
+    def example_bottom(self, index: int, image: Shape) -> Array | None:
+        if index == 0:
+            return None
+        rois = np.zeros(self.shapes[1], np.float32)
+        self.regions(rois)[:] = example_regions(len(rois), self.features, self.scale, image)
+        return rois

@@ -1,24 +1,20 @@
-import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from conformance.errors import Undefined
-from conformance.layers.definition import Call, Definition
-from conformance.schema.blobs import Array, Shape
+from conformance.layers.definition import Call
+from conformance.schema.blobs import Array
 from conformance_forks.fast_rcnn import FORK
-from conformance_forks.fast_rcnn.regions import check_coordinates, example_regions
+from conformance_forks.fast_rcnn.regions import RegionPooling, check_coordinates
 
 
-class ROIPooling(Definition):
+class ROIPooling(RegionPooling):
     """The maximum of each channel in each bin of a grid that is laid over each region of interest. The fork has a
     backward pass only on a GPU, so no gradient is checked.
     """
 
     fork = FORK
-    bottom_range = (2, 2)
     has_backward = False
-    label_bottoms = (1,)
 
     def set_up(self) -> None:
         param = self.layer.roi_pooling_param
@@ -26,10 +22,7 @@ class ROIPooling(Definition):
         self.scale: float = param.spatial_scale
         self.require(min(self.pooled) > 0, "pooled-size", "pooled_h and pooled_w must both be positive")
         self.features = self.legacy_shape(self.shapes[0])
-        count, *row = self.legacy_shape(self.shapes[1])
-        if math.prod(row) < 5:
-            raise Undefined(f"a region has {math.prod(row)} values and not 5, so Caffe reads out of bounds")
-        self.top_shapes = [(count, self.features[1], *self.pooled)]
+        self.top_shapes = [(self.region_count(), self.features[1], *self.pooled)]
 
     def regions(self, rois: Array) -> Array:
         """The five values that are read of each row."""
@@ -40,13 +33,6 @@ class ROIPooling(Definition):
         check_coordinates(rois, self.scale)
         is_in_batch = (rois[:, 0] > -1) & (rois[:, 0] < items)
         self.require(is_in_batch.all(), "image-range", f"a region names an image outside the batch of {items}")
-
-    def example_bottom(self, index: int, image: Shape) -> Array | None:
-        if index == 0:
-            return None
-        rois = np.zeros(self.shapes[1], np.float32)
-        self.regions(rois)[:] = example_regions(len(rois), self.features, self.scale, image)
-        return rois
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
         rois = self.regions(call.bottoms[1])

@@ -4,21 +4,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from conformance.errors import Undefined
-from conformance.layers.definition import Call, Definition, Outputs
+from conformance.layers.definition import Call, Outputs
 from conformance.layers.tolerance import Rounding, sum_rounding
-from conformance.schema.blobs import Array, Shape
-from conformance_forks.fast_rcnn.regions import check_coordinates, example_regions
+from conformance.schema.blobs import Array
+from conformance_forks.fast_rcnn.regions import RegionPooling, check_coordinates
 from conformance_forks.intel import FORK
 
 
-class PSROIPooling(Definition):
+class PSROIPooling(RegionPooling):
     """R-FCN's position-sensitive pooling: the mean in each bin of a grid over each region of interest, where each bin
     reads channels of its own. R-FCN's own Caffe has this layer only on a GPU.
     """
 
     fork = FORK
-    bottom_range = (2, 2)
-    label_bottoms = (1,)
 
     def set_up(self) -> None:
         param = self.layer.psroi_pooling_param
@@ -29,10 +27,7 @@ class PSROIPooling(Definition):
         self.features = self.legacy_shape(self.shapes[0])
         channels, wanted = self.features[1], self.output_dim * self.group_size**2
         self.require(channels == wanted, "sizes", f"output_dim and group_size need {wanted} channels, not {channels}")
-        count, *row = self.legacy_shape(self.shapes[1])
-        if math.prod(row) < 5:
-            raise Undefined(f"a region has {math.prod(row)} values and not 5, so Caffe reads out of bounds")
-        self.top_shapes = [(count, self.output_dim, self.group_size, self.group_size)]
+        self.top_shapes = [(self.region_count(), self.output_dim, self.group_size, self.group_size)]
 
     def regions(self, rois: Array) -> Array:
         """Caffe steps by five values from one region to the next, however long the rows are."""
@@ -43,13 +38,6 @@ class PSROIPooling(Definition):
         check_coordinates(rois, self.scale)
         if not ((rois[:, 0] > -1) & (rois[:, 0] < self.features[0])).all():
             raise Undefined("a region names an image outside the batch, which Caffe reads out of bounds")
-
-    def example_bottom(self, index: int, image: Shape) -> Array | None:
-        if index == 0:
-            return None
-        rois = np.zeros(self.shapes[1], np.float32)
-        self.regions(rois)[:] = example_regions(len(rois), self.features, self.scale, image)
-        return rois
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
         rois = self.regions(call.bottoms[1]).astype(np.float64)

@@ -17,7 +17,7 @@ class ReLU6(Definition):
     def set_up(self) -> None:
         self.slope: float = self.layer.relu6_param.negative_slope
         self.backward_runs_in_place = self.keeps_signs = self.slope >= 0
-        if self.layer.top and self.layer.top[:1] == self.layer.bottom[:1]:
+        if self.is_in_place:
             self.backward_reads = ("top times diff",)  # It keeps no copy of its bottom.
 
     def is_derivative(self, call: Call) -> bool:
