@@ -5,10 +5,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from conformance.check.expect import Expectation, from_golden
 from conformance.errors import Rejected, Undefined
 from conformance.layers.definition import Call, Definition
 from conformance.schema.blobs import Array, Shape
+
+
+class WeightsNotFinite(Undefined):
+    """A layer's top is NaN or infinite because one of its blobs is, so the input is not to blame."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +53,8 @@ class Node:
     def call(self, values: Mapping[Top, Array]) -> Call:
         layer, bottoms = self.definition, [values[bottom] for bottom in self.bottoms]
         call = Call(layer.layer, bottoms, self.blobs, layer.top_count, None, layer.phase, layer.revision)
-        if [
-            bottom.shape for bottom in bottoms
-        ] == layer.shapes:  # As they are unless values decide the size of an earlier top.
+        shapes = [bottom.shape for bottom in bottoms]
+        if shapes == layer.shapes:  # They differ only if values decide the size of an earlier top.
             layer.check_values(call)
             call.adopt(layer)
         return call
@@ -63,6 +68,18 @@ class Node:
 
     def run(self, values: Mapping[Top, Array]) -> dict[Top, Array]:
         return dict(zip(self.tops, self.answer(values).answer.tops))
+
+    def check_weights(self) -> None:
+        """Raise `WeightsNotFinite` if a blob holds NaN or infinity.
+
+        Ask only when a top is not finite, since such a blob can be harmless, as an infinite variance is.
+        """
+        for index, blob in enumerate(self.blobs):
+            count = blob.size - np.count_nonzero(np.isfinite(blob))
+            if count:
+                what = "NaN" if np.isnan(blob).any() else "infinity"
+                where = f"{count:,} of its {blob.size:,} values are not finite"
+                raise WeightsNotFinite(f"layer {self.name!r}: its blob {index} holds {what} ({where})")
 
 
 @dataclass(frozen=True)
@@ -120,11 +137,13 @@ class Net:
                 seen.add(position)
                 heapq.heappush(waiting, position)
 
-    def activations(self, feeds: Mapping[str, Array]) -> dict[Top, Array]:
-        """The golden's value of every input and top."""
+    def activations(self, feeds: Mapping[str, Array], check_weights: bool = True) -> dict[Top, Array]:
+        """The golden's value of every input and top. With `check_weights` it may raise `WeightsNotFinite`."""
         values = {top: feeds[top.name] for top in self.inputs}
         for node in self.nodes:
             values |= node.run(values)
+            if check_weights and node.blobs and not all(np.isfinite(values[top]).all() for top in node.tops):
+                node.check_weights()
         return values
 
     def forward(self, feeds: Mapping[str, Array]) -> dict[str, Array]:

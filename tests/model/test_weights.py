@@ -92,7 +92,47 @@ def test_a_caffemodel_alone_is_a_model_even_if_it_was_saved_in_training(cli, tmp
     expected = load_model(*save(tmp_path, TEXT, weights)).net().forward(feeds)["prob"]
     assert np.array_equal(load_model(tmp_path / "alone.caffemodel").net().forward(feeds)["prob"], expected)
     assert cli("verify", "alone.caffemodel", "-b", "numpy", "--fixed-size").returncode == 0
-    assert "give the prototxt" in cli("export", "net.caffemodel", "-o", "w.npz").stderr
+    assert "give the prototxt" in cli("export", "net.caffemodel", "-o", "net.onnx").stderr
+
+
+@pytest.mark.parametrize("kind", ["InnerProduct", "Unheard"])
+def test_a_lone_caffemodel_gives_its_weights_without_shapes_or_known_layers(cli, tmp_path, kind):
+    net = parse_prototxt(layer("source", "Data", "", "data label") + fc("fc", "data"), NetParameter())
+    net.layer[1].type = kind
+    net.layer[1].blobs.add(shape={"dim": [5, 2]}, data=range(10))
+    net.layer[1].blobs.add(shape={"dim": [5]}, data=range(5))
+    (tmp_path / "lone.caffemodel").write_bytes(net.SerializeToString())
+    assert cli("export", "lone.caffemodel", "-o", "w.npz").returncode == 0
+    written = np.load(tmp_path / "w.npz")
+    assert list(written) == ["fc/0", "fc/1"] and np.array_equal(written["fc/0"], np.arange(10).reshape(5, 2))
+    assert cli("export", "lone.caffemodel", "--output", "typo", "-o", "w.npz").returncode == 2
+
+    net.layer[1].blobs[1].data.pop()
+    (tmp_path / "lone.caffemodel").write_bytes(net.SerializeToString())
+    assert "blob 1 has the shape [5], and 4 values" in cli("export", "lone.caffemodel", "-o", "w.npz").stderr
+
+
+def test_the_padded_blobs_of_an_old_lone_caffemodel_are_read_back(cli, tmp_path, weights):
+    prototxt, path = save(tmp_path, TEXT, weights, old=True)
+    assert "four axes" in cli("export", path, "-o", "W.SAFETENSORS").stdout
+    assert_same(load_model(prototxt, tmp_path / "W.SAFETENSORS").net().blobs, weights)
+
+
+@pytest.mark.parametrize(("value", "word"), [(np.nan, "NaN"), (np.inf, "infinity")])
+def test_weights_that_are_not_finite_are_named_and_the_inputs_are_not_blamed(cli, tmp_path, weights, value, word):
+    weights["right"][1][2] = value
+    files = save(tmp_path, TEXT, weights)
+    for arguments in (["export", *files, "-o", "net.onnx"], ["verify", *files, "-b", "numpy"]):
+        done = cli(*arguments)
+        assert done.returncode == 2 and "--input" not in done.stderr
+        assert f"layer 'right': its blob 1 holds {word} (1 of its 4 values" in done.stderr
+    assert cli("export", *files, "-o", "w.npz").returncode == 0
+
+
+def test_an_infinite_weight_that_leaves_the_tops_finite_is_no_fault(cli, tmp_path):
+    blobs = {"bn": [np.zeros(2), np.array([1, np.inf]), np.ones(1)]}
+    files = save(tmp_path, data(2, 2) + layer("bn", "BatchNorm", "data"), blobs)
+    assert cli("verify", *files, "-b", "numpy").returncode == 0
 
 
 def test_a_caffemodel_alone_finds_the_fork_by_its_field_numbers(tmp_path):

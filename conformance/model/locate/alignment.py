@@ -230,6 +230,7 @@ class Alignment:
         for top, (value, own_tolerance) in tops.items():
             self.values[top], self.peaks[top] = value, float(np.maximum(value.max(initial=0), -value.min(initial=0)))
             if not np.isfinite(self.peaks[top]):
+                node.check_weights()
                 raise Undefined(f"layer {node.name!r}: its values are not finite")
             # The smallest probabilities say the most about the scores, and an absolute bound would hide them.
             peak = 0 if node.definition.gives_probabilities else self.peaks[top]

@@ -4,6 +4,7 @@ It reads protobuf's wire format directly, because a parsed message would hold ev
 over one by one. For the weights it skips the layers' parameters, which a fork may have numbered in its own way.
 """
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from conformance.layers.fork import Fork
 from conformance.model.read.prototxt import SWAPPED, is_binary, read_model_file
 from conformance.model.read.written import WrittenNet
 from conformance.schema import NetParameter, message_class
-from conformance.schema.blobs import StoredBlob, read_blob
+from conformance.schema.blobs import Array, StoredBlob, read_blob
 from conformance.schema.convert import FieldError
 from conformance.schema.wire import Truncated, wire_fields
 
@@ -45,6 +46,27 @@ def read_caffemodel(path: Path) -> list[StoredLayer]:
     if not layers and not data.startswith(b"\n"):  # A net without weights may be saved as its name alone.
         raise InputError(f"{path}: the file is not a caffemodel: it holds no layers")
     return layers
+
+
+def blobs_as_stored(path: Path) -> tuple[dict[str, list[Array]], list[str]]:
+    """Each layer's blobs in the shapes that the file gives them, which takes no net, and notes on that."""
+    blobs: dict[str, list[Array]] = {}
+    has_legacy_shapes = False
+    for name, stored in read_caffemodel(path):
+        if not stored:
+            continue
+        if name in blobs:
+            raise InputError(f"{path}: two layers with weights are named {name!r}")
+        for index, blob in enumerate(stored):
+            if min(blob.shape, default=0) < 0 or blob.values.size != math.prod(blob.shape):
+                sizes = f"has the shape {list(blob.shape)}, and {blob.values.size:,} values"
+                raise InputError(f"{path}: layer {name!r}: blob {index} {sizes}")
+            has_legacy_shapes |= blob.legacy
+        blobs[name] = [blob.values.reshape(blob.shape) for blob in stored]
+    if not blobs:
+        raise InputError(f"{path}: the file holds no weights")
+    legacy = "The file pads its blobs to four axes, and so do the arrays. Give the prototxt too for today's shapes."
+    return blobs, [legacy] if has_legacy_shapes else []
 
 
 def read_net(path: Path, forks: Sequence[Fork]) -> WrittenNet:

@@ -39,7 +39,7 @@ def read_named_weights(path: Path) -> dict[tuple[str, int], Array] | None:
             arrays = _read_hdf5(path)
         elif start == b"PK\3\4":
             arrays = _read_npz(path)
-        elif path.suffix == ".safetensors":
+        elif path.suffix.lower() == ".safetensors":
             arrays = _read_safetensors(path)
         else:
             return None

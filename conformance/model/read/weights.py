@@ -64,7 +64,8 @@ class Weights:
             return
         for (name, index), values in named.items():
             if name in self._by_name:
-                self._store(self._by_name[name], index, StoredBlob(values.ravel(), values.shape, legacy=False))
+                may_be_padded = values.ndim == 4  # As in an export of an old caffemodel without its prototxt.
+                self._store(self._by_name[name], index, StoredBlob(values.ravel(), values.shape, may_be_padded))
         self.unused = list(dict.fromkeys(name for name, _ in named if name not in self._by_name))
 
     def _store_all(self, layer: Message, blobs: list[StoredBlob]) -> None:

@@ -123,7 +123,7 @@ class GoldenSolver:
         for training, inputs in zip(nets, feeds):
             net = with_seeded_masks(training.holding(blobs), self._generator)
             try:
-                values = net.activations(inputs)
+                values = net.activations(inputs, check_weights=False)  # Caffe trains on after it has diverged.
                 if self._has_run:
                     check_starts_afresh(net, values)
             except Undefined as reason:

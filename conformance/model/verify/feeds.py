@@ -9,7 +9,7 @@ import numpy as np
 from conformance.cases.tensors import Recipe
 from conformance.errors import InputError, Undefined
 from conformance.layers.definition import Definition
-from conformance.model.net import Net, Node, Top
+from conformance.model.net import Net, Node, Top, WeightsNotFinite
 from conformance.model.verify.inputs import Given, Inputs
 from conformance.schema.blobs import Array, Shape
 
@@ -112,17 +112,21 @@ def each_usable(
 
     With `first_only`, it stops at the first answer and may find none. Otherwise having none is bad input.
     """
-    answers, skipped = [], []
+    answers, skipped, bad_weights = [], [], None
     for label, values in feeds.items():
         try:
             answers.append(action(label, values))
         except Undefined as reason:
             skipped.append(f"Caffe has no answer to the input {label!r}: {reason}.")
+            if isinstance(reason, WeightsNotFinite):
+                bad_weights = reason
         if answers and first_only:
             break
-    if not answers and not first_only:
-        raise InputError("\n".join([*skipped, "Give inputs that suit the net, with --input."]))
-    return answers, skipped
+    if answers or first_only:
+        return answers, skipped
+    if bad_weights:
+        raise InputError(f"the weights cannot be used: {bad_weights}")
+    raise InputError("\n".join([*skipped, "Give inputs that suit the net, with --input."]))
 
 
 def _label_readers(net: Net) -> dict[Top, list[Definition]]:
