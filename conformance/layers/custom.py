@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -73,7 +73,7 @@ class CustomLayer:
 
 
 class CustomDefinition(Definition):
-    """What the harness knows of such a layer. The shapes of its tops come from a trial run on ones."""
+    """What the harness knows of such a layer. The shapes of its tops come from running it on ones."""
 
     custom: ClassVar[CustomLayer]
     bottom_range = (1, MANY)
@@ -108,37 +108,41 @@ class CustomDefinition(Definition):
 
     def _parameters(self) -> dict[str, Any]:
         """The keyword arguments that the layer sets. The function's own defaults hold for the others."""
-        keywords, text = self.custom.keywords(), self.layer.python_param.param_str
+        keywords = self.custom.keywords()
         if not self.python_module:
             given = to_mapping(getattr(self.layer, self.custom.param))
         elif "param_str" in keywords:
-            given = {"param_str": text}
+            given = {"param_str": self.layer.python_param.param_str}
         else:
-            try:
-                given = yaml.safe_load(text) or {}
-            except (yaml.YAMLError, RecursionError):
-                given = text
-            if not isinstance(given, dict):
-                raise Undefined(f"its param_str is no YAML mapping, so {self._place()} needs the keyword param_str")
-            for name, value in given.items():  # To YAML 1.1, a number such as 1e-3 is a word.
-                if isinstance(value, str) and name in keywords and _is_float(keywords[name]):
-                    with suppress(ValueError):
-                        given[name] = float(value)
+            given = self._read_param_str(keywords)
         ignored = [name for name in given if name not in keywords and name not in (*FILLERS, "engine")]
         if ignored:
             raise Undefined(f"it sets {ignored[0]}, for which {self._place()} has no keyword")
         return {name: value for name, value in given.items() if name in keywords}
+
+    def _read_param_str(self, keywords: Mapping[str, inspect.Parameter]) -> dict[str, Any]:
+        """A Python layer's parameters, which by custom are a YAML mapping."""
+        try:
+            given = yaml.safe_load(self.layer.python_param.param_str) or {}
+        except (yaml.YAMLError, RecursionError):
+            given = None
+        if not isinstance(given, dict):
+            raise Undefined(f"its param_str is no YAML mapping, so {self._place()} needs the keyword param_str")
+        for name, value in given.items():  # To YAML 1.1, a number such as 1e-3 is a word.
+            if isinstance(value, str) and name in keywords and _is_float(keywords[name]):
+                with suppress(ValueError):
+                    given[name] = float(value)
+        return given
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
         """Nothing is known of its arithmetic, so each value may be off by a few roundings of the largest."""
         return Rounding(64, largest(getattr(answer, output)[index]), 64)
 
     def top_shapes_for(self, call: Call) -> list[Any]:
-        return (
-            [top.shape for top in self.run(*call.bottoms, *call.blobs)[0]]
-            if self.tops_follow_values
-            else self.top_shapes
-        )
+        if not self.tops_follow_values:
+            return self.top_shapes
+        tops, _ = self.run(*call.bottoms, *call.blobs)
+        return [top.shape for top in tops]
 
     def run(self, *inputs: Array) -> tuple[list[Array], Function | None]:
         """The user's functions in the form of a golden."""
@@ -169,11 +173,9 @@ class CustomDefinition(Definition):
             raise InputError(f"{self._place()}: {function.__name__} must return arrays: {describe(error)}") from error
         found = [values.shape for values in results]
         if shapes is not None and found != shapes:
-            hint = (
-                "; if its rows depend on the values, say rows_follow_values=True"
-                if function is self.custom.forward
-                else ""
-            )
+            hint = ""
+            if function is self.custom.forward:
+                hint = "; if its rows depend on the values, say rows_follow_values=True"
             raise InputError(f"{self._place()}: {function.__name__} returned the shapes {found}, not {shapes}{hint}")
         return results
 

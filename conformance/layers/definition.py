@@ -340,16 +340,19 @@ class Definition:
     def _check_counts(self) -> None:
         exists = self.revision == "master" or not self.master_only
         self.require(exists, "layer.revision", "this layer exists only in the revision master")
-        for what, count, (low, high) in (
-            ("bottoms", len(self.shapes), self.bottom_range),
-            ("tops", self.top_count, self.top_range),
-        ):
-            wanted = f"at least {low}" if high == MANY else f"{low} to {high}"
-            if low == high:
-                wanted = str(low)
-            self.require(low <= count <= high, "layer.blob-counts", f"it takes {wanted} {what}, not {count}")
+        self._check_count("bottoms", len(self.shapes), *self.bottom_range)
+        self._check_count("tops", self.top_count, *self.top_range)
         flags = len(self.layer.propagate_down)
         self.require(flags in (0, len(self.shapes)), "layer.list-lengths", "give one propagate_down per bottom")
+
+    def _check_count(self, what: str, count: int, low: int, high: int) -> None:
+        if low == high:
+            wanted = str(low)
+        elif high == MANY:
+            wanted = f"at least {low}"
+        else:
+            wanted = f"{low} to {high}"
+        self.require(low <= count <= high, "layer.blob-counts", f"it takes {wanted} {what}, not {count}")
 
     def _check_set_up(self) -> None:
         weights = len(self.layer.loss_weight) or int(self.is_loss)

@@ -37,6 +37,7 @@ def _lookup(name: str) -> Kind | None:
 
 
 def bvlc_class(name: str) -> Kind | None:
+    """BVLC's definition of the layer type with exactly this name, if there is one."""
     found = _lookup(name)
     return found if found and found.__name__ == name else None
 
@@ -55,7 +56,8 @@ def readings(name: str, forks: Sequence[Fork] = ()) -> list[Kind]:
     """Every definition of a layer type: BVLC's, those of `forks`, and those of the installed forks."""
     owners = [fork for fork in dict.fromkeys([*forks, *installed_forks()]) if name in fork.layers]
     bvlc = bvlc_class(name)
-    found = [*([bvlc] if bvlc else []), *(fork.definition_class(name) for fork in owners)]
+    found = [bvlc] if bvlc else []
+    found += [fork.definition_class(name) for fork in owners]
     if not found:
         known = [*case_types(), *(each for fork in (*forks, *installed_forks()) for each in fork.layers)]
         alike = [each for each in known if squash(each) == squash(name)]
@@ -120,16 +122,17 @@ def read_layer(source: Source | Message, forks: Sequence[Fork] = (), bottom_coun
         raise layer if isinstance(layer, FieldError) else error from None
     if not outline.type:
         raise layer if isinstance(layer, FieldError) else FieldError("the layer has no type", source, "type")
-    attempts = {kind: _read_as(source, kind.fork) for kind in readings(layer_type(outline), forks)}
-    fitting = [kind for kind, attempt in attempts.items() if not isinstance(attempt, FieldError)]
+    layers = {kind: _read_as(source, kind.fork) for kind in readings(layer_type(outline), forks)}
+    fitting = [kind for kind, read in layers.items() if not isinstance(read, FieldError)]
     if not fitting:  # The complaint of the reading that got furthest is the most likely to be the right one.
-        raise max(attempts.values(), key=lambda error: (error.line, "LayerParameter has no" not in str(error)))
+        raise max(layers.values(), key=lambda error: (error.line, "LayerParameter has no" not in str(error)))
     count = len(outline.bottom) if bottom_count is None else bottom_count
     taking = [kind for kind in fitting if kind.bottom_range[0] <= count <= kind.bottom_range[1]]
-    return attempts[_choose(taking or fitting, forks)]
+    return layers[_choose(taking or fitting, forks)]
 
 
 def _read_as(source: Source, fork: Fork | None) -> Message | FieldError:
+    """The layer in a fork's schema, or in BVLC's for None. If it does not fit, the error is returned."""
     try:
         layer = to_layer(source, fork.schema if fork else BVLC)
     except FieldError as error:

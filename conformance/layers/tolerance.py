@@ -34,6 +34,11 @@ class Rounding:
         return bound if bound > CEILING else 0.0
 
 
+def all_finite(*tensors: Array) -> bool:
+    """Whether none of the tensors holds NaN or an infinity."""
+    return all(np.isfinite(tensor).all() for tensor in tensors)
+
+
 def largest(values: Array) -> float:
     """The largest finite magnitude, or 0."""
     extreme = max(float(values.max(initial=0)), -float(values.min(initial=0)))
@@ -74,7 +79,9 @@ class Precision:
     def relative(self, steps: float) -> float:
         """The relative error allowed after some roundings, half of which are Caffe's own in float32."""
         wide = min(steps * (FLT_EPSILON + min(self.epsilon, FLT_EPSILON)) / 2, CEILING)
-        return wide + self.epsilon * min(2 + math.sqrt(steps), 16) * self.is_narrow
+        if not self.is_narrow:
+            return wide
+        return wide + self.epsilon * min(2 + math.sqrt(steps), 16)
 
     def round(self, values: Array) -> Array:
         """Float32 values as they are after a cast to this format and back."""

@@ -1,15 +1,12 @@
 """The `onnx-inference` backend: each call becomes a net of one layer, which is exported as any model is."""
 
-from collections.abc import Iterable
-
-import numpy as np
 import onnx
 
 from conformance import Call, Outputs, Unsupported
 from conformance.backends.registry import golden
 from conformance.cases.rules import find_rule
+from conformance.layers.tolerance import all_finite
 from conformance.model.net import Net, Node, Top
-from conformance.schema.blobs import Array
 from conformance_onnx.export import export_net
 from conformance_onnx.port import OnnxPort, named_inputs, sort_outputs
 
@@ -39,17 +36,13 @@ class OnnxInference(OnnxPort):
 
     def run(self, call: Call) -> Outputs:
         model, given = self.graph(call), named_inputs(call)
-        if not _are_finite([*call.bottoms, *call.blobs]) and _is_at_an_edge(call):
+        if not all_finite(*call.bottoms, *call.blobs) and _is_at_an_edge(call):
             raise Unsupported("an inference graph promises nothing for NaN or infinity in its inputs or weights")
         feeds = {entry.name: given[entry.name] for entry in model.graph.input}
         outputs = sort_outputs(call, self.run_graph(model, feeds))
-        if not _are_finite(outputs.tops) and _is_at_an_edge(call) and not _are_finite(golden(call).tops):
+        if not all_finite(*outputs.tops) and _is_at_an_edge(call) and not all_finite(*golden(call).tops):
             raise Unsupported("an inference graph promises nothing where Caffe's answer holds NaN or infinity")
         return outputs
-
-
-def _are_finite(tensors: Iterable[Array]) -> bool:
-    return all(np.isfinite(values).all() for values in tensors)
 
 
 def _is_at_an_edge(call: Call) -> bool:

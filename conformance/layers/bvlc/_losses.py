@@ -7,6 +7,7 @@ import numpy as np
 
 from conformance.layers.bvlc._classes import check_indices
 from conformance.layers.definition import Call, Definition
+from conformance.layers.tolerance import all_finite
 from conformance.schema.blobs import Array
 
 LOG_FLOOR = float(np.float32(1e-20))  # Caffe's kLOG_THRESHOLD: the least probability that a logarithm sees.
@@ -32,13 +33,13 @@ class Loss(Definition):
 
     def gradient_is_defined(self, call: Call) -> bool:
         # Whether a weight of 0 hides NaN and infinity depends on the BLAS.
-        return self.weight(call) != 0 or all(np.isfinite(bottom).all() for bottom in call.bottoms)
+        return self.weight(call) != 0 or all_finite(*call.bottoms)
 
     def loss_rules(self, call: Call) -> Iterator[str]:
         """The rules in play that this kind of loss shares."""
         if self.weight(call) != 1 or self.loss_weight(0) != 1:
             yield "loss-weight"
-        if not all(np.isfinite(bottom).all() for bottom in call.bottoms):
+        if not all_finite(*call.bottoms):
             yield "non-finite"
 
 

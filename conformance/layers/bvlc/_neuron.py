@@ -6,7 +6,7 @@ import numpy as np
 
 from conformance.errors import Undefined
 from conformance.layers.definition import Call, Definition
-from conformance.layers.tolerance import FLT_EPSILON, FLT_MIN, Rounding
+from conformance.layers.tolerance import FLT_EPSILON, FLT_MIN, Rounding, all_finite
 from conformance.schema import Message
 from conformance.schema.blobs import Array
 
@@ -22,7 +22,7 @@ class Neuron(Definition):
             yield "layer.any-rank"
         if call.top_diffs and not np.isfinite(call.top_diffs[0]).all():
             yield "layer.non-finite-diffs"
-        if not all(np.isfinite(tensor).all() for tensor in (x, *call.blobs)):
+        if not all_finite(x, *call.blobs):
             yield from self.non_finite_rules(x)
         yield from (rule for rule, in_play in self.own_rules(x).items() if in_play)
 

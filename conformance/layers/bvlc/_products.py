@@ -8,7 +8,7 @@ import numpy as np
 
 from conformance.layers.definition import Call, Definition
 from conformance.layers.fillers import check_filler
-from conformance.layers.tolerance import Rounding
+from conformance.layers.tolerance import Rounding, all_finite
 from conformance.schema import Message
 from conformance.schema.blobs import Array, Shape
 
@@ -57,11 +57,6 @@ def plane_sum_rounding(planes: Array, shape: Shape) -> Rounding:
     return dot_rounding(planes.size // total.size, total.reshape(shape), runs.reshape(shape))
 
 
-def has_non_finite(*tensors: Array) -> bool:
-    """Whether any of the tensors holds NaN or an infinity."""
-    return not all(np.isfinite(tensor).all() for tensor in tensors)
-
-
 def bias_rules(call: Call, bias_term: bool) -> Iterator[str]:
     """The rules on a bias that is on by default. It is the last blob."""
     if not bias_term:
@@ -72,5 +67,5 @@ def bias_rules(call: Call, bias_term: bool) -> Iterator[str]:
 
 def non_finite_rules(call: Call) -> Iterator[str]:
     """The rule `non-finite`, if any input of the call holds NaN or an infinity."""
-    if has_non_finite(*call.bottoms, *call.blobs, *call.top_diffs or ()):
+    if not all_finite(*call.bottoms, *call.blobs, *call.top_diffs or ()):
         yield "non-finite"

@@ -9,7 +9,7 @@ import numpy as np
 from conformance.errors import Undefined
 from conformance.layers.definition import Call, Definition, Outputs
 from conformance.layers.fillers import check_filler
-from conformance.layers.tolerance import CEILING, FLT_EPSILON, Rounding, largest, sum_rounding
+from conformance.layers.tolerance import CEILING, FLT_EPSILON, Rounding, all_finite, largest, sum_rounding
 from conformance.schema.blobs import Array, Shape
 
 
@@ -35,6 +35,16 @@ def is_binary(cont: Array) -> bool:
 def _gain(weight: Array) -> float:
     """By how much a product with this matrix typically multiplies an error."""
     return math.sqrt(float(np.square(np.nan_to_num(weight, posinf=0, neginf=0), dtype=np.float64).sum(1).mean()))
+
+
+def _output_gain(given: Inputs) -> float:
+    """The gain of RNN's output weights, and at least 1."""
+    return max(1, _gain(given.output_blobs[0])) if given.output_blobs else 1
+
+
+def _state_size(given: Inputs) -> float:
+    """A bound on the state that a step is given."""
+    return max(1, largest(given.cont)) * max([1, *map(largest, given.states)])
 
 
 class Recurrent(Definition):
@@ -104,7 +114,7 @@ class Recurrent(Definition):
         marks = self._has_entered(given, lambda values: ~np.isfinite(values))
         for state in given.states:
             marks |= ~np.isfinite(state).all(2)
-        return marks | (not all(np.isfinite(blob).all() for blob in call.blobs))
+        return marks | (not all_finite(*call.blobs))
 
     def check_values(self, call: Call) -> None:
         given = self.named(*call.bottoms, *call.blobs)
@@ -153,31 +163,36 @@ class Recurrent(Definition):
         Weights so large that the recurrence is chaotic exceed it, on every backend and between builds of Caffe.
         """
         given = self.named(*call.bottoms, *call.blobs)
-        state = max(1, largest(given.cont)) * max([1, *map(largest, given.states)])
-        products = [(given.x, given.x_weight)]
-        if self.has_static:
-            products.append((given.static, given.static_weight))
-        sums = sum(sum_rounding(weight.shape[1], x, weight).size for x, weight in products) + largest(given.bias)
-        sums += state * _gain(given.hidden_weight)
-        factor = largest(given.cont[1:]) * max(_gain(given.hidden_weight) * self.slope, 0.5 * (self.state_count - 1))
-        growth = math.sqrt(np.minimum(np.float64(factor) ** (2 * np.arange(self.steps)), 1e6).sum())
-        output_gain = max([1, *map(_gain, given.output_blobs[:1])])
         terms = max(shape[-1] for shape in self.blob_shapes)
         if output != "tops":
             terms += self.steps * self.streams
-        steps = (16 + 2 * math.sqrt(terms)) * max(1, sums / 3) * growth * output_gain
-        steps = min(steps, CEILING / FLT_EPSILON)
-
-        reach = 1.0  # What an error of 1 in a gate does to this tensor.
-        if call.top_diffs and output != "tops":
-            reach = largest(call.top_diffs[0]) * state * output_gain
-            if output == "bottom_diffs":
-                if index == 0:
-                    reach *= _gain(given.x_weight.T)
-                else:  # The static input's gradient is a sum over the steps.
-                    reach *= _gain(given.static_weight.T) * math.sqrt(self.steps)
-            else:
-                # The size of what each blob multiplies, in the order Wx, b, Ws, Wh, Wo and bo.
-                inputs = [largest(given.x), 1, *[largest(x) for x, _ in products[1:]], state, 1, 1]
-                reach *= inputs[index] * math.sqrt(self.steps * self.streams)
+        steps = (16 + 2 * math.sqrt(terms)) * max(1, self._gate_size(given) / 3)
+        steps = min(steps * self._growth(given) * _output_gain(given), CEILING / FLT_EPSILON)
+        reach = self._reach(given, call.top_diffs[0], output, index) if call.top_diffs and output != "tops" else 1.0
         return Rounding(16, largest(getattr(answer, output)[index]) + reach * min(1 / 8, 16 / steps), steps)
+
+    def _gate_size(self, given: Inputs) -> float:
+        """The size of the sums that enter a gate."""
+        size = sum_rounding(given.x_weight.shape[1], given.x, given.x_weight).size
+        if self.has_static:
+            size += sum_rounding(given.static_weight.shape[1], given.static, given.static_weight).size
+        return size + largest(given.bias) + _state_size(given) * _gain(given.hidden_weight)
+
+    def _growth(self, given: Inputs) -> float:
+        """How many times larger the errors of all steps are at the end than the error of one step."""
+        through_cell = 0.5 if self.state_count > 1 else 0.0
+        factor = largest(given.cont[1:]) * max(_gain(given.hidden_weight) * self.slope, through_cell)
+        return math.sqrt(np.minimum(np.float64(factor) ** (2 * np.arange(self.steps)), 1e6).sum())
+
+    def _reach(self, given: Inputs, diff: Array, output: str, index: int) -> float:
+        """What an error of 1 in a gate does to one of the gradients."""
+        reach = largest(diff) * _state_size(given) * _output_gain(given)
+        if (output, index) == ("bottom_diffs", 0):
+            return reach * _gain(given.x_weight.T)
+        if output == "bottom_diffs":  # The static input's gradient is a sum over the steps.
+            return reach * (_gain(given.static_weight.T) * math.sqrt(self.steps))
+        # The size of what each blob multiplies, in the order Wx, b, Ws, Wh, Wo and bo.
+        inputs = [largest(given.x), 1, _state_size(given), 1, 1]
+        if self.has_static:
+            inputs.insert(2, largest(given.static))
+        return reach * (inputs[index] * math.sqrt(self.steps * self.streams))

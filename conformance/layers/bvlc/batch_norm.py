@@ -8,7 +8,7 @@ from conformance.layers.bvlc._classes import around
 from conformance.layers.bvlc._moments import Moments
 from conformance.layers.definition import Call, Definition, Outputs
 from conformance.layers.fillers import constant
-from conformance.layers.tolerance import FLT_EPSILON, Rounding
+from conformance.layers.tolerance import FLT_EPSILON, Rounding, all_finite
 from conformance.schema.blobs import Array
 
 
@@ -65,7 +65,7 @@ class BatchNorm(Definition):
             variance = call.blobs[1] / weight if weight else np.zeros(1)
             if weight != 1:
                 yield "weight" if weight else "zero-weight"
-            if not (np.isfinite(call.bottoms[0]).all() and np.isfinite(call.blobs[:2]).all()) or (variance < 0).any():
+            if not all_finite(call.bottoms[0], *call.blobs[:2]) or (variance < 0).any():
                 yield "non-finite"
         else:
             moments = Moments(call.bottoms[0], self.folded)

@@ -5,7 +5,7 @@ import numpy as np
 
 from conformance.errors import Undefined
 from conformance.layers.definition import MANY, Call, Definition, Outputs
-from conformance.layers.tolerance import Rounding
+from conformance.layers.tolerance import Rounding, all_finite
 from conformance.schema import Message, copy_layer, enum_name
 from conformance.schema.blobs import Array
 
@@ -37,7 +37,7 @@ class Eltwise(Definition):
 
     def _zeroes_non_finite(self, tensors: Sequence[Array]) -> bool:
         zeroed = (tensor for coeff, tensor in zip(self.coeffs, tensors) if coeff == 0)
-        return self.operation == "SUM" and not all(np.isfinite(tensor).all() for tensor in zeroed)
+        return self.operation == "SUM" and not all_finite(*zeroed)
 
     def clears_first_bottom(self) -> Message | None:
         if self.operation == "PROD":
@@ -53,7 +53,7 @@ class Eltwise(Definition):
             yield "layer.any-rank"
         if len(self.shapes) > 2:
             yield "more-bottoms"
-        if not all(np.isfinite(bottom).all() for bottom in call.bottoms):
+        if not all_finite(*call.bottoms):
             yield "max-nan" if self.operation == "MAX" else "non-finite"
         if self.operation == "MAX":
             yield "max"

@@ -4,7 +4,7 @@ import numpy as np
 
 from conformance.layers.bvlc._recurrent import is_binary
 from conformance.layers.definition import Call, Definition, Outputs
-from conformance.layers.tolerance import Rounding, largest
+from conformance.layers.tolerance import Rounding, all_finite, largest
 
 
 class LSTMUnit(Definition):
@@ -34,7 +34,7 @@ class LSTMUnit(Definition):
             yield from ("cont-multiplies", "forget-gradient")
         if max(largest(cell), largest(gates)) > 10:
             yield "large-values"
-        if not all(np.isfinite(bottom).all() for bottom in call.bottoms):
+        if not all_finite(*call.bottoms):
             yield "non-finite"
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:

@@ -5,10 +5,10 @@ import numpy as np
 
 from conformance.errors import Undefined
 from conformance.layers.bvlc._operand import Aligned
-from conformance.layers.bvlc._products import BIAS_RECIPE, has_non_finite, magnitudes
+from conformance.layers.bvlc._products import BIAS_RECIPE, magnitudes
 from conformance.layers.definition import Call, Outputs
 from conformance.layers.fillers import filler_or_constant
-from conformance.layers.tolerance import Rounding
+from conformance.layers.tolerance import Rounding, all_finite
 from conformance.schema.blobs import Array
 
 
@@ -40,7 +40,7 @@ class Scale(Aligned):
     def _zero_meets_non_finite(self, call: Call, values: Array) -> bool:
         factor = call.blobs[0] if self._learns_factor else call.bottoms[1]
         zeros = np.ravel(factor == 0)
-        return bool(zeros.any()) and has_non_finite(values.reshape(self.folded)[:, zeros])
+        return bool(zeros.any()) and not all_finite(values.reshape(self.folded)[:, zeros])
 
     def check_values(self, call: Call) -> None:
         if self._zero_meets_non_finite(call, call.bottoms[0]):

@@ -19,7 +19,10 @@ def best_indices(values: Array, k: int) -> Array:
         is_best = values == values.max(axis=1, keepdims=True)
         indices = np.arange(values.shape[1], dtype=np.int32)[:, None]
         return np.where(is_best, indices, 0).max(axis=1, keepdims=True)
-    ascending = np.argsort(values, axis=1, kind="stable")  # Equal values stay in the order of their indices.
+    # The order of the values below the k-th largest does not matter, and they sort far faster once they are all equal.
+    kth_largest = np.partition(values, -k, axis=1)[:, [-k]]
+    candidates = np.where(values < kth_largest, -np.inf, values)
+    ascending = np.argsort(candidates, axis=1, kind="stable")  # Equal values stay in the order of their indices.
     return np.flip(ascending, axis=1)[:, :k]
 
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from conformance.errors import Undefined
 from conformance.layers.definition import Call, Outputs
-from conformance.layers.tolerance import Rounding, sum_rounding
+from conformance.layers.tolerance import Rounding, all_finite, sum_rounding
 from conformance.schema.blobs import Array
 from conformance_forks.fast_rcnn.regions import RegionPooling, check_coordinates
 from conformance_forks.intel import FORK
@@ -59,7 +59,7 @@ class PSROIPooling(RegionPooling):
             "tiny-region": (sides < 0.1).any(),
             "image-index": self.features[0] > 1,
             "loose-shapes": len(self.shapes[0]) < 4 or call.bottoms[1].size > rois.size,
-            "non-finite": not all(np.isfinite(x).all() for x in (call.bottoms[0], *(call.top_diffs or ()))),
+            "non-finite": not all_finite(call.bottoms[0], *(call.top_diffs or ())),
         }
         return (rule for rule, holds in in_play.items() if holds)
 

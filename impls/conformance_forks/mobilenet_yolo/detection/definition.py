@@ -106,10 +106,15 @@ class Detector(Definition):
         if any(grid[1] > self.boxes * (5 + self.classes) for grid in self.grids):
             yield "spare-channels"
 
+    @property
+    def softmax_steps(self) -> float:
+        """The roundings that a score owes to the sum over the classes, which only a softmax has."""
+        return self.classes / 4 if self.best_class_only else 0
+
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:
         # Engines give a sigmoid to a few steps of 1. A corner is a centre below 1, plus or minus half a side.
         size = np.zeros(answer.tops[0].shape)
         size[..., 2] = 1
         sides = np.abs(answer.tops[0][..., 5:] - answer.tops[0][..., 3:5])
         size[..., 3:] = 1 + np.tile(sides, 2)
-        return Rounding(16 + self.classes / 4 * self.best_class_only, size, size_steps=4)
+        return Rounding(16 + self.softmax_steps, size, size_steps=4)

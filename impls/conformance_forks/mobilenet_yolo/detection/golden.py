@@ -54,7 +54,7 @@ def top_like(
     layer: Detector, theirs: Sequence[Array], slack: float, boxes: Array, logits: Array, scores: Array, gains: Array
 ) -> Array:
     """The top with the port's choices. `gains` is each score's relative error per relative error of the logits."""
-    errors = FLT_EPSILON * (4 + (8 + layer.classes / 4 * layer.best_class_only) * scores) + slack * gains * scores
+    errors = FLT_EPSILON * (4 + (8 + layer.softmax_steps) * scores) + slack * gains * scores
     may_pass = scores + errors > layer.suppression.min_score
     if layer.best_class_only:
         may_pass &= scores + errors >= (scores - errors).max(axis=1, keepdims=True)

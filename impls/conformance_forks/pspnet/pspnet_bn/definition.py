@@ -6,7 +6,7 @@ import numpy as np
 from conformance.errors import Undefined
 from conformance.layers.definition import Call, Definition, Outputs
 from conformance.layers.fillers import check_filler
-from conformance.layers.tolerance import FLT_EPSILON, Rounding
+from conformance.layers.tolerance import FLT_EPSILON, Rounding, all_finite
 from conformance_forks.pspnet import FORK
 from conformance_forks.pspnet.pspnet_bn.rounding import Channels
 
@@ -59,7 +59,7 @@ class BN(Definition):
     def rules_in_play(self, call: Call) -> Iterator[str]:
         param = self.layer.bn_param
         variance = Channels(call.bottoms[0], self.image_shape).variance if self.updates_blobs else call.blobs[3]
-        is_finite = all(np.isfinite(tensor).all() for tensor in (*call.bottoms, *call.blobs))
+        is_finite = all_finite(*call.bottoms, *call.blobs)
         in_play = {
             "eps": param.HasField("eps") or (np.abs(variance) < 100).any(),  # Above, 1e-5 is lost in rounding.
             "frozen": self.frozen and self.phase == "TRAIN",

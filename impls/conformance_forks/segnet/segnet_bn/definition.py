@@ -6,7 +6,7 @@ import numpy as np
 from conformance.errors import Undefined
 from conformance.layers.definition import Call, Definition, Outputs
 from conformance.layers.fillers import check_filler
-from conformance.layers.tolerance import FLT_EPSILON, Rounding
+from conformance.layers.tolerance import FLT_EPSILON, Rounding, all_finite
 from conformance.schema import enum_name
 from conformance_forks.pspnet.pspnet_bn.rounding import Channels, sum_size
 from conformance_forks.segnet import FORK
@@ -66,7 +66,7 @@ class BN(Definition):
             yield "statistics"
         if len(self.shapes[0]) < 4:
             yield "fewer-axes"
-        if not all(np.isfinite(tensor).all() for tensor in (*call.bottoms, *call.blobs)):
+        if not all_finite(*call.bottoms, *call.blobs):
             yield "non-finite"
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:

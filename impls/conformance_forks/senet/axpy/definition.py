@@ -5,7 +5,7 @@ import numpy as np
 
 from conformance.errors import Undefined
 from conformance.layers.definition import Call, Definition, Outputs
-from conformance.layers.tolerance import Rounding
+from conformance.layers.tolerance import Rounding, all_finite
 from conformance.schema.blobs import Array
 from conformance_forks.senet import FORK
 
@@ -53,7 +53,7 @@ class Axpy(Definition):
             yield "other-ranks"
         if self.has_spare_factors:
             yield "spare-factors"
-        if not all(np.isfinite(tensor).all() for tensor in (*call.bottoms, *(call.top_diffs or ()))):
+        if not all_finite(*call.bottoms, *(call.top_diffs or ())):
             yield "non-finite"
 
     def rounding(self, call: Call, answer: Outputs, output: str, index: int) -> Rounding:

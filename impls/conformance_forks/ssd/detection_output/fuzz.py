@@ -37,7 +37,10 @@ def draw_bottoms(draw: Draw, param: dict[str, Any]) -> list[Array]:
     """Offsets, scores and priors. The priors lie on a coarse grid, so that many overlap and some are the same."""
     images, priors, classes = draw.integer(1, 3), draw.grown(draw.integer(1, 8), 300), param["num_classes"]
     low = draw.pick((priors, 2), np.arange(-1, 7) / 10)
-    sides = draw.pick((priors, 2), [0.5, 0.25, 0.4, 0.7] + [0, -0.3] * draw.chance(12))
+    lengths = [0.5, 0.25, 0.4, 0.7]
+    if draw.chance(12):
+        lengths += [0, -0.3]
+    sides = draw.pick((priors, 2), lengths)
     variances = draw.pick((priors, 4), [0.1, 0.2, 0.3]) if draw.chance() else [[0.1, 0.1, 0.2, 0.2]] * priors
     boxes = np.array([np.hstack([low, low + sides]), variances], np.float32).reshape(1, 2, -1)
     if draw.chance(15):

@@ -7,7 +7,7 @@ import numpy as np
 from conformance.errors import Undefined
 from conformance.layers.definition import Call, Definition, Outputs
 from conformance.layers.fillers import check_filler
-from conformance.layers.tolerance import FLT_MAX, Rounding
+from conformance.layers.tolerance import FLT_MAX, Rounding, all_finite
 from conformance.schema.blobs import Array
 from conformance_forks.ssd import FORK
 
@@ -45,7 +45,7 @@ class Normalize(Definition):
             raise Undefined("a scale of 0 on NaN gives 0 or NaN, by the BLAS")
 
     def gradient_is_defined(self, call: Call) -> bool:
-        finite = all(np.isfinite(values).all() for values in (*call.blobs, *(call.top_diffs or ())))
+        finite = all_finite(*call.blobs, *(call.top_diffs or ()))
         return finite and self._has_ordinary_norms(call)
 
     def is_derivative(self, call: Call) -> bool:

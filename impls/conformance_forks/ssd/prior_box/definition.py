@@ -77,7 +77,7 @@ class PriorBox(Definition):
         in_play = {
             "order": len(self.min_sizes) + len(self.max_sizes) > 1,
             "aspect-ratios": self.ratios,
-            "repeated-ratio": len(self.ratios) < len(param.aspect_ratio) * (1 + param.flip),
+            "repeated-ratio": len(self.ratios) < len(param.aspect_ratio) * (2 if param.flip else 1),
             "step": self.given_step,
             "offset": self.offset != 0.5,
             "image-size": self.given_image,

@@ -15,8 +15,9 @@ class PriorBox(ssd.PriorBox):
 
     def read_sizes(self) -> None:
         param = self.layer.prior_box_param
-        for name in filter(param.HasField, _LATER_FIELDS):
-            raise Unrunnable(f"the PriorBox of TextBoxes has no field {name}")
+        for name in _LATER_FIELDS:
+            if param.HasField(name):
+                raise Unrunnable(f"the PriorBox of TextBoxes has no field {name}")
         self.min_sizes = [param.min_size]
         self.max_sizes = [param.max_size] if param.HasField("max_size") else []
         self.check_sizes(self.min_sizes, self.max_sizes)
