@@ -1,5 +1,9 @@
 """The known mistakes, in one file for each layer. Each is a small variation of the golden.
 
+The modules that are not named after a layer hold the means, which a fork's mistakes use too: `answers` replaces a part
+of the golden's answer, `moves` rearranges tensors, `slopes` varies an element-wise layer, and `fitting` proposes the
+number in a mistake.
+
 The harness finds `mistakes_of` through the entry point group `conformance.mistakes`.
 """
 
@@ -7,6 +11,8 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from conformance import Call, Outputs, Unsupported
 from conformance.cases.rules import is_basic
@@ -19,6 +25,7 @@ from conformance_numpy import NumpyBackend
 from conformance_numpy.mistakes._general import general_mistakes
 
 Compute = Callable[..., Outputs]
+Edit = Callable[[Message], object]
 Fit = Callable[[Call, Outputs], Iterable[float]]
 
 golden = NumpyBackend().run
@@ -32,14 +39,19 @@ class Mistakes:
         self.known: list[Mistake] = []
 
     def __call__(self, rule: str, words: str, fit: Fit | None = None) -> Callable[[Compute], Compute]:
-        """`rule` may leave out the layer's prefix."""
+        """`rule` may leave out the layer's prefix. Mistakes often overflow, so NumPy's warnings are off in them."""
 
         def register(compute: Compute) -> Compute:
             rule_id = rule if "." in rule else f"{self.prefix}.{rule}"
-            self.known.append(Mistake(self.layer, compute.__name__, rule_id, words, compute, fit))
-            return compute
+            quiet, quiet_fit = _without_warnings(compute), fit and _without_warnings(fit)
+            self.known.append(Mistake(self.layer, compute.__name__, rule_id, words, quiet, quiet_fit))
+            return quiet
 
         return register
+
+
+def _without_warnings(function: Callable[..., Any]) -> Callable[..., Any]:
+    return np.errstate(all="ignore")(function)
 
 
 def own_mistakes(kind: Kind) -> list[Mistake]:
@@ -50,15 +62,31 @@ def own_mistakes(kind: Kind) -> list[Mistake]:
 
 def mistakes_of(kind: Kind) -> list[Mistake]:
     """The mistakes that are known for a layer, the commonest first. They include those of a layer it is based on."""
-    inherited = own_mistakes(kind.based_on) if kind.based_on else []
-    inherited = [
-        replace(each, rule=kind.rule_id(each.rule.partition(".")[2])) if is_basic(each.rule) else each
-        for each in inherited
-    ]
-    return [*own_mistakes(kind), *inherited, *general_mistakes(kind, golden)]
+    known = own_mistakes(kind)
+    if kind.based_on:
+        for inherited in own_mistakes(kind.based_on):
+            if is_basic(inherited.rule):  # Every layer has rules of its own for `forward` and `backward`.
+                inherited = replace(inherited, rule=kind.rule_id(inherited.rule.partition(".")[2]))
+            known.append(inherited)
+    return known + general_mistakes(kind, golden)
 
 
-def golden_with(call: Call, edit: Callable[[Message], object] | None = None, **changes: Any) -> Outputs:
+def setting(message: str, **fields: Any) -> Edit:
+    """An edit of the fields of one message: `setting("lrn_param", k=2, beta=None)` sets k and clears beta."""
+
+    def edit(layer: Message) -> None:
+        param = getattr(layer, message)
+        for field, value in fields.items():
+            param.ClearField(field)
+            if isinstance(value, list | tuple):
+                getattr(param, field).extend(value)
+            elif value is not None:
+                setattr(param, field, value)
+
+    return edit
+
+
+def golden_with(call: Call, edit: Edit | None = None, **changes: Any) -> Outputs:
     """The golden's answer after `edit` has changed a copy of the layer, and with other fields of the call."""
     layer = copy_layer(call.layer)
     if edit:
@@ -89,12 +117,13 @@ def layer_of(call: Call) -> Any:
 
 
 def only_if(applies: object) -> None:
+    """Leave the mistake out for this call unless a condition holds."""
     if not applies:
         raise Unsupported("the mistake does not apply to this call")
 
 
 def drawn_of(call: Call) -> Outputs:
-    """The answer whose draw a mistake has to account for, if the mistake is in what is random."""
+    """The answer whose draw a mistake has to reproduce, if the mistake is in what is random."""
     if call.drawn is None:
         raise Unsupported("the mistake is in a random draw")
     return call.drawn
@@ -105,3 +134,8 @@ def diffs_of(call: Call) -> Sequence[Array]:
     if call.top_diffs is None:
         raise Unsupported("the mistake is in the backward pass")
     return call.top_diffs
+
+
+def diff_of(call: Call) -> Array:
+    """The diff of the first top, for a mistake that shows only in the backward pass."""
+    return diffs_of(call)[0]

@@ -4,8 +4,9 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden_as, golden_with, layer_of, only_if
-from conformance_numpy.mistakes._losses_and_neurons import golden_on, usual, with_bottom_diffs
+from conformance_numpy.mistakes import Mistakes, golden_as, golden_with, layer_of, only_if, setting
+from conformance_numpy.mistakes.answers import golden_on, with_bottom_diffs
+from conformance_numpy.mistakes.fitting import usual
 
 
 def scores_of(call: Call) -> Array:
@@ -37,7 +38,7 @@ def with_axis(call: Call, axis: int) -> Outputs:
     """The golden's answer with the classes on another axis."""
     fields = {"Accuracy": "accuracy_param", "InfogainLoss": "infogain_loss_param"}
     field = fields.get(call.layer.type, "softmax_param")
-    return golden_with(call, lambda layer: setattr(getattr(layer, field), "axis", axis))
+    return golden_with(call, setting(field, axis=axis))
 
 
 def ignoring(call: Call, ignored: Array) -> Outputs:
@@ -46,7 +47,7 @@ def ignoring(call: Call, ignored: Array) -> Outputs:
     only_if(((labels >= 0) | ignored).all())
     field = "accuracy_param" if call.layer.type == "Accuracy" else "loss_param"
     bottoms = [call.bottoms[0], np.where(ignored, -1, labels), *call.bottoms[2:]]
-    return golden_with(call, lambda layer: setattr(getattr(layer, field), "ignore_label", -1), bottoms=bottoms)
+    return golden_with(call, setting(field, ignore_label=-1), bottoms=bottoms)
 
 
 def _with_swapped_axis(call: Call) -> Outputs:

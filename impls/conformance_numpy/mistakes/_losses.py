@@ -9,8 +9,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema import enum_name
 from conformance.schema.blobs import Array, Shape
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
-from conformance_numpy.mistakes._losses_and_neurons import diff_of, golden_on, scaled, with_top
+from conformance_numpy.mistakes import Mistakes, diff_of, diffs_of, golden, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes.answers import golden_on, scaled, with_top
 
 MAX_PAIRS = 1 << 16
 
@@ -46,9 +46,7 @@ def with_nan_loss(call: Call) -> Outputs:
 
 def _with_weight(call: Call, weight: Array | float) -> Outputs:
     """The golden's answer with another diff for the loss."""
-    diffs = list(call.top_diffs or ())
-    only_if(diffs)
-    return golden_with(call, top_diffs=[np.asarray(weight, np.float32), *diffs[1:]])
+    return golden_with(call, top_diffs=[np.asarray(weight, np.float32), *diffs_of(call)[1:]])
 
 
 def add_loss_mistakes(mistake: Mistakes) -> None:

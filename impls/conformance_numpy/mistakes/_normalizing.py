@@ -20,7 +20,6 @@ def centred(call: Call, folded: Shape) -> tuple[Array, Array]:
     return x, group_mean(x, x)
 
 
-@np.errstate(all="ignore")
 def normalized(
     call: Call, folded: Shape, divisor: Callable[[Array], Array], slope: Callable[[Array], Any] = lambda variance: 1
 ) -> Outputs:
@@ -54,15 +53,3 @@ def narrowest_group(x: Array, variance: Array, outputs: Outputs) -> tuple[float,
         return math.nan, math.nan
     group = usable[variance.ravel()[usable].argmin()]
     return float(variance.ravel()[group]), float(divisors[group])
-
-
-def round_numbers(estimate: float) -> list[float]:
-    """What a person may have written for a positive estimate: 0.0003, 0.00025 and 0.000251 for 0.00025071."""
-    if not 0 < estimate < 1e30:
-        return []
-    return list(dict.fromkeys(float(f"{estimate:.{digits}g}") for digits in (1, 2, 3)))
-
-
-def round_eps(estimate: float) -> list[float]:
-    """The same for an eps. Nobody writes one outside this range, so there the estimate stands for something else."""
-    return [eps for eps in round_numbers(estimate) if 1e-12 <= eps <= 1]

@@ -4,8 +4,9 @@ import numpy as np
 
 from conformance import Call, Outputs, Unsupported
 from conformance.schema.blobs import Array, Shape
-from conformance_numpy.mistakes import Mistakes, golden, layer_of, only_if
-from conformance_numpy.mistakes.moves import gradients_of, read_as, setting, variation, with_gradients
+from conformance_numpy.mistakes import Mistakes, golden, layer_of, only_if, setting
+from conformance_numpy.mistakes.answers import gradients_of, with_gradients
+from conformance_numpy.mistakes.moves import read_as, variation
 
 
 def aligned_as(call: Call, message: str, aligned: Shape) -> Outputs:

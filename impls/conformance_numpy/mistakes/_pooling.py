@@ -11,8 +11,8 @@ from conformance import Call, Outputs
 from conformance.layers.bvlc._windows import Side, Windows
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.pooling import Pooled, average_pool, max_pool, padded_lengths
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of, only_if
-from conformance_numpy.mistakes.moves import with_gradients
+from conformance_numpy.mistakes import Mistakes, diff_of, golden_with, layer_of, only_if
+from conformance_numpy.mistakes.answers import with_gradients
 
 Lengths = Callable[[Side], Array]  # What each window along a side counts for in the divisor of AVE.
 
@@ -56,12 +56,11 @@ def maxima(window: Array) -> Array:
     return np.asarray(window == np.fmax.reduce(window, (2, 3), keepdims=True))
 
 
-@np.errstate(all="ignore")
 def with_shares(call: Call, shares: Callable[[Array], Array]) -> Outputs:
     """MAX, in which `shares` turns the marks of a window's maxima into each cell's share of the diff."""
     layer, bottom = layer_of(call), call.bottoms[0]
     gradient = np.zeros_like(bottom)
-    for windows, diff in zip(layer.levels, layer.by_level(diffs_of(call)[0])):
+    for windows, diff in zip(layer.levels, layer.by_level(diff_of(call))):
         for value, cells in each_window(windows):
             tied = maxima(bottom[cells])
             gradient[cells] += np.where(tied, shares(tied) * diff[value], 0)

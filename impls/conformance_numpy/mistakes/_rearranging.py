@@ -1,8 +1,8 @@
 """The mistakes in reading `axis` that the layers which only move values share."""
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes
-from conformance_numpy.mistakes.moves import setting, variation
+from conformance_numpy.mistakes import Mistakes, setting
+from conformance_numpy.mistakes.moves import variation
 
 
 def add_axis_mistakes(mistake: Mistakes, message: str, default: int = 1) -> None:

@@ -11,16 +11,8 @@ from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers._recurrent import Step, unroll
 from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_with, layer_of
-from conformance_numpy.mistakes.moves import (
-    Move,
-    channels_last,
-    gradients_of,
-    interleaved,
-    read_as,
-    variation,
-    with_blob_diffs,
-    with_gradients,
-)
+from conformance_numpy.mistakes.answers import gradients_of, with_averaged_blob_diffs, with_gradients
+from conformance_numpy.mistakes.moves import Move, channels_last, interleaved, read_as, variation
 
 CAFFE_GATES = "input, forget, output, candidate"
 
@@ -31,7 +23,6 @@ def with_cont(call: Call, change: Callable[[Array], Array]) -> Outputs:
     return golden_with(call, bottoms=bottoms)
 
 
-@np.errstate(all="ignore")
 def unrolled(call: Call, step: Callable[..., Step]) -> Step:
     """The golden's loop over time with this step."""
     layer = layer_of(call)
@@ -121,9 +112,9 @@ def add_sequence_mistakes(mistake: Mistakes, step: Callable[..., Step]) -> None:
         return variation(call, bottoms=dict.fromkeys(call.definition.constant_bottoms, np.zeros_like))
 
     @mistake("state-gradient", "its gradients include the diffs of the final state; Caffe does not read those")
-    @np.errstate(all="ignore")
     def reads_the_final_diffs(call: Call) -> Outputs:
-        (diff, *final_diffs), steps = diffs_of(call), count(1)
+        diff, *final_diffs = diffs_of(call)
+        steps = count(1)
 
         def step_with_final_diffs(*inputs: Array) -> Step:
             states, backward = step(*inputs)
@@ -137,8 +128,8 @@ def add_sequence_mistakes(mistake: Mistakes, step: Callable[..., Step]) -> None:
 
     @mistake("backward", "it averages the blobs' gradients over the streams; Caffe sums them")
     def averages_over_the_streams(call: Call) -> Outputs:
-        return with_blob_diffs(call, lambda *diffs: [diff / layer_of(call).streams for diff in diffs])
+        return with_averaged_blob_diffs(call, layer_of(call).streams)
 
     @mistake("backward", "it averages the blobs' gradients over the time steps; Caffe sums them")
     def averages_over_time(call: Call) -> Outputs:
-        return with_blob_diffs(call, lambda *diffs: [diff / layer_of(call).steps for diff in diffs])
+        return with_averaged_blob_diffs(call, layer_of(call).steps)

@@ -9,17 +9,9 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of, only_if
-from conformance_numpy.mistakes.moves import (
-    Edit,
-    every,
-    interleaved,
-    only_backward,
-    read_as,
-    setting,
-    variation,
-    with_blob_diffs,
-)
+from conformance_numpy.mistakes import Edit, Mistakes, diffs_of, golden_with, layer_of, only_if, setting
+from conformance_numpy.mistakes.answers import only_backward, with_averaged_blob_diffs, with_blob_diffs
+from conformance_numpy.mistakes.moves import every, interleaved, read_as, variation
 
 
 def sizes(call: Call, **changes: Sequence[int]) -> Edit:
@@ -217,7 +209,7 @@ def add_filter_mistakes(mistake: Mistakes, layout: str) -> None:
 
     @mistake("batch-gradients", "it averages the blobs' gradients over the batch; Caffe sums them")
     def averages_over_the_batch(call: Call) -> Outputs:
-        return with_blob_diffs(call, lambda *diffs: [diff / layer_of(call).batch for diff in diffs])
+        return with_averaged_blob_diffs(call, layer_of(call).batch)
 
     @mistake("shared-gradients", "its blobs' gradients come from the last bottom alone; Caffe sums over all bottoms")
     def last_bottom_overwrites(call: Call) -> Outputs:

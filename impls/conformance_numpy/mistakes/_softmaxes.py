@@ -12,7 +12,8 @@ from conformance_numpy.layers._neuron import sigmoid
 from conformance_numpy.layers.softmax import exponentials, softmax
 from conformance_numpy.mistakes import Mistakes, layer_of
 from conformance_numpy.mistakes._classifiers import counted_of, scores_of
-from conformance_numpy.mistakes._losses_and_neurons import golden_on, usual, with_bottom_diffs, with_top
+from conformance_numpy.mistakes.answers import golden_on, with_bottom_diffs, with_top
+from conformance_numpy.mistakes.fitting import usual
 
 FromProbabilities = Callable[[Call, Array], Outputs]  # A layer's answer, given other probabilities.
 

@@ -4,8 +4,9 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, golden
-from conformance_numpy.mistakes._losses_and_neurons import usual, with_top
-from conformance_numpy.mistakes._neurons import with_slope, with_slope_at_zero
+from conformance_numpy.mistakes.answers import with_top
+from conformance_numpy.mistakes.fitting import usual
+from conformance_numpy.mistakes.slopes import with_slope, with_slope_at_zero
 
 mistake = Mistakes("AbsVal", "abs_val")
 

@@ -7,7 +7,7 @@ from conformance.layers.tolerance import PRECISIONS
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.accuracy import ranks
 from conformance_numpy.layers.softmax import softmax
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if, setting
 from conformance_numpy.mistakes._classifiers import (
     add_ignore_mistakes,
     add_label_value_mistakes,
@@ -20,7 +20,8 @@ from conformance_numpy.mistakes._classifiers import (
     scores_of,
 )
 from conformance_numpy.mistakes._losses import broadcast_pairs
-from conformance_numpy.mistakes._losses_and_neurons import golden_on, scaled, usual, with_top
+from conformance_numpy.mistakes.answers import golden_on, scaled, with_top
+from conformance_numpy.mistakes.fitting import usual
 
 mistake = Mistakes("Accuracy", "accuracy")
 
@@ -177,7 +178,7 @@ def broadcasts_the_labels(call: Call) -> Outputs:
     rows = np.moveaxis(scores, layer.axis, -1)
     positions, picks = broadcast_pairs(rows.shape[:-1], labels.shape)
     bottoms = [rows.reshape(-1, layer.classes)[positions], labels.ravel()[picks]]
-    return golden_with(call, lambda edited: edited.accuracy_param.ClearField("axis"), bottoms=bottoms)
+    return golden_with(call, setting("accuracy_param", axis=None), bottoms=bottoms)
 
 
 @mistake("per-class", "its second top is each class's precision; Caffe's is the recall")

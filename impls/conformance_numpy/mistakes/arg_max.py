@@ -5,7 +5,7 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.arg_max import best_indices
-from conformance_numpy.mistakes import Mistakes, golden, golden_with, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, golden, golden_with, layer_of, only_if, setting
 from conformance_numpy.mistakes._classifiers import scores_of
 
 mistake = Mistakes("ArgMax", "arg_max")
@@ -24,7 +24,7 @@ def _ranked(call: Call, indices: Array) -> Outputs:
 
 def _with_default_axis(call: Call, axis: int) -> Outputs:
     only_if(layer_of(call).axis is None)
-    return golden_with(call, lambda layer: setattr(layer.argmax_param, "axis", axis))
+    return golden_with(call, setting("argmax_param", axis=axis))
 
 
 @mistake("ties", "among equal values it puts the lower index first; Caffe puts the higher index first")
@@ -60,12 +60,12 @@ def removes_the_axis(call: Call) -> Outputs:
 
 @mistake("axis", "it searches each flattened item; Caffe searches along the layer's axis, also if that is 0")
 def ignores_the_axis(call: Call) -> Outputs:
-    return golden_with(call, lambda layer: layer.argmax_param.ClearField("axis"))
+    return golden_with(call, setting("argmax_param", axis=None))
 
 
 @mistake("top-k", "it gives only the best result; Caffe gives top_k of them")
 def ignores_top_k(call: Call) -> Outputs:
-    return golden_with(call, lambda layer: layer.argmax_param.ClearField("top_k"))
+    return golden_with(call, setting("argmax_param", top_k=None))
 
 
 @mistake("top-k", "it gives the best of the top_k results last; Caffe gives it first")
@@ -80,7 +80,7 @@ def in_order_of_indices(call: Call) -> Outputs:
 
 @mistake("values-only", "it gives indices although out_max_val is set; with an axis Caffe then gives the values")
 def always_indices_with_an_axis(call: Call) -> Outputs:
-    return golden_with(call, lambda layer: layer.argmax_param.ClearField("out_max_val"))
+    return golden_with(call, setting("argmax_param", out_max_val=None))
 
 
 @mistake("indices-then-values", "it gives the values before the indices; Caffe gives the indices first")
@@ -90,7 +90,7 @@ def values_first(call: Call) -> Outputs:
 
 @mistake("indices-then-values", "it gives only the indices; with out_max_val Caffe gives the values after them")
 def ignores_out_max_val(call: Call) -> Outputs:
-    return golden_with(call, lambda layer: layer.argmax_param.ClearField("out_max_val"))
+    return golden_with(call, setting("argmax_param", out_max_val=None))
 
 
 @mistake("negative-values", "it gives index 0 where no value is positive; Caffe ranks such values like any other")

@@ -9,14 +9,24 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers._moments import normalization_gradient
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_as, golden_with, layer_of, only_if
-from conformance_numpy.mistakes._normalizing import centred, narrowest_group, normalized, round_eps, round_numbers
-from conformance_numpy.mistakes.moves import setting, variation, with_gradients
+from conformance_numpy.mistakes import (
+    Mistakes,
+    diff_of,
+    golden,
+    golden_as,
+    golden_with,
+    layer_of,
+    only_if,
+    setting,
+)
+from conformance_numpy.mistakes._normalizing import centred, narrowest_group, normalized
+from conformance_numpy.mistakes.answers import with_gradients
+from conformance_numpy.mistakes.fitting import round_eps, round_numbers, usual
+from conformance_numpy.mistakes.moves import variation
 
 mistake = Mistakes("BatchNorm", "batch_norm")
 
 
-@np.errstate(all="ignore")
 def stored(call: Call) -> tuple[Array, Array]:
     """The mean and the variance that the blobs stand for."""
     means, variances, (weight,) = call.blobs
@@ -35,14 +45,12 @@ def with_mode(call: Call, use_global_stats: bool | None) -> Outputs:
     return replace(answer, blobs=answer.blobs or call.blobs)
 
 
-@np.errstate(all="ignore")
 def with_update(call: Call, update: Callable[[Array, Array], Array], **attributes: Any) -> Outputs:
     """The layer with blobs that are a function of each old blob and of what Caffe adds to it."""
     answer = golden_as(replace(call, blobs=[np.zeros_like(blob) for blob in call.blobs]), **attributes)
     return replace(answer, blobs=[update(old, new) for old, new in zip(call.blobs, answer.blobs or ())])
 
 
-@np.errstate(all="ignore")
 def with_moving_averages(call: Call, **attributes: Any) -> Outputs:
     """The layer with the frameworks' moving averages, which are then stored as multiples of Caffe's third blob."""
     fraction, (old_weight,) = layer_of(call).fraction, call.blobs[2]
@@ -51,7 +59,6 @@ def with_moving_averages(call: Call, **attributes: Any) -> Outputs:
     return replace(answer, blobs=[*(answer.blobs or ())[:2], np.array([weight])])
 
 
-@np.errstate(all="ignore")
 def fit_eps(call: Call, outputs: Outputs) -> list[float]:
     layer = layer_of(call)
     if layer.use_global_stats:
@@ -65,10 +72,10 @@ def fit_eps(call: Call, outputs: Outputs) -> list[float]:
 
 def fit_fraction(call: Call, outputs: Outputs) -> list[float]:
     """The third blob becomes fraction * itself + 1."""
-    weight, usual = float(call.blobs[2][0]), [0, 1, 0.9, 0.99, 0.9997]
+    weight, common = float(call.blobs[2][0]), [0, 1, 0.9, 0.99, 0.9997]
     if not weight or not outputs.blobs or outputs.blobs[-1].size != 1:
-        return usual
-    return [*round_numbers((outputs.blobs[-1].item() - 1) / weight), *usual]
+        return common
+    return [*round_numbers((outputs.blobs[-1].item() - 1) / weight), *common]
 
 
 @mistake("weight", "it uses the stored mean and variance as they are; Caffe divides both by the third blob")
@@ -77,7 +84,6 @@ def ignores_the_weight(call: Call) -> Outputs:
 
 
 @mistake("weight", "it multiplies the stored mean and variance by the third blob; Caffe divides them by it")
-@np.errstate(all="ignore")
 def multiplies_by_the_weight(call: Call) -> Outputs:
     means, variances, weight = call.blobs
     return with_stored(call, means * weight, variances * weight)
@@ -99,7 +105,6 @@ def ignores_eps(call: Call) -> Outputs:
 
 
 @mistake("eps-inside-root", "it adds eps to the root of the variance; Caffe adds it before taking the root")
-@np.errstate(all="ignore")
 def eps_outside_the_root(call: Call) -> Outputs:
     layer = layer_of(call)
     if layer.use_global_stats:
@@ -121,14 +126,13 @@ def another_eps(call: Call, eps: float) -> Outputs:
 @mistake(
     "weight",
     "it divides by the third blob plus {number:g}; Caffe divides by the blob itself",
-    lambda call, outputs: (1e-12, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5),
+    usual(1e-12, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5),
 )
 def guards_the_weight(call: Call, guard: float) -> Outputs:
     return golden_with(call, blobs=[*call.blobs[:2], call.blobs[2] + guard])
 
 
 @mistake("zero-weight", "it divides by a third blob of 0; Caffe then takes 0 for the mean and the variance")
-@np.errstate(all="ignore")
 def divides_by_a_zero_weight(call: Call) -> Outputs:
     means, variances, weight = call.blobs
     return with_stored(call, means / weight, variances / weight)
@@ -161,7 +165,6 @@ def swaps_mean_and_variance(call: Call) -> Outputs:
 
 
 @mistake("forward", "it divides by the variance; Caffe divides by its root")
-@np.errstate(all="ignore")
 def takes_no_root(call: Call) -> Outputs:
     mean, variance = stored(call)
     return with_stored(call, mean, (variance + layer_of(call).eps) ** 2, eps=0)
@@ -226,17 +229,15 @@ def fixed_momentum_and_biased_variance(call: Call) -> Outputs:
 
 
 @mistake("batch-gradient", "its gradient takes the batch's mean and variance for constants; Caffe's goes through them")
-@np.errstate(all="ignore")
 def constant_statistics(call: Call) -> Outputs:
-    layer, diff = layer_of(call), diffs_of(call)[0]
+    layer, diff = layer_of(call), diff_of(call)
     _, variance = centred(call, layer.folded)
     return with_gradients(call, [(diff.reshape(layer.folded) / np.sqrt(variance + layer.eps)).reshape(diff.shape)])
 
 
 @mistake("backward", "its gradient has the terms for batch statistics; with stored ones, Caffe only divides the diff")
-@np.errstate(all="ignore")
 def batch_gradient_for_stored(call: Call) -> Outputs:
-    layer, diff = layer_of(call), diffs_of(call)[0]
+    layer, diff = layer_of(call), diff_of(call)
     only_if(layer.use_global_stats)
     top, deviation = golden(call.without_backward()).tops[0], np.sqrt(stored(call)[1] + layer.eps)
     gradient = normalization_gradient(top.reshape(layer.folded), diff.reshape(layer.folded), deviation[:, None])

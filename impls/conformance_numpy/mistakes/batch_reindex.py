@@ -4,8 +4,9 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, only_if
-from conformance_numpy.mistakes.moves import moving, with_gradients
+from conformance_numpy.mistakes import Mistakes, diff_of, golden_with, only_if
+from conformance_numpy.mistakes.answers import with_gradients
+from conformance_numpy.mistakes.moves import moving
 
 mistake = Mistakes("BatchReindex", "batch_reindex")
 
@@ -33,17 +34,17 @@ def keeps_the_batch_size(call: Call) -> Outputs:
 @mistake("repeated-rows", "a row that is read several times keeps only the last diff; Caffe sums them")
 def assigns_the_diffs(call: Call) -> Outputs:
     gradient = np.zeros_like(call.bottoms[0])
-    gradient[rows_of(call)] = diffs_of(call)[0]
+    gradient[rows_of(call)] = diff_of(call)
     return with_gradients(call, [gradient])
 
 
 @mistake("repeated-rows", "it averages the diffs of a row that is read several times; Caffe sums them")
 def averages_the_diffs(call: Call) -> Outputs:
     uses = np.bincount(rows_of(call))[rows_of(call)].astype(np.float32)
-    return golden_with(call, top_diffs=[(diffs_of(call)[0].T / uses).T])
+    return golden_with(call, top_diffs=[(diff_of(call).T / uses).T])
 
 
 @mistake("backward", "it reorders the diffs as it did the rows; Caffe sends each back to where its row came from")
 def gathers_the_diffs(call: Call) -> Outputs:
     only_if(len(call.bottoms[0]) == len(call.bottoms[1]))
-    return with_gradients(call, [diffs_of(call)[0][rows_of(call)]])
+    return with_gradients(call, [diff_of(call)[rows_of(call)]])

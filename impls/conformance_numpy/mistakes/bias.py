@@ -5,7 +5,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, only_if
 from conformance_numpy.mistakes._operands import add_operand_mistakes
-from conformance_numpy.mistakes.moves import only_backward, variation
+from conformance_numpy.mistakes.answers import only_backward
+from conformance_numpy.mistakes.moves import variation
 
 mistake = Mistakes("Bias", "bias")
 add_operand_mistakes(mistake, "bias_param", "bias")

@@ -5,8 +5,9 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance_numpy.layers._neuron import sigmoid
 from conformance_numpy.mistakes import Mistakes, golden
-from conformance_numpy.mistakes._losses_and_neurons import golden_on, usual, with_bottom_diffs
-from conformance_numpy.mistakes._neurons import curve, overflows, with_slope, with_slope_at_zero
+from conformance_numpy.mistakes.answers import golden_on, with_bottom_diffs
+from conformance_numpy.mistakes.fitting import usual
+from conformance_numpy.mistakes.slopes import curve, overflows, with_slope, with_slope_at_zero
 
 mistake = Mistakes("BNLL", "bnll")
 

@@ -3,9 +3,10 @@
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of, only_if
-from conformance_numpy.mistakes._losses_and_neurons import diff_of, usual, with_bottom_diffs, with_top
-from conformance_numpy.mistakes._neurons import curve, with_slope
+from conformance_numpy.mistakes import Mistakes, diff_of, golden, golden_as, layer_of, only_if
+from conformance_numpy.mistakes.answers import with_bottom_diffs, with_top
+from conformance_numpy.mistakes.fitting import usual
+from conformance_numpy.mistakes.slopes import curve, with_slope
 
 mistake = Mistakes("Clip", "clip")
 

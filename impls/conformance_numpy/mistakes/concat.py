@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of
+from conformance_numpy.mistakes import Mistakes, diff_of, golden_with, layer_of, setting
 from conformance_numpy.mistakes._rearranging import add_axis_mistakes
-from conformance_numpy.mistakes.moves import every, setting, variation, with_gradients
+from conformance_numpy.mistakes.answers import with_gradients
+from conformance_numpy.mistakes.moves import every, variation
 
 mistake = Mistakes("Concat", "concat")
 add_axis_mistakes(mistake, "concat_param")
@@ -43,10 +44,10 @@ def two_bottoms_only(call: Call) -> Outputs:
 
 @mistake("unequal-sizes", "it cuts the diff into equal pieces; Caffe gives each bottom a piece of its own size")
 def cuts_the_diff_evenly(call: Call) -> Outputs:
-    return with_gradients(call, np.array_split(diffs_of(call)[0], len(call.bottoms), layer_of(call).axis))
+    return with_gradients(call, np.array_split(diff_of(call), len(call.bottoms), layer_of(call).axis))
 
 
 @mistake("backward", "it gives every bottom the start of the diff; Caffe gives each the piece where its values went")
 def first_piece_for_all(call: Call) -> Outputs:
-    layer, diff = layer_of(call), diffs_of(call)[0]
+    layer, diff = layer_of(call), diff_of(call)
     return with_gradients(call, [diff.take(range(size), layer.axis) for size in layer.sizes])

@@ -6,7 +6,7 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, diff_of, golden, golden_as, golden_with, layer_of, only_if
 from conformance_numpy.mistakes._losses import (
     add_batch_mistakes,
     add_loss_mistakes,
@@ -14,7 +14,8 @@ from conformance_numpy.mistakes._losses import (
     broadcast_pairs,
     on_rows,
 )
-from conformance_numpy.mistakes._losses_and_neurons import diff_of, scaled, usual, with_bottom_diffs, with_top
+from conformance_numpy.mistakes.answers import scaled, with_bottom_diffs, with_top, without_second_gradient
+from conformance_numpy.mistakes.fitting import usual
 
 mistake = Mistakes("ContrastiveLoss", "contrastive_loss")
 
@@ -128,9 +129,7 @@ def broadcasts_the_labels(call: Call) -> Outputs:
 
 @mistake("backward", "its gradient for the second bottom is 0; Caffe's is the negative of the first's")
 def no_second_gradient(call: Call) -> Outputs:
-    answer = golden(call)
-    zeros = np.zeros_like(call.bottoms[1])
-    return replace(answer, bottom_diffs=answer.bottom_diffs and [answer.bottom_diffs[0], zeros, None])
+    return without_second_gradient(golden(call))
 
 
 add_batch_mistakes(mistake)

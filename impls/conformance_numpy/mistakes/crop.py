@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, layer_of
+from conformance_numpy.mistakes import Mistakes, layer_of, setting
 from conformance_numpy.mistakes._rearranging import add_axis_mistakes
-from conformance_numpy.mistakes.moves import moving, only_backward, setting, variation
+from conformance_numpy.mistakes.answers import only_backward
+from conformance_numpy.mistakes.moves import moving, variation
 
 mistake = Mistakes("Crop", "crop")
 

@@ -45,7 +45,6 @@ def trims_the_end_only(call: Call) -> Outputs:
 
 
 @mistake("overlap", "where windows overlap it keeps the last tap's value; Caffe adds them")
-@np.errstate(all="ignore")
 def assigns_the_windows(call: Call) -> Outputs:
     layer = layer_of(call)
     filters = call.blobs[0].reshape(layer.group, layer.channels // layer.group, -1)

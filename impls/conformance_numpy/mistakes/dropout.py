@@ -7,8 +7,17 @@ from conformance.layers.tally import TalliedOutputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers._chance import tally
 from conformance_numpy.layers.dropout import is_kept, mask_tallies, read_mask, shows_mask
-from conformance_numpy.mistakes import Mistakes, diffs_of, drawn_of, golden, golden_as, golden_with, layer_of, only_if
-from conformance_numpy.mistakes._neurons import with_slope
+from conformance_numpy.mistakes import (
+    Mistakes,
+    diff_of,
+    drawn_of,
+    golden,
+    golden_as,
+    golden_with,
+    layer_of,
+    only_if,
+)
+from conformance_numpy.mistakes.slopes import with_slope
 
 mistake = Mistakes("Dropout", "dropout")
 
@@ -54,7 +63,7 @@ def always_the_identity(call: Call) -> Outputs:
     return golden_as(call, factor=1)
 
 
-# Where the mask is random, a mistake has to account for the port's own.
+# Where the mask is random, a mistake has to reproduce the port's own.
 
 
 def with_chance(call: Call, ratio: float, factor: float) -> Outputs:
@@ -143,7 +152,7 @@ def new_mask_for_the_gradient(call: Call) -> Outputs:
     gradient = np.asarray((drawn.bottom_diffs or [None])[0])
     only_if(gradient.dtype != object and gradient.shape == drawn.tops[0].shape)
     first, second = is_kept(drawn.tops[0]), is_kept(gradient)
-    known = shows_mask(call.bottoms[0]) & shows_mask(diffs_of(call)[0])
+    known = shows_mask(call.bottoms[0]) & shows_mask(diff_of(call))
     tallies = [
         tally("{} of the diffs are dropped", ~second[known & where], layer.ratio, check="backward")
         for where in (first, ~first)

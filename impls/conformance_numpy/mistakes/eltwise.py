@@ -8,16 +8,25 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_as, golden_with, layer_of, only_if
-from conformance_numpy.mistakes.moves import only_backward, setting, variation, with_gradients
+from conformance_numpy.mistakes import (
+    Mistakes,
+    diff_of,
+    golden,
+    golden_as,
+    golden_with,
+    layer_of,
+    only_if,
+    setting,
+)
+from conformance_numpy.mistakes.answers import only_backward, with_gradients
+from conformance_numpy.mistakes.moves import variation
 
 mistake = Mistakes("Eltwise", "eltwise")
 
 
-@np.errstate(all="ignore")
 def with_shares(call: Call, shares: Callable[[Array], Any]) -> Outputs:
     """MAX, in which `shares` turns the marks of the largest bottoms, stacked, into each one's share of the diff."""
-    diff = diffs_of(call)[0]
+    diff = diff_of(call)
     tied = np.array(call.bottoms) == golden(call.without_backward()).tops[0]
     return with_gradients(call, [np.asarray(share * diff, diff.dtype) for share in shares(tied)])
 

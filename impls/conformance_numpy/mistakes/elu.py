@@ -6,8 +6,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of, only_if
-from conformance_numpy.mistakes._losses_and_neurons import usual
-from conformance_numpy.mistakes._neurons import curve, overflows, with_nan_where, with_slope, with_slope_at_zero
+from conformance_numpy.mistakes.fitting import usual
+from conformance_numpy.mistakes.slopes import curve, overflows, with_nan_where, with_slope, with_slope_at_zero
 
 mistake = Mistakes("ELU", "elu")
 

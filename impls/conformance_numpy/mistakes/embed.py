@@ -3,8 +3,9 @@
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of
-from conformance_numpy.mistakes.moves import only_backward, read_as, reshaped, variation, with_blob_diffs
+from conformance_numpy.mistakes import Mistakes, diff_of, golden_with, layer_of
+from conformance_numpy.mistakes.answers import only_backward, with_blob_diffs
+from conformance_numpy.mistakes.moves import read_as, reshaped, variation
 
 mistake = Mistakes("Embed", "embed")
 
@@ -47,7 +48,7 @@ def squeezes_the_indices(call: Call) -> Outputs:
 @mistake("repeated-indices", "a row that is picked several times keeps only the last diff; Caffe sums them")
 def assigns_the_diffs(call: Call) -> Outputs:
     layer, gradient = layer_of(call), np.zeros_like(call.blobs[0])
-    gradient[layer.rows(call.bottoms[0])] = diffs_of(call)[0].reshape(-1, layer.num_output)
+    gradient[layer.rows(call.bottoms[0])] = diff_of(call).reshape(-1, layer.num_output)
     return with_blob_diffs(call, lambda weights, *bias: [gradient, *bias])
 
 

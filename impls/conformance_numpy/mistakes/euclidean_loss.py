@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from conformance import Call, Outputs
 from conformance.schema import enum_name
 from conformance_numpy.mistakes import Mistakes, golden, layer_of, only_if
 from conformance_numpy.mistakes._losses import add_batch_mistakes, add_loss_mistakes, broadcast_pairs, on_rows
-from conformance_numpy.mistakes._losses_and_neurons import scaled, with_bottom_diffs
+from conformance_numpy.mistakes.answers import gradients_of, scaled, without_second_gradient
 
 mistake = Mistakes("EuclideanLoss", "euclidean_loss")
 
@@ -53,17 +51,16 @@ def broadcasts(call: Call) -> Outputs:
 
 @mistake("backward", "its gradient for the second bottom is 0; Caffe's is the negative of the first's")
 def second_bottom_is_a_label(call: Call) -> Outputs:
-    answer = golden(call)
-    return replace(
-        answer, bottom_diffs=answer.bottom_diffs and [answer.bottom_diffs[0], np.zeros_like(call.bottoms[1])]
-    )
+    return without_second_gradient(golden(call))
 
 
 @mistake("backward", "it gives both bottoms the same gradient; Caffe negates the second")
 def same_sign_for_both(call: Call) -> Outputs:
     answer = golden(call)
-    negated = with_bottom_diffs(answer, np.negative).bottom_diffs
-    return replace(answer, bottom_diffs=answer.bottom_diffs and negated and [answer.bottom_diffs[0], negated[1]])
+    if answer.bottom_diffs is None:
+        return answer
+    first, second = gradients_of(call, answer)
+    return replace(answer, bottom_diffs=[first, -second])
 
 
 add_loss_mistakes(mistake)

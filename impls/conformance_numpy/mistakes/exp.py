@@ -3,21 +3,21 @@
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
-from conformance_numpy.mistakes._losses_and_neurons import usual
-from conformance_numpy.mistakes._neurons import curve, with_slope
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if, setting
+from conformance_numpy.mistakes.fitting import usual
+from conformance_numpy.mistakes.slopes import curve, with_slope
 
 mistake = Mistakes("Exp", "exp")
 
 
 @mistake("base", "it raises e to the power; Caffe raises exp_param.base")
 def ignores_base(call: Call) -> Outputs:
-    return golden_with(call, lambda layer: layer.exp_param.ClearField("base"))
+    return golden_with(call, setting("exp_param", base=None))
 
 
 @mistake("scale", "it leaves the bottom unscaled; Caffe multiplies it by exp_param.scale")
 def ignores_scale(call: Call) -> Outputs:
-    return golden_with(call, lambda layer: layer.exp_param.ClearField("scale"))
+    return golden_with(call, setting("exp_param", scale=None))
 
 
 @mistake("shift", "it adds nothing to the exponent; Caffe adds exp_param.shift")
@@ -33,13 +33,13 @@ def raises_e_to_the_shift(call: Call) -> Outputs:
 @mistake("scale", "its exponent is scale * (x + shift); Caffe's is scale * x + shift")
 def shifts_before_scaling(call: Call) -> Outputs:
     param = call.layer.exp_param
-    return golden_with(call, lambda layer: setattr(layer.exp_param, "shift", param.shift * param.scale))
+    return golden_with(call, setting("exp_param", shift=param.shift * param.scale))
 
 
 @mistake("forward", "it takes {number:g} for the default base; Caffe takes e", fit=usual(2, 10))
 def other_default_base(call: Call, base: float) -> Outputs:
     only_if(call.layer.exp_param.base == -1)
-    return golden_with(call, lambda layer: setattr(layer.exp_param, "base", base))
+    return golden_with(call, setting("exp_param", base=base))
 
 
 @mistake("backward", "its gradient is diff * top; Caffe also multiplies by scale * log(base)")

@@ -11,7 +11,7 @@ from conformance.layers.tally import TalliedOutputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers._distributions import Distribution, held_to, held_to_unitball, normal, uniform
 from conformance_numpy.layers.filler import bilinear, distribution, fan
-from conformance_numpy.mistakes import Mistakes, drawn_of, golden, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, drawn_of, golden, golden_as, golden_with, layer_of, only_if, setting
 
 mistake = Mistakes("Filler", "filler")
 
@@ -39,7 +39,7 @@ def with_fan(call: Call, n: float) -> Outputs:
 
 
 def with_norm(call: Call, norm: str) -> Outputs:
-    return golden_with(call, lambda layer: setattr(layer.filler_param, "variance_norm", norm))
+    return golden_with(call, setting("filler_param", variance_norm=norm))
 
 
 def truncated(mean: float, std: float) -> Distribution:
@@ -79,7 +79,7 @@ def ignores_the_mean(call: Call) -> Outputs:
 
 @mistake("sparse", "it ignores sparse; Caffe keeps each value with the chance sparse / shape[0]")
 def ignores_sparse(call: Call) -> Outputs:
-    return golden_with(call, lambda layer: layer.filler_param.ClearField("sparse"))
+    return golden_with(call, setting("filler_param", sparse=None))
 
 
 @mistake("sparse", "it keeps about `sparse` values in each row; Caffe's chance is sparse / shape[0]")

@@ -7,7 +7,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.mistakes import Mistakes, golden
-from conformance_numpy.mistakes.moves import only_backward, variation
+from conformance_numpy.mistakes.answers import only_backward
+from conformance_numpy.mistakes.moves import variation
 
 mistake = Mistakes("Filter", "filter")
 

@@ -3,9 +3,10 @@
 import math
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, layer_of, only_if, setting
 from conformance_numpy.mistakes._rearranging import add_axis_mistakes
-from conformance_numpy.mistakes.moves import channels_last, only_backward, reshaped, setting, variation
+from conformance_numpy.mistakes.answers import only_backward
+from conformance_numpy.mistakes.moves import channels_last, reshaped, variation
 
 mistake = Mistakes("Flatten", "flatten")
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, diff_of, golden, golden_as, layer_of, only_if
 from conformance_numpy.mistakes._classifiers import add_rounding_mistakes
 from conformance_numpy.mistakes._losses import (
     add_batch_mistakes,
@@ -14,7 +14,8 @@ from conformance_numpy.mistakes._losses import (
     on_rows,
     with_nan_loss,
 )
-from conformance_numpy.mistakes._losses_and_neurons import diff_of, golden_on, scaled, usual, with_bottom_diffs
+from conformance_numpy.mistakes.answers import golden_on, scaled, with_bottom_diffs
+from conformance_numpy.mistakes.fitting import usual
 
 mistake = Mistakes("HingeLoss", "hinge_loss")
 

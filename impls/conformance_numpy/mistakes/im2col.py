@@ -3,9 +3,10 @@
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_with, layer_of
+from conformance_numpy.mistakes import Mistakes, diff_of, golden, golden_with, layer_of, setting
 from conformance_numpy.mistakes._sliding import add_padding_mistakes, add_size_mistakes, assigned
-from conformance_numpy.mistakes.moves import Move, gradients_of, reshaped, setting, variation, with_gradients
+from conformance_numpy.mistakes.answers import gradients_of, with_gradients
+from conformance_numpy.mistakes.moves import Move, reshaped, variation
 
 mistake = Mistakes("Im2col", "im2col")
 
@@ -49,11 +50,11 @@ add_padding_mistakes(mistake)
 
 @mistake("overlap", "it averages the diffs of the windows that share a cell; Caffe sums them")
 def averages_the_overlaps(call: Call) -> Outputs:
-    (counts,) = gradients_of(call, golden_with(call, top_diffs=[np.ones_like(diffs_of(call)[0])]))
+    (counts,) = gradients_of(call, golden_with(call, top_diffs=[np.ones_like(diff_of(call))]))
     (sums,) = gradients_of(call, golden(call))
     return with_gradients(call, [sums / np.maximum(counts, 1)])
 
 
 @mistake("overlap", "a cell in several windows keeps only the diff of its last tap; Caffe sums them")
 def assigns_the_diffs(call: Call) -> Outputs:
-    return with_gradients(call, [assigned(call, diffs_of(call)[0]).reshape(call.bottoms[0].shape)])
+    return with_gradients(call, [assigned(call, diff_of(call)).reshape(call.bottoms[0].shape)])

@@ -6,7 +6,7 @@ from conformance import Call, Outputs
 from conformance.layers.bvlc._losses import LOG_FLOOR
 from conformance.layers.tolerance import FLT_MIN
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_as, layer_of, only_if
 from conformance_numpy.mistakes._classifiers import (
     add_ignore_mistakes,
     add_layout_mistakes,
@@ -14,7 +14,6 @@ from conformance_numpy.mistakes._classifiers import (
     scores_of,
 )
 from conformance_numpy.mistakes._losses import add_all_ignored_mistakes, add_loss_mistakes, divided_by
-from conformance_numpy.mistakes._losses_and_neurons import EPSILONS, usual, with_bottom_diffs, with_top
 from conformance_numpy.mistakes._softmaxes import (
     add_overflow_mistake,
     log_probabilities,
@@ -22,6 +21,8 @@ from conformance_numpy.mistakes._softmaxes import (
     with_costs,
     with_errors,
 )
+from conformance_numpy.mistakes.answers import with_bottom_diffs, with_top
+from conformance_numpy.mistakes.fitting import EPSILONS, usual
 
 mistake = Mistakes("InfogainLoss", "infogain_loss")
 
@@ -119,9 +120,8 @@ def batch_is_the_first_axis(call: Call) -> Outputs:
 
 @mistake("probability-top", "its gradient includes the second top's diff; Caffe does not read that")
 def reads_the_second_diff(call: Call) -> Outputs:
-    only_if(call.top_diffs)
     prob = probabilities(call)
-    diff = np.reshape((call.top_diffs or ())[1], prob.shape)
+    diff = diffs_of(call)[1].reshape(prob.shape)
     extra = prob * (diff - (prob * diff).sum(axis=1, keepdims=True))
     return with_bottom_diffs(golden(call), lambda gradient: gradient + extra.reshape(gradient.shape))
 

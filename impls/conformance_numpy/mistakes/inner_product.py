@@ -5,7 +5,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.mistakes import Mistakes, layer_of, only_if
-from conformance_numpy.mistakes.moves import channels_last, read_as, reshaped, variation, with_blob_diffs
+from conformance_numpy.mistakes.answers import with_averaged_blob_diffs, with_blob_diffs
+from conformance_numpy.mistakes.moves import channels_last, read_as, reshaped, variation
 
 mistake = Mistakes("InnerProduct", "inner_product")
 
@@ -53,7 +54,7 @@ def keeps_unit_axes(call: Call) -> Outputs:
 
 @mistake("batch-gradients", "it averages the blobs' gradients over the batch; Caffe sums them")
 def averages_over_the_batch(call: Call) -> Outputs:
-    return with_blob_diffs(call, lambda *diffs: [diff / layer_of(call).rows for diff in diffs])
+    return with_averaged_blob_diffs(call, layer_of(call).rows)
 
 
 @mistake("backward", "its weights' gradient is transposed; Caffe's is laid out as the weights are")

@@ -5,9 +5,10 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.layers.tolerance import FLT_MIN
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
-from conformance_numpy.mistakes._losses_and_neurons import EPSILONS, scaled, usual, with_top
-from conformance_numpy.mistakes._neurons import curve
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if, setting
+from conformance_numpy.mistakes.answers import scaled, with_top
+from conformance_numpy.mistakes.fitting import EPSILONS, usual
+from conformance_numpy.mistakes.slopes import curve
 
 mistake = Mistakes("Log", "log")
 
@@ -25,12 +26,12 @@ def _logarithm(call: Call, argument: Array) -> Outputs:
 
 @mistake("base", "it takes the natural logarithm; Caffe takes it to log_param.base")
 def ignores_base(call: Call) -> Outputs:
-    return golden_with(call, lambda layer: layer.log_param.ClearField("base"))
+    return golden_with(call, setting("log_param", base=None))
 
 
 @mistake("scale", "it leaves the bottom unscaled; Caffe multiplies it by log_param.scale")
 def ignores_scale(call: Call) -> Outputs:
-    return golden_with(call, lambda layer: layer.log_param.ClearField("scale"))
+    return golden_with(call, setting("log_param", scale=None))
 
 
 @mistake("shift", "it adds nothing to the argument; Caffe adds log_param.shift")

@@ -9,9 +9,10 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.lrn import window_sums
-from conformance_numpy.mistakes import Mistakes, golden_as, layer_of, only_if
-from conformance_numpy.mistakes._normalizing import first_top, round_numbers
-from conformance_numpy.mistakes.moves import setting, variation
+from conformance_numpy.mistakes import Mistakes, golden_as, layer_of, only_if, setting
+from conformance_numpy.mistakes._normalizing import first_top
+from conformance_numpy.mistakes.fitting import round_numbers
+from conformance_numpy.mistakes.moves import variation
 
 mistake = Mistakes("LRN", "lrn")
 
@@ -22,7 +23,6 @@ def area(call: Call) -> int:
     return int(layer.size**2 if layer.within_channel else layer.size)
 
 
-@np.errstate(all="ignore")
 def with_sums(call: Call, sums: Callable[[Array], Array], transposed: Callable[[Array], Array]) -> Outputs:
     """The layer with other window sums, and their transpose for the backward pass."""
     layer, x = layer_of(call), call.bottoms[0]
@@ -53,21 +53,21 @@ def largest_window(call: Call, outputs: Outputs) -> tuple[Any, Any]:
     return sums[usable][place], factors[usable][place]
 
 
-@np.errstate(all="ignore")
 def fit_alpha(call: Call, outputs: Outputs) -> list[float]:
-    layer, (total, factor) = layer_of(call), largest_window(call, outputs)
+    layer = layer_of(call)
+    total, factor = largest_window(call, outputs)
     return round_numbers((factor ** np.divide(-1, layer.beta) - layer.k) / total * area(call))
 
 
-@np.errstate(all="ignore")
 def fit_k(call: Call, outputs: Outputs) -> list[float]:
-    layer, (total, factor) = layer_of(call), largest_window(call, outputs)
+    layer = layer_of(call)
+    total, factor = largest_window(call, outputs)
     return [*round_numbers(factor ** np.divide(-1, layer.beta) - layer.weight * total), 0]
 
 
-@np.errstate(all="ignore")
 def fit_beta(call: Call, outputs: Outputs) -> list[float]:
-    layer, (total, factor) = layer_of(call), largest_window(call, outputs)
+    layer = layer_of(call)
+    total, factor = largest_window(call, outputs)
     return round_numbers(-np.log(factor) / np.log(layer.k + layer.weight * total))
 
 

@@ -20,7 +20,6 @@ def with_gates(call: Call, move: Move) -> Outputs:
     return variation(call, blobs=dict.fromkeys(range(len(call.blobs)), move))
 
 
-@np.errstate(all="ignore")
 def with_step(call: Call, other_step: Callable[..., Step]) -> Outputs:
     tops, backward = unrolled(call, other_step)
     return call.definition.outputs(tops, call.top_diffs and backward(call.top_diffs[0]))

@@ -7,7 +7,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with
 from conformance_numpy.mistakes._recurrent import add_cont_mistakes, add_gate_mistakes
-from conformance_numpy.mistakes.moves import Move, gradients_of, variation, with_gradients
+from conformance_numpy.mistakes.answers import gradients_of, with_gradients
+from conformance_numpy.mistakes.moves import Move, variation
 
 mistake = Mistakes("LSTMUnit", "lstm_unit")
 
@@ -40,7 +41,6 @@ def ignores_the_cell_diff(call: Call) -> Outputs:
 
 
 @mistake("forget-gradient", "its forget gate's gradient is the derivative; Caffe's is f * (1 - f) with cont inside f")
-@np.errstate(all="ignore")
 def exact_derivative(call: Call) -> Outputs:
     previous, gates, cont = call.bottoms
     answer = golden_with(call, bottoms=[cont[..., None] * previous, gates, np.ones_like(cont)])

@@ -1,4 +1,4 @@
-"""Variations of the golden in which fields are changed or values are moved, with the gradients that follow.
+"""Variations of the golden in which values are moved, with the gradients that follow.
 
 A move is a function that reorders, repeats or drops the values of an array, or puts zeros among them, whatever those
 values are: `np.flip`, `np.pad` and `np.zeros_like` are moves. Applied to the numbers 1, 2, 3, ..., it shows where each
@@ -13,29 +13,13 @@ from typing import Any
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance.schema import Message, copy_layer
+from conformance.schema import copy_layer
 from conformance.schema.blobs import Array, Shape
-from conformance_numpy.mistakes import diffs_of, golden, only_if
+from conformance_numpy.mistakes import Edit, golden
 
-Edit = Callable[[Message], object]
 Move = Callable[[Array], Array]
 Moves = Mapping[int, Move]  # By the index of the bottom, the blob or the top.
 NONE: Moves = {}
-
-
-def setting(message: str, **fields: Any) -> Edit:
-    """An edit of the fields of one message: `setting("lrn_param", k=2, beta=None)` sets k and clears beta."""
-
-    def edit(layer: Message) -> None:
-        param = getattr(layer, message)
-        for field, value in fields.items():
-            param.ClearField(field)
-            if isinstance(value, list | tuple):
-                getattr(param, field).extend(value)
-            elif value is not None:
-                setattr(param, field, value)
-
-    return edit
 
 
 def every(call: Call, move: Move) -> Moves:
@@ -105,33 +89,6 @@ def moving(call: Call, *moves: Move) -> Outputs:
 def reshaped(call: Call, shape: Sequence[int]) -> Outputs:
     """Caffe's values in a first top of another shape."""
     return variation(call, tops={0: lambda top: top.reshape(shape)})
-
-
-def gradients_of(call: Call, answer: Outputs) -> list[Array]:
-    """The gradients in the flat order of `Definition.outputs`: those of the bottoms, and then those of the blobs."""
-    diffs_of(call)
-    return [diff for diff in [*(answer.bottom_diffs or ()), *(answer.blob_diffs or ())] if diff is not None]
-
-
-def with_gradients(call: Call, gradients: Sequence[Array]) -> Outputs:
-    """Caffe's forward pass with other gradients, in that flat order."""
-    answer = golden(call.without_backward())
-    return call.definition.outputs([*answer.tops, *(answer.blobs or ())], list(map(np.asarray, gradients)))
-
-
-def only_backward(call: Call, wrong: Callable[[Call], Outputs]) -> Outputs:
-    """Caffe's forward pass with the gradients of another mistake."""
-    diffs_of(call)
-    gradients = gradients_of(call, wrong(call))
-    only_if(gradients)
-    return with_gradients(call, gradients)
-
-
-def with_blob_diffs(call: Call, change: Callable[..., Sequence[Array]]) -> Outputs:
-    """Caffe's answer with what `change` makes of the blobs' gradients, which are its arguments."""
-    diffs_of(call)
-    answer = golden(call)
-    return replace(answer, blob_diffs=change(*(answer.blob_diffs or ())))
 
 
 def read_as(values: Array, order: Sequence[int]) -> Array:

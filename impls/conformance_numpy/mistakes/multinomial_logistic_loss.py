@@ -7,7 +7,7 @@ from conformance.layers.bvlc._losses import LOG_FLOOR
 from conformance.layers.tolerance import FLT_MIN
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.softmax import softmax
-from conformance_numpy.mistakes import Mistakes, golden, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, diff_of, golden, layer_of, only_if
 from conformance_numpy.mistakes._classifiers import add_rounding_mistakes
 from conformance_numpy.mistakes._losses import (
     add_batch_mistakes,
@@ -17,14 +17,8 @@ from conformance_numpy.mistakes._losses import (
     on_rows,
     with_nan_loss,
 )
-from conformance_numpy.mistakes._losses_and_neurons import (
-    EPSILONS,
-    diff_of,
-    golden_on,
-    usual,
-    with_bottom_diffs,
-    with_top,
-)
+from conformance_numpy.mistakes.answers import golden_on, with_bottom_diffs, with_top
+from conformance_numpy.mistakes.fitting import EPSILONS, usual
 
 mistake = Mistakes("MultinomialLogisticLoss", "multinomial_logistic_loss")
 

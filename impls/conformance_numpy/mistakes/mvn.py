@@ -9,9 +9,11 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_as, layer_of, only_if
-from conformance_numpy.mistakes._normalizing import centred, narrowest_group, normalized, round_eps
-from conformance_numpy.mistakes.moves import reshaped, setting, variation, with_gradients
+from conformance_numpy.mistakes import Mistakes, diff_of, golden, golden_as, layer_of, only_if, setting
+from conformance_numpy.mistakes._normalizing import centred, narrowest_group, normalized
+from conformance_numpy.mistakes.answers import with_gradients
+from conformance_numpy.mistakes.fitting import round_eps
+from conformance_numpy.mistakes.moves import reshaped, variation
 
 mistake = Mistakes("MVN", "mvn")
 
@@ -22,13 +24,11 @@ def divided(call: Call, *functions: Callable[[Array], Any]) -> Outputs:
     return normalized(call, layer_of(call).folded, *functions)
 
 
-@np.errstate(all="ignore")
 def fit_eps_inside(call: Call, outputs: Outputs) -> list[float]:
     variance, divisor = narrowest_group(*centred(call, layer_of(call).folded), outputs)
     return round_eps(divisor * divisor - variance)
 
 
-@np.errstate(all="ignore")
 def fit_eps_outside(call: Call, outputs: Outputs) -> list[float]:
     variance, divisor = narrowest_group(*centred(call, layer_of(call).folded), outputs)
     return [0, *round_eps(divisor - math.sqrt(variance))]  # Without any eps, the difference is mere rounding.
@@ -103,10 +103,9 @@ def constant_deviation(call: Call) -> Outputs:
 
 
 @mistake("backward", "its gradient takes the statistics for constants; Caffe's goes through them")
-@np.errstate(all="ignore")
 def constant_statistics(call: Call) -> Outputs:
     layer = layer_of(call)
-    diff = diffs_of(call)[0].reshape(layer.folded)
+    diff = diff_of(call).reshape(layer.folded)
     if layer.normalize_variance:
         diff = diff / (np.sqrt(centred(call, layer.folded)[1]) + layer.eps)
     return with_gradients(call, [diff.reshape(call.bottoms[0].shape)])

@@ -11,7 +11,7 @@ from conformance.layers.bvlc._windows import Side, Windows
 from conformance.layers.tolerance import FLT_MAX
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.pooling import first_maxima, padded_lengths
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_with, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, diff_of, golden, golden_with, layer_of, only_if, setting
 from conformance_numpy.mistakes._pooling import (
     Lengths,
     add_tie_mistakes,
@@ -24,12 +24,12 @@ from conformance_numpy.mistakes._pooling import (
     with_nan_winning,
     with_shares,
 )
-from conformance_numpy.mistakes.moves import only_backward, reshaped, setting, takes_diffs, variation, with_gradients
+from conformance_numpy.mistakes.answers import only_backward, with_gradients
+from conformance_numpy.mistakes.moves import reshaped, takes_diffs, variation
 
 mistake = Mistakes("Pooling", "pooling")
 
 
-@np.errstate(all="ignore")
 def placed(call: Call, change: Callable[[Side], Side], lengths: Lengths = padded_lengths) -> Outputs:
     """The layer after a change to the windows of each side."""
     layer, bottom = layer_of(call), call.bottoms[0]
@@ -39,7 +39,7 @@ def placed(call: Call, change: Callable[[Side], Side], lengths: Lengths = padded
     tops = [top]
     if layer.has_mask:
         tops.append(np.where(top > -FLT_MAX, first_maxima(windows, bottom, top), -1).astype(top.dtype))
-    return layer.outputs(tops, [backward(diffs_of(call)[0])] if takes_diffs(call, tops) else None)
+    return layer.outputs(tops, [backward(diff_of(call))] if takes_diffs(call, tops) else None)
 
 
 def counted(side: Side, rounded: Callable[[float], int]) -> Side:
@@ -218,7 +218,8 @@ def mask_of_the_padded_plane(call: Call) -> Outputs:
 
 @mistake("mask-ties", "its mask names the last of equal maxima; Caffe's names the first")
 def mask_of_the_last_maximum(call: Call) -> Outputs:
-    answer, bottom = with_shares(call, last_only) if call.top_diffs else golden(call), call.bottoms[0]
+    answer = with_shares(call, last_only) if call.top_diffs else golden(call)
+    bottom = call.bottoms[0]
     indices, mask = np.arange(bottom[0, 0].size).reshape(bottom[:1, :1].shape), answer.tops[1].copy()
     for value, cells in each_window(layer_of(call).windows):
         mask[value] = np.where(maxima(bottom[cells]), indices[cells], -1).max((2, 3), keepdims=True)
@@ -229,9 +230,8 @@ add_tie_mistakes(mistake)
 
 
 @mistake("overlap", "a cell in several windows keeps only the last one's diff; Caffe sums them")
-@np.errstate(all="ignore")
 def assigns_the_diffs(call: Call) -> Outputs:
-    layer, bottom, diff = layer_of(call), call.bottoms[0], diffs_of(call)[0]
+    layer, bottom, diff = layer_of(call), call.bottoms[0], diff_of(call)
     gradient, averaged = np.zeros_like(bottom), diff / np.outer(*map(padded_lengths, layer.windows))
     for value, cells in each_window(layer.windows):
         if layer.method == "MAX":

@@ -5,9 +5,10 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers._neuron import raised
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
-from conformance_numpy.mistakes._losses_and_neurons import EPSILONS, usual, with_bottom_diffs, with_top
-from conformance_numpy.mistakes._neurons import curve, with_nan_where, with_slope
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if, setting
+from conformance_numpy.mistakes.answers import with_bottom_diffs, with_top
+from conformance_numpy.mistakes.fitting import EPSILONS, usual
+from conformance_numpy.mistakes.slopes import curve, with_nan_where, with_slope
 
 mistake = Mistakes("Power", "power")
 
@@ -26,12 +27,12 @@ def _power_of(call: Call, base: Array, inner_slope: Array | float = 1) -> Output
 
 @mistake("power", "it only scales and shifts; Caffe then raises to power_param.power")
 def ignores_power(call: Call) -> Outputs:
-    return golden_with(call, lambda layer: layer.power_param.ClearField("power"))
+    return golden_with(call, setting("power_param", power=None))
 
 
 @mistake("scale", "it leaves the bottom unscaled; Caffe multiplies it by power_param.scale")
 def ignores_scale(call: Call) -> Outputs:
-    return golden_with(call, lambda layer: layer.power_param.ClearField("scale"))
+    return golden_with(call, setting("power_param", scale=None))
 
 
 @mistake("shift", "it adds nothing to the base; Caffe adds power_param.shift")
@@ -41,7 +42,7 @@ def ignores_shift(call: Call) -> Outputs:
 
 @mistake("power", "it truncates the power to a whole number; Caffe keeps its fraction")
 def whole_power(call: Call) -> Outputs:
-    return golden_with(call, lambda layer: setattr(layer.power_param, "power", np.trunc(layer.power_param.power)))
+    return golden_with(call, setting("power_param", power=np.trunc(layer_of(call).power)))
 
 
 @mistake("order", "its base is scale * (x + shift); Caffe's is scale * x + shift")

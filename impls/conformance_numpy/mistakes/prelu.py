@@ -6,9 +6,10 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
-from conformance_numpy.mistakes._losses_and_neurons import diff_of, golden_on, usual
-from conformance_numpy.mistakes._neurons import curve, with_slope, with_slope_at_zero
+from conformance_numpy.mistakes import Mistakes, diff_of, golden, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes.answers import golden_on, with_averaged_blob_diffs
+from conformance_numpy.mistakes.fitting import usual
+from conformance_numpy.mistakes.slopes import curve, with_slope, with_slope_at_zero
 
 mistake = Mistakes("PReLU", "prelu")
 
@@ -16,12 +17,6 @@ mistake = Mistakes("PReLU", "prelu")
 def _slopes(call: Call) -> Array:
     """The slopes, in a shape that broadcasts to the bottom."""
     return call.blobs[0].reshape(layer_of(call).slope_shape)
-
-
-def _with_slope_gradient_over(call: Call, divisor: int) -> Outputs:
-    answer = golden(call)
-    only_if(answer.blob_diffs)
-    return replace(answer, blob_diffs=[np.asarray(diff) / divisor for diff in answer.blob_diffs or ()])
 
 
 @mistake("channel-axis", "it lays the slopes along the last axis; Caffe lays them along axis 1")
@@ -64,12 +59,12 @@ def clamps_the_slopes(call: Call) -> Outputs:
 
 @mistake("slope-gradient", "it averages the slopes' gradient over the batch; Caffe sums it")
 def averages_over_the_batch(call: Call) -> Outputs:
-    return _with_slope_gradient_over(call, len(call.bottoms[0]))
+    return with_averaged_blob_diffs(call, len(call.bottoms[0]))
 
 
 @mistake("slope-gradient", "it averages each slope's gradient over all the values that use it; Caffe sums it")
 def averages_over_all_uses(call: Call) -> Outputs:
-    return _with_slope_gradient_over(call, call.bottoms[0].size // call.blobs[0].size)
+    return with_averaged_blob_diffs(call, call.bottoms[0].size // call.blobs[0].size)
 
 
 @mistake("backward", "its slope is 1 wherever the top is positive; Caffe chooses the side by the bottom")

@@ -7,13 +7,13 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden_as, golden_with, layer_of, only_if
-from conformance_numpy.mistakes.moves import only_backward, reshaped, setting, variation
+from conformance_numpy.mistakes import Mistakes, golden_as, golden_with, layer_of, only_if, setting
+from conformance_numpy.mistakes.answers import only_backward
+from conformance_numpy.mistakes.moves import reshaped, variation
 
 mistake = Mistakes("Reduction", "reduction")
 
 
-@np.errstate(all="ignore")
 def finished(
     call: Call, operation: str, function: Callable[[Array], Array], slope: Callable[[Array], Array]
 ) -> Outputs:

@@ -4,8 +4,9 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of, only_if
-from conformance_numpy.mistakes._losses_and_neurons import golden_on, usual, with_bottom_diffs, with_top
-from conformance_numpy.mistakes._neurons import curve, with_slope, with_slope_at_zero
+from conformance_numpy.mistakes.answers import golden_on, with_bottom_diffs, with_top
+from conformance_numpy.mistakes.fitting import usual
+from conformance_numpy.mistakes.slopes import curve, with_slope, with_slope_at_zero
 
 mistake = Mistakes("ReLU", "relu")
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, layer_of, only_if
-from conformance_numpy.mistakes.moves import channels_last, moving, only_backward, read_as, setting, variation
+from conformance_numpy.mistakes import Mistakes, layer_of, only_if, setting
+from conformance_numpy.mistakes.answers import only_backward
+from conformance_numpy.mistakes.moves import channels_last, moving, read_as, variation
 
 mistake = Mistakes("Reshape", "reshape")
 

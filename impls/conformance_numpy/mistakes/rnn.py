@@ -12,7 +12,6 @@ mistake = Mistakes("RNN", "rnn")
 
 
 @mistake("forward", "its top is the state h; Caffe's is a second layer, tanh(Wo * h + bo)")
-@np.errstate(all="ignore")
 def no_output_layer(call: Call) -> Outputs:
     tops, backward = unrolled(call, step)
     zeros = map(np.zeros_like, call.blobs[-2:])
@@ -20,9 +19,9 @@ def no_output_layer(call: Call) -> Outputs:
 
 
 @mistake("forward", "its top is Wo * h + bo; Caffe takes the tanh of that")
-@np.errstate(all="ignore")
 def linear_output(call: Call) -> Outputs:
-    ((h, *final_states), backward), (weight, bias) = unrolled(call, step), call.blobs[-2:]
+    (h, *final_states), backward = unrolled(call, step)
+    weight, bias = call.blobs[-2:]
     tops = [h @ weight.T + bias, *final_states]
     if call.top_diffs is None:
         return Outputs(tops)

@@ -7,7 +7,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, golden, golden_with, only_if
 from conformance_numpy.mistakes._operands import add_operand_mistakes
-from conformance_numpy.mistakes.moves import gradients_of, only_backward, variation
+from conformance_numpy.mistakes.answers import gradients_of, only_backward, without_second_gradient
+from conformance_numpy.mistakes.moves import variation
 
 mistake = Mistakes("Scale", "scale")
 
@@ -21,7 +22,6 @@ add_operand_mistakes(mistake, "scale_param", "factor")
 
 
 @mistake("bias", "it adds the bias before it multiplies; Caffe adds it to the product")
-@np.errstate(all="ignore")
 def bias_before_the_product(call: Call) -> Outputs:
     _, factor, bias = *call.bottoms, *call.blobs
     answer = golden_with(call, blobs=[*call.blobs[:-1], np.asarray(bias * factor)])
@@ -41,10 +41,7 @@ def swaps_the_blobs(call: Call) -> Outputs:
 
 @mistake("bias-is-only-blob", "it adds the bias without multiplying; Caffe multiplies by the second bottom first")
 def ignores_the_second_bottom(call: Call) -> Outputs:
-    answer = golden_with(call, bottoms=[call.bottoms[0], np.ones_like(call.bottoms[1])])
-    return replace(
-        answer, bottom_diffs=answer.bottom_diffs and [answer.bottom_diffs[0], np.zeros_like(call.bottoms[1])]
-    )
+    return without_second_gradient(golden_with(call, bottoms=[call.bottoms[0], np.ones_like(call.bottoms[1])]))
 
 
 @mistake("forward", "its top is the bottom, unchanged; Caffe multiplies it by the factor")

@@ -9,7 +9,7 @@ from conformance import Call, Outputs
 from conformance.schema import LayerParameter
 from conformance.schema.blobs import Array
 from conformance_numpy.layers._neuron import sigmoid
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, diff_of, golden, golden_as, golden_with, layer_of, only_if, setting
 from conformance_numpy.mistakes._losses import (
     add_all_ignored_mistakes,
     add_loss_mistakes,
@@ -18,15 +18,8 @@ from conformance_numpy.mistakes._losses import (
     on_rows,
     with_nan_loss,
 )
-from conformance_numpy.mistakes._losses_and_neurons import (
-    EPSILONS,
-    diff_of,
-    golden_on,
-    scaled,
-    usual,
-    with_bottom_diffs,
-    with_top,
-)
+from conformance_numpy.mistakes.answers import golden_on, scaled, with_bottom_diffs, with_top
+from conformance_numpy.mistakes.fitting import EPSILONS, usual
 
 mistake = Mistakes("SigmoidCrossEntropyLoss", "sigmoid_cross_entropy_loss")
 
@@ -85,12 +78,12 @@ def always_the_mean(call: Call) -> Outputs:
     "normalize", "it divides by the batch size although normalize is true; Caffe then takes the targets that count"
 )
 def ignores_normalize(call: Call) -> Outputs:
-    return golden_with(call, lambda layer: layer.loss_param.ClearField("normalize"))
+    return golden_with(call, setting("loss_param", normalize=None))
 
 
 @mistake("normalize", "it divides as normalize says; in Caffe a normalization that is present overrides that")
 def normalize_wins(call: Call) -> Outputs:
-    return golden_with(call, lambda layer: layer.loss_param.ClearField("normalization"))
+    return golden_with(call, setting("loss_param", normalization=None))
 
 
 @mistake("backward", "it does not divide the gradient; Caffe divides it as it does the loss")

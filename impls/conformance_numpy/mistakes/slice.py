@@ -7,9 +7,10 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, diffs_of, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, diffs_of, layer_of, only_if, setting
 from conformance_numpy.mistakes._rearranging import add_axis_mistakes
-from conformance_numpy.mistakes.moves import moving, setting, variation, with_gradients
+from conformance_numpy.mistakes.answers import with_gradients
+from conformance_numpy.mistakes.moves import moving, variation
 
 mistake = Mistakes("Slice", "slice")
 add_axis_mistakes(mistake, "slice_param")

@@ -1,22 +1,17 @@
 """The known mistakes in Softmax."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.softmax import exponentials
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of
+from conformance_numpy.mistakes import Mistakes, diff_of, golden, golden_as, golden_with, layer_of
 from conformance_numpy.mistakes._classifiers import scores_of, with_axis
-from conformance_numpy.mistakes._losses_and_neurons import (
-    EPSILONS,
-    chained,
-    diff_of,
-    golden_on,
-    usual,
-    with_bottom_diffs,
-    with_top,
-)
 from conformance_numpy.mistakes._softmaxes import add_softmax_mistakes, log_probabilities, probabilities
+from conformance_numpy.mistakes.answers import golden_on, with_bottom_diffs, with_top
+from conformance_numpy.mistakes.fitting import EPSILONS, usual
 
 mistake = Mistakes("Softmax", "softmax")
 
@@ -99,7 +94,10 @@ def log_softmax(call: Call) -> Outputs:
 
 @mistake("forward", "it applies the softmax twice; Caffe applies it once")
 def softmax_twice(call: Call) -> Outputs:
-    return chained(call, golden(call))
+    outer = golden_on(call, golden(call).tops[0])
+    if outer.bottom_diffs is None:
+        return outer
+    return replace(outer, bottom_diffs=golden_with(call, top_diffs=outer.bottom_diffs).bottom_diffs)
 
 
 add_softmax_mistakes(mistake, _answer_from)

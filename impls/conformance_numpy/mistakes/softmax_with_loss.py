@@ -9,7 +9,7 @@ from conformance import Call, Outputs
 from conformance.layers.tolerance import FLT_MIN
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.softmax import exponentials, softmax
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, diff_of, golden, golden_as, golden_with, layer_of, only_if, setting
 from conformance_numpy.mistakes._classifiers import (
     add_ignore_mistakes,
     add_label_value_mistakes,
@@ -22,15 +22,6 @@ from conformance_numpy.mistakes._classifiers import (
     scores_of,
 )
 from conformance_numpy.mistakes._losses import add_all_ignored_mistakes, add_loss_mistakes, divided_by, with_nan_loss
-from conformance_numpy.mistakes._losses_and_neurons import (
-    EPSILONS,
-    diff_of,
-    golden_on,
-    scaled,
-    usual,
-    with_bottom_diffs,
-    with_top,
-)
 from conformance_numpy.mistakes._softmaxes import (
     add_softmax_mistakes,
     log_probabilities,
@@ -38,6 +29,8 @@ from conformance_numpy.mistakes._softmaxes import (
     with_costs,
     with_errors,
 )
+from conformance_numpy.mistakes.answers import golden_on, scaled, with_bottom_diffs, with_top
+from conformance_numpy.mistakes.fitting import EPSILONS, usual
 
 mistake = Mistakes("SoftmaxWithLoss", "softmax_with_loss")
 
@@ -236,7 +229,7 @@ def true_means_full(call: Call) -> Outputs:
 
 @mistake("normalization-wins", "it divides as normalize says; in Caffe a normalization that is present overrides that")
 def normalize_wins(call: Call) -> Outputs:
-    return golden_with(call, lambda layer: layer.loss_param.ClearField("normalization"))
+    return golden_with(call, setting("loss_param", normalization=None))
 
 
 @mistake("forward", "it also divides by the number of classes; Caffe has one loss for each position")

@@ -4,7 +4,7 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, diffs_of, only_if
-from conformance_numpy.mistakes.moves import with_gradients
+from conformance_numpy.mistakes.answers import with_gradients
 
 mistake = Mistakes("Split", "split")
 
@@ -16,7 +16,6 @@ def cuts_the_bottom(call: Call) -> Outputs:
 
 
 @mistake("backward", "it averages the tops' diffs; Caffe sums them")
-@np.errstate(all="ignore")
 def averages_the_diffs(call: Call) -> Outputs:
     return with_gradients(call, [np.mean(diffs_of(call), axis=0)])
 
@@ -32,6 +31,5 @@ def last_diff_only(call: Call) -> Outputs:
 
 
 @mistake("many-tops", "it sums only the first two tops' diffs; Caffe sums them all")
-@np.errstate(all="ignore")
 def two_diffs_only(call: Call) -> Outputs:
     return with_gradients(call, [np.sum(diffs_of(call)[:2], axis=0)])

@@ -10,14 +10,13 @@ from conformance import Call, Outputs
 from conformance.layers.bvlc._windows import Side, Windows
 from conformance.schema.blobs import Array
 from conformance_numpy.layers.pooling import Pooled
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, diff_of, golden_with, layer_of, only_if, setting
 from conformance_numpy.mistakes._pooling import add_tie_mistakes, inside_lengths, pool, with_nan_winning
-from conformance_numpy.mistakes.moves import reshaped, setting, variation
+from conformance_numpy.mistakes.moves import reshaped, variation
 
 mistake = Mistakes("SPP", "spp")
 
 
-@np.errstate(all="ignore")
 def pyramid(call: Call, level: Callable[[Windows], Pooled]) -> Outputs:
     """The layer with another pooling in the place of each level's."""
     layer = layer_of(call)
@@ -113,7 +112,7 @@ add_tie_mistakes(mistake)
 
 @mistake("backward", "its gradient is that of the finest level alone; Caffe sums those of all levels")
 def last_level_overwrites(call: Call) -> Outputs:
-    diff = diffs_of(call)[0].copy()
+    diff = diff_of(call).copy()
     diff[:, : diff.shape[1] - layer_of(call).by_level(diff)[-1][0].size] = 0
     return golden_with(call, top_diffs=[diff])
 

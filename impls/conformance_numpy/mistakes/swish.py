@@ -5,8 +5,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance_numpy.layers._neuron import sigmoid
 from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of
-from conformance_numpy.mistakes._losses_and_neurons import scaled
-from conformance_numpy.mistakes._neurons import curve, overflows, with_nan_where, with_slope
+from conformance_numpy.mistakes.answers import scaled
+from conformance_numpy.mistakes.slopes import curve, overflows, with_nan_where, with_slope
 
 mistake = Mistakes("Swish", "swish")
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of, only_if
-from conformance_numpy.mistakes._losses_and_neurons import usual, with_top
+from conformance_numpy.mistakes.answers import with_top
+from conformance_numpy.mistakes.fitting import usual
 
 mistake = Mistakes("Threshold", "threshold")
 

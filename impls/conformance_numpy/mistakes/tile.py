@@ -3,9 +3,10 @@
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden_with, layer_of
+from conformance_numpy.mistakes import Mistakes, diff_of, golden_with, layer_of, setting
 from conformance_numpy.mistakes._rearranging import add_axis_mistakes
-from conformance_numpy.mistakes.moves import moving, setting, variation, with_gradients
+from conformance_numpy.mistakes.answers import with_gradients
+from conformance_numpy.mistakes.moves import moving, variation
 
 mistake = Mistakes("Tile", "tile")
 
@@ -27,9 +28,9 @@ def repeats_the_last_axis(call: Call) -> Outputs:
 @mistake("backward", "its gradient is the first copy's diff; Caffe sums those of all copies")
 def first_diff_only(call: Call) -> Outputs:
     layer = layer_of(call)
-    return with_gradients(call, np.split(diffs_of(call)[0], layer.tiles, layer.axis)[:1])
+    return with_gradients(call, np.split(diff_of(call), layer.tiles, layer.axis)[:1])
 
 
 @mistake("backward", "it averages the diffs of the copies; Caffe sums them")
 def averages_the_diffs(call: Call) -> Outputs:
-    return golden_with(call, top_diffs=[diffs_of(call)[0] / layer_of(call).tiles])
+    return golden_with(call, top_diffs=[diff_of(call) / layer_of(call).tiles])

@@ -1,20 +1,19 @@
 """The known mistakes of Mish."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from conformance import Call, Outputs
 from conformance_forks.darknet2caffe.mish.golden import derivative, gate
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden
-from conformance_numpy.mistakes.moves import with_gradients
+from conformance_numpy.mistakes import Mistakes, diff_of, golden, golden_with
+from conformance_numpy.mistakes.answers import with_gradients
+from conformance_numpy.mistakes.slopes import overflows
 
 mistake = Mistakes("Mish", "mish")
 
 
 @mistake("backward", "its gradient is the true derivative; Caffe evaluates that formula at the top, not at the bottom")
 def true_derivative(call: Call) -> Outputs:
-    return with_gradients(call, [diffs_of(call)[0] * derivative(call.bottoms[0])])
+    return with_gradients(call, [diff_of(call) * derivative(call.bottoms[0])])
 
 
 @mistake("forward", "it computes the swish x * sigmoid(x); Caffe computes x * tanh(log(1 + exp(x)))")
@@ -42,10 +41,9 @@ def only_the_gate(call: Call) -> Outputs:
 
 @mistake("saturation", "it gives NaN where exp(2 * x) overflows; Caffe gives x")
 def quotient_of_exponentials(call: Call) -> Outputs:
-    overflows = np.isinf(np.exp(2 * call.bottoms[0]))
-    return Outputs([np.where(overflows, np.nan, golden(call).tops[0])])
+    return Outputs([np.where(overflows(2 * call.bottoms[0]), np.nan, golden(call).tops[0])])
 
 
 @mistake("saturation", "its top stops growing at 20; Caffe's threshold of 20 applies only inside the softplus")
 def caps_the_bottom(call: Call) -> Outputs:
-    return golden(replace(call, bottoms=[np.minimum(call.bottoms[0], 20)], top_diffs=None))
+    return golden_with(call, bottoms=[np.minimum(call.bottoms[0], 20)], top_diffs=None)

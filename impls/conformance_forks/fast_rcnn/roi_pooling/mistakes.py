@@ -9,7 +9,7 @@ from conformance import Call, Outputs
 from conformance.layers.tolerance import FLT_MAX
 from conformance.schema.blobs import Array
 from conformance_forks.fast_rcnn.roi_pooling.golden import Bins, bins_of, pool, round_away
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of
 
 mistake = Mistakes("ROIPooling", "roi_pooling")
 
@@ -94,4 +94,4 @@ def sorts_the_corners(call: Call) -> Outputs:
 @mistake("image-index", "it takes every region from the first image; Caffe reads the image from the region's row")
 def first_image_only(call: Call) -> Outputs:
     x, rois = call.bottoms
-    return golden(replace(call, bottoms=[np.broadcast_to(x[:1], x.shape), rois]))
+    return golden_with(call, bottoms=[np.broadcast_to(x[:1], x.shape), rois])

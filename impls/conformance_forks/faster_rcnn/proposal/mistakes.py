@@ -9,7 +9,9 @@ from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_forks.faster_rcnn.proposal.definition import SUPPRESSIONS
 from conformance_forks.faster_rcnn.proposal.golden import anchors_of, by_anchor, clip, decode, scores_of, select
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of
+from conformance_numpy.mistakes import Mistakes, golden_as, layer_of
+from conformance_numpy.mistakes.answers import golden_on
+from conformance_numpy.mistakes.fitting import usual
 
 mistake = Mistakes("rpn.proposal_layer.ProposalLayer", "proposal")
 
@@ -26,17 +28,13 @@ def _clipped(call: Call, boxes: Array) -> Outputs:
     return _selected(call, clip(boxes, call.bottoms[2]))
 
 
-def _with_bottom(call: Call, index: int, bottom: Array) -> Outputs:
-    return golden(replace(call, bottoms=[bottom if i == index else x for i, x in enumerate(call.bottoms)]))
-
-
 def _suppressing(call: Call, **changes: Any) -> Outputs:
     return golden_as(call, suppression=replace(layer_of(call).suppression, **changes))
 
 
 @mistake("forward", "it ranks by the first half of the scores, which are the background's; Caffe reads the second")
 def background_scores(call: Call) -> Outputs:
-    return _with_bottom(call, 0, np.roll(call.bottoms[0], call.bottoms[0].shape[1] // 2, axis=1))
+    return golden_on(call, np.roll(call.bottoms[0], call.bottoms[0].shape[1] // 2, axis=1))
 
 
 @mistake("forward", "it takes 1 off xmax and ymax, as Detectron does; Caffe takes the centre plus half the side")
@@ -69,7 +67,9 @@ def clips_to_the_size(call: Call) -> Outputs:
 
 @mistake("forward", "it reads im_info as width and height; Caffe reads the height first")
 def width_first(call: Call) -> Outputs:
-    return _with_bottom(call, 2, call.bottoms[2][:, [1, 0, 2]])
+    im_info = call.bottoms[2].copy()
+    im_info[:, :2] = im_info[:, [1, 0]]
+    return golden_on(call, im_info, index=2)
 
 
 @mistake("forward", "it keeps small boxes; Caffe drops those with a side below 16 times the image's scale")
@@ -82,7 +82,7 @@ def overlaps_without_the_last_pixel(call: Call) -> Outputs:
     return _suppressing(call, pixels=False)
 
 
-@mistake("forward", "it suppresses at an overlap of {number:g}; Caffe does at 0.7", fit=lambda *_: (0.5, 0.3, 0.6))
+@mistake("forward", "it suppresses at an overlap of {number:g}; Caffe does at 0.7", fit=usual(0.5, 0.3, 0.6))
 def another_threshold(call: Call, threshold: float) -> Outputs:
     return _suppressing(call, threshold=threshold)
 
@@ -96,7 +96,7 @@ def fixed_stride(call: Call) -> Outputs:
 def unscaled_least_side(call: Call) -> Outputs:
     im_info = call.bottoms[2].copy()
     im_info[:, 2] = 1
-    return _with_bottom(call, 2, im_info)
+    return golden_on(call, im_info, index=2)
 
 
 @mistake("many-boxes", "it has the limits of the other phase; Caffe keeps 300 boxes in TEST and 2000 in TRAIN")

@@ -4,8 +4,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, layer_of, only_if
-from conformance_numpy.mistakes.moves import every, setting, variation
+from conformance_numpy.mistakes import Mistakes, layer_of, only_if, setting
+from conformance_numpy.mistakes.moves import every, variation
 
 mistake = Mistakes("DepthwiseConvolution", "depthwise_convolution")
 

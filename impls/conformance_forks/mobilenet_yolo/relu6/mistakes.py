@@ -5,22 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from conformance import Call, Outputs
-from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_as, layer_of
-from conformance_numpy.mistakes.moves import gradients_of, with_gradients
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of
+from conformance_numpy.mistakes.slopes import with_slope
 
 mistake = Mistakes("ReLU6", "relu6")
-
-
-def _passing_the_diff(call: Call, where: Array) -> Outputs:
-    """Caffe's answer, except that the slope is 1 in some places."""
-    return with_gradients(call, [np.where(where, diffs_of(call)[0], gradients_of(call, golden(call))[0])])
 
 
 @mistake("cap", "it is a plain ReLU; Caffe caps the top at 6")
 def has_no_cap(call: Call) -> Outputs:
     (x,) = call.bottoms
-    answer = _passing_the_diff(call, x >= 6) if call.top_diffs else golden(call)
+    answer = with_slope(call, 1, where=x >= 6) if call.top_diffs else golden(call)
     return replace(answer, tops=[np.where(x > 6, x, answer.tops[0])])
 
 
@@ -36,17 +30,17 @@ def reads_relu_param(call: Call) -> Outputs:
 
 @mistake("backward", "its gradient passes above 6; Caffe's is 0 there")
 def gradient_has_no_cap(call: Call) -> Outputs:
-    return _passing_the_diff(call, call.bottoms[0] >= 6)
+    return with_slope(call, 1, where=call.bottoms[0] >= 6)
 
 
 @mistake("gradient-at-bounds", "its slope is 1 at exactly 0 and 6, as a clamp's is; Caffe's is negative_slope and 0")
 def gradient_of_a_clamp(call: Call) -> Outputs:
-    return _passing_the_diff(call, np.isin(call.bottoms[0], (0, 6)))
+    return with_slope(call, 1, where=np.isin(call.bottoms[0], (0, 6)))
 
 
 @mistake("gradient-at-bounds", "its slope at exactly 6 is 1; Caffe's is 0")
 def gradient_at_six(call: Call) -> Outputs:
-    return _passing_the_diff(call, call.bottoms[0] == 6)
+    return with_slope(call, 1, where=call.bottoms[0] == 6)
 
 
 @mistake("non-finite", "it gives 0 for -inf; Caffe multiplies that by the slope of 0, which gives NaN")

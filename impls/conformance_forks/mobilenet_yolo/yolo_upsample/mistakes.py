@@ -4,8 +4,9 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, diffs_of, layer_of, only_if
-from conformance_numpy.mistakes.moves import moving, setting, variation, with_gradients
+from conformance_numpy.mistakes import Mistakes, diff_of, layer_of, only_if, setting
+from conformance_numpy.mistakes.answers import with_gradients
+from conformance_numpy.mistakes.moves import moving, variation
 
 mistake = Mistakes("Upsample", "yolo_upsample")
 
@@ -67,4 +68,4 @@ def doubles_by_default(call: Call) -> Outputs:
 @mistake("backward", "its gradient is the diff of each square's first cell; Caffe sums over the square")
 def samples_the_diff(call: Call) -> Outputs:
     scale = layer_of(call).scale
-    return with_gradients(call, [diffs_of(call)[0][:, :, ::scale, ::scale]])
+    return with_gradients(call, [diff_of(call)[:, :, ::scale, ::scale]])

@@ -4,8 +4,8 @@ from conformance import Call, Outputs
 from conformance_forks.mobilenet_yolo.detection.mistakes import add_shared_mistakes, scored_by
 from conformance_forks.mobilenet_yolo.yolo_detection_output import golden as yolov2
 from conformance_forks.mobilenet_yolo.yolov3_detection_output.golden import scores_of
-from conformance_numpy.mistakes import Mistakes, golden_as, layer_of, only_if
-from conformance_numpy.mistakes.moves import setting, variation
+from conformance_numpy.mistakes import Mistakes, golden_as, layer_of, only_if, setting
+from conformance_numpy.mistakes.moves import variation
 
 mistake = Mistakes("Yolov3DetectionOutput", "yolov3_detection_output")
 add_shared_mistakes(mistake, scores_of)

@@ -7,8 +7,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array, Shape
 from conformance_forks.pspnet.interp.golden import aligned_positions, interpolate, taps_at
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden_as, layer_of, only_if
-from conformance_numpy.mistakes.moves import setting, takes_diffs, variation
+from conformance_numpy.mistakes import Mistakes, diffs_of, golden_as, layer_of, only_if, setting
+from conformance_numpy.mistakes.moves import takes_diffs, variation
 
 mistake = Mistakes("Interp", "interp")
 

@@ -7,8 +7,9 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_forks.pspnet.pspnet_bn.golden import batch_statistics
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
-from conformance_numpy.mistakes.moves import gradients_of, setting, with_gradients
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if, setting
+from conformance_numpy.mistakes.answers import gradients_of, with_gradients
+from conformance_numpy.mistakes.fitting import usual
 
 mistake = Mistakes("BN", "pspnet_bn")
 
@@ -23,11 +24,11 @@ def statistics_of(call: Call) -> tuple[Array, Array]:
     return batch_statistics(call.bottoms[0].reshape(layer_of(call).image_shape))
 
 
-def usual_eps(call: Call, theirs: Outputs) -> list[float]:
-    return [1e-3, 1e-5, 2e-5, 1e-4, 1e-6, 1e-9, 0.0]
-
-
-@mistake("eps", "it uses an eps of {number:g}; Caffe uses the layer's, which is 1e-5 by default", usual_eps)
+@mistake(
+    "eps",
+    "it uses an eps of {number:g}; Caffe uses the layer's, which is 1e-5 by default",
+    fit=usual(1e-3, 1e-5, 2e-5, 1e-4, 1e-6, 1e-9, 0.0),
+)
 def another_eps(call: Call, eps: float) -> Outputs:
     return golden_as(call, eps=eps)
 

@@ -1,19 +1,14 @@
 """The known mistakes of RefineDet's DetectionOutput."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_forks.ssd.detection_output.definition import leading
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, golden_as, golden_with, layer_of, only_if
+from conformance_numpy.mistakes.answers import golden_on
 
 mistake = Mistakes("DetectionOutput", "refinedet_detection_output")
-
-
-def with_bottoms(call: Call, changed: dict[int, Array], count: int = 5) -> Outputs:
-    return golden(replace(call, bottoms=[changed.get(i, bottom) for i, bottom in enumerate(call.bottoms[:count])]))
 
 
 def flat_offsets(call: Call, index: int) -> Array:
@@ -29,7 +24,7 @@ def ignores_the_objectness(call: Call) -> Outputs:
 
 @mistake("objectness", "it reads the objectness from the first of a prior's two scores; RefineDet reads the second")
 def first_score_as_objectness(call: Call) -> Outputs:
-    return with_bottoms(call, {i: np.roll(bottom, 1) for i, bottom in enumerate(call.bottoms) if i == 3})
+    return golden_on(call, np.roll(call.bottoms[3], 1), index=3)
 
 
 @mistake("on-the-objectness", "it rules out a prior whose objectness equals objectness_score; RefineDet keeps it")
@@ -45,9 +40,9 @@ def one_step(call: Call) -> Outputs:
 
 @mistake("two-steps", "it adds the two stages' offsets up; RefineDet decodes one after the other")
 def adds_the_offsets(call: Call) -> Outputs:
-    return with_bottoms(call, {0: flat_offsets(call, 0) + flat_offsets(call, 4)}, count=4)
+    return golden_with(call, bottoms=[flat_offsets(call, 0) + flat_offsets(call, 4), *call.bottoms[1:4]])
 
 
 @mistake("two-steps", "it applies the first bottom's offsets first; RefineDet starts with the fifth bottom's")
 def swaps_the_steps(call: Call) -> Outputs:
-    return with_bottoms(call, {0: flat_offsets(call, 4), 4: flat_offsets(call, 0)})
+    return golden_with(call, bottoms=[flat_offsets(call, 4), *call.bottoms[1:4], flat_offsets(call, 0)])

@@ -1,8 +1,8 @@
 """The known mistakes of Interp with `use_blob_size`, besides those of PSPNet's Interp."""
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes
-from conformance_numpy.mistakes.moves import setting, variation
+from conformance_numpy.mistakes import Mistakes, setting
+from conformance_numpy.mistakes.moves import variation
 
 mistake = Mistakes("Interp", "rfcn_interp")
 

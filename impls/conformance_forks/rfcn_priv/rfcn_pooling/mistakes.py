@@ -1,8 +1,8 @@
 """The known mistakes of Pooling with `ceil_mode`, besides those of BVLC's Pooling."""
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes
-from conformance_numpy.mistakes.moves import setting, variation
+from conformance_numpy.mistakes import Mistakes, setting
+from conformance_numpy.mistakes.moves import variation
 
 mistake = Mistakes("Pooling", "rfcn_pooling")
 

@@ -6,14 +6,12 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance_forks.pspnet.pspnet_bn.golden import batch_statistics
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_as, layer_of, only_if
-from conformance_numpy.mistakes.moves import gradients_of, reshaped, variation, with_gradients
+from conformance_numpy.mistakes import Mistakes, diff_of, golden, golden_as, layer_of, only_if
+from conformance_numpy.mistakes.answers import gradients_of, with_gradients
+from conformance_numpy.mistakes.fitting import usual
+from conformance_numpy.mistakes.moves import reshaped, variation
 
 mistake = Mistakes("BN", "segnet_bn")
-
-
-def usual_eps(call: Call, theirs: Outputs) -> list[float]:
-    return [1e-5, 1e-3, 2e-5, 1e-4, 1e-6]
 
 
 @mistake("forward", "it normalises by the batch's statistics; with bn_mode INFERENCE, Caffe only scales and shifts")
@@ -32,7 +30,9 @@ def never_normalises(call: Call) -> Outputs:
     return golden_as(call, normalizes=False)
 
 
-@mistake("eps", "it adds an eps of {number:g} to the variance; Caffe adds 1e-9", usual_eps)
+@mistake(
+    "eps", "it adds an eps of {number:g} to the variance; Caffe adds 1e-9", fit=usual(1e-5, 1e-3, 2e-5, 1e-4, 1e-6)
+)
 def another_eps(call: Call, eps: float) -> Outputs:
     return golden_as(call, eps=eps)
 
@@ -53,5 +53,5 @@ def keeps_the_shape(call: Call) -> Outputs:
 def detaches_the_statistics(call: Call) -> Outputs:
     layer, bottom = layer_of(call), call.bottoms[0]
     _, variance = batch_statistics(bottom.reshape(layer.image_shape))
-    gradient = diffs_of(call)[0] * call.blobs[0] / np.sqrt(variance + layer.eps)
+    gradient = diff_of(call) * call.blobs[0] / np.sqrt(variance + layer.eps)
     return with_gradients(call, [gradient.reshape(bottom.shape), *gradients_of(call, golden(call))[1:]])

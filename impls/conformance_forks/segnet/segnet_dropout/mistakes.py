@@ -1,8 +1,8 @@
 """The known mistakes of Dropout with `sample_weights_test`, besides those of BVLC's Dropout."""
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes
-from conformance_numpy.mistakes.moves import setting, variation
+from conformance_numpy.mistakes import Mistakes, setting
+from conformance_numpy.mistakes.moves import variation
 
 mistake = Mistakes("Dropout", "segnet_dropout")
 

@@ -7,8 +7,9 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array, Shape
 from conformance_forks.segnet.segnet_upsample.golden import cells_of, run
-from conformance_numpy.mistakes import Mistakes, golden_with, layer_of, only_if
-from conformance_numpy.mistakes.moves import moving, only_backward, setting, variation
+from conformance_numpy.mistakes import Mistakes, golden_with, layer_of, only_if, setting
+from conformance_numpy.mistakes.answers import only_backward
+from conformance_numpy.mistakes.moves import moving, variation
 
 mistake = Mistakes("Upsample", "segnet_upsample")
 

@@ -8,7 +8,8 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_numpy.mistakes import Mistakes, golden, golden_with, only_if
-from conformance_numpy.mistakes.moves import gradients_of, variation, with_gradients
+from conformance_numpy.mistakes.answers import gradients_of, with_gradients
+from conformance_numpy.mistakes.moves import variation
 
 mistake = Mistakes("Axpy", "axpy")
 

@@ -2,7 +2,8 @@
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, golden_as, layer_of, only_if
-from conformance_numpy.mistakes.moves import moving, only_backward, reshaped
+from conformance_numpy.mistakes.answers import only_backward
+from conformance_numpy.mistakes.moves import moving, reshaped
 
 mistake = Mistakes("ShuffleChannel", "shuffle_channel")
 

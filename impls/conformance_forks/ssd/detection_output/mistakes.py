@@ -9,7 +9,7 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_forks.selection.golden import suppress
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of, only_if
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
 
 mistake = Mistakes("DetectionOutput", "detection_output")
 
@@ -28,7 +28,7 @@ def with_rows(call: Call, change: Callable[[Array], Array], answer: Outputs | No
 def with_variances(call: Call, variances: Callable[[Array], Any]) -> Outputs:
     priors = layer_of(call).read_priors(call.bottoms[2]).copy()
     priors[1] = variances(priors[1])
-    return golden(replace(call, bottoms=[*call.bottoms[:2], priors.reshape(1, 2, -1), *call.bottoms[3:]]))
+    return golden_with(call, bottoms=[*call.bottoms[:2], priors.reshape(1, 2, -1), *call.bottoms[3:]])
 
 
 def by_score(rows: Array) -> Array:
@@ -125,8 +125,7 @@ def across_the_classes(call: Call) -> Outputs:
         settings = replace(layer_of(call).suppression, top_k=None)
         return np.concatenate([each[np.sort(suppress(each[:, 3:], each[:, 2], settings))] for each in images])
 
-    with np.errstate(all="ignore"):
-        return with_rows(call, survivors)
+    return with_rows(call, survivors)
 
 
 @mistake("top-k", "it cuts each class to top_k after suppression, as ONNX's NonMaxSuppression does; Caffe cuts before")

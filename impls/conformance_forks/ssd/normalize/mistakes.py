@@ -7,13 +7,12 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, diffs_of, golden, golden_as, layer_of
-from conformance_numpy.mistakes.moves import gradients_of, with_gradients
+from conformance_numpy.mistakes import Mistakes, diff_of, golden, golden_as, golden_with, layer_of
+from conformance_numpy.mistakes.answers import gradients_of, with_gradients
 
 mistake = Mistakes("Normalize", "normalize")
 
 
-@np.errstate(all="ignore")
 def divided(call: Call, divisor: Callable[[Array], Array]) -> Outputs:
     """The top with another divisor, which is a function of the plain Euclidean norm."""
     layer, bottom = layer_of(call), call.bottoms[0]
@@ -42,7 +41,7 @@ def always_across_spatial(call: Call) -> Outputs:
 
 @mistake("channel-scales", "it multiplies every channel by the first one's scale")
 def first_scale_only(call: Call) -> Outputs:
-    return golden(replace(call, blobs=[np.full_like(call.blobs[0], call.blobs[0].flat[0])]))
+    return golden_with(call, blobs=[np.full_like(call.blobs[0], call.blobs[0].flat[0])])
 
 
 @mistake("eps", "it adds eps to the norm; Caffe adds it to the sum of squares")
@@ -62,7 +61,7 @@ def without_eps(call: Call) -> Outputs:
 
 @mistake("scale-last", "its gradient is the exact derivative; Caffe multiplies by each channel's scale last")
 def exact_derivative(call: Call) -> Outputs:
-    diff = diffs_of(call)[0] * call.blobs[0].reshape(layer_of(call).scale_shape)
+    diff = diff_of(call) * call.blobs[0].reshape(layer_of(call).scale_shape)
     exact = golden(replace(unscaled(call), top_diffs=[diff]))
     return with_gradients(call, [gradients_of(call, exact)[0], gradients_of(call, golden(call))[1]])
 

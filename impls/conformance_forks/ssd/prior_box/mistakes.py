@@ -6,8 +6,7 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
-from conformance_numpy.mistakes.moves import setting
+from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if, setting
 
 mistake = Mistakes("PriorBox", "prior_box")
 
@@ -52,7 +51,10 @@ def never_flips(call: Call) -> Outputs:
 @mistake("repeated-ratio", "it makes boxes for a ratio that is 1 or already listed; Caffe leaves those out")
 def keeps_repeated_ratios(call: Call) -> Outputs:
     param = call.layer.prior_box_param
-    return golden_as(call, ratios=[each for x in param.aspect_ratio for each in [x, 1 / x][: 1 + param.flip]])
+    ratios = []
+    for ratio in param.aspect_ratio:
+        ratios += [ratio, 1 / ratio] if param.flip else [ratio]
+    return golden_as(call, ratios=ratios)
 
 
 @mistake("step", "it spaces the centres by the image size over the map size; Caffe uses the given step")

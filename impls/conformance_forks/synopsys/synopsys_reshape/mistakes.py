@@ -2,7 +2,8 @@
 
 from conformance import Call, Outputs
 from conformance_numpy.mistakes import Mistakes, layer_of, only_if
-from conformance_numpy.mistakes.moves import interleaved, moving, only_backward, variation
+from conformance_numpy.mistakes.answers import only_backward
+from conformance_numpy.mistakes.moves import interleaved, moving, variation
 
 mistake = Mistakes("Reshape", "synopsys_reshape")
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from conformance import Call, Outputs
-from conformance_numpy.mistakes import Mistakes, layer_of, only_if
-from conformance_numpy.mistakes.moves import moving, only_backward, setting, variation
+from conformance_numpy.mistakes import Mistakes, layer_of, only_if, setting
+from conformance_numpy.mistakes.answers import only_backward
+from conformance_numpy.mistakes.moves import moving, variation
 
 mistake = Mistakes("CropCenter", "crop_center")
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
-from conformance_numpy.mistakes import golden
-from conformance_numpy.mistakes._losses_and_neurons import diff_of, with_bottom_diffs, with_top
+from conformance_numpy.mistakes import diff_of, golden
+from conformance_numpy.mistakes.answers import with_bottom_diffs, with_top
 
 
 def curve(call: Call, top: Array, slope: Array | float) -> Outputs:
