@@ -1,6 +1,6 @@
 """Which nodes of a graph feed which."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import onnx
 
@@ -33,3 +33,30 @@ def feeding(nodes: Sequence[onnx.NodeProto], names: Sequence[str]) -> list[onnx.
     # The second pass keeps a graph's order, so a run that stops at some node has computed all the layers before it.
     needed = leading_to(makers[name] for name in names if name in makers)
     return [nodes[index] for index in leading_to(needed)]
+
+
+class Ancestry:
+    """Which tensors of a graph follow from which. It knows the inputs, what depends on them, and the outputs.
+
+    Each tensor has one bit of a number, so that the ancestors of every tensor of a large graph take little memory.
+    """
+
+    def __init__(self, nodes: Sequence[onnx.NodeProto], inputs: Iterable[str], outputs: Collection[str]) -> None:
+        self._bits = {name: 1 << index for index, name in enumerate(inputs)}
+        self._ancestors = dict.fromkeys(self._bits, 0)
+        for node in nodes:
+            ancestors = 0
+            for name in reads(node):
+                if name in self._bits:
+                    ancestors |= self._bits[name] | self._ancestors[name]
+            for name in node.output:
+                if name and (ancestors or name in outputs):
+                    self._bits[name], self._ancestors[name] = 1 << len(self._bits), ancestors
+
+    @property
+    def names(self) -> Collection[str]:
+        """The tensors that it knows, in the order in which they are made."""
+        return self._bits.keys()
+
+    def follows(self, later: str, earlier: str) -> bool:
+        return bool(self._ancestors.get(later, 0) & self._bits.get(earlier, 0))

@@ -123,10 +123,12 @@ class Exposer:
 
 
 def _is_about(actual: Array, expected: Array) -> bool:
+    """Whether two runs of a graph differ in a tensor by no more than rounding, wherever `expected` is finite."""
     if actual.size != expected.size:
         return False
     errors = np.abs(actual.ravel().astype(np.float64) - expected.ravel())
-    allowed = (
-        2 if expected.dtype.kind in "iu" else _MOST_DRIFT * (10 if expected.itemsize == 2 else 1) * largest(expected)
-    )
+    if expected.dtype.kind in "iu":
+        allowed = 2.0
+    else:
+        allowed = _MOST_DRIFT * (10 if expected.itemsize == 2 else 1) * largest(expected)
     return not (np.nan_to_num(errors, nan=np.inf)[np.isfinite(expected.ravel())] > allowed).any()

@@ -16,7 +16,7 @@ LOWEST, HIGHEST = 11, min(21, onnx.defs.onnx_opset_version())
 _MOST_SIZES = 64  # A constant with more values than this is no shape, so it has no bearing on a rank.
 
 
-class _Node(NamedTuple):
+class _Rewritten(NamedTuple):
     """An operation to rewrite. `kind` and `rank` are those of its first input, and the rank may be unknown."""
 
     op: str
@@ -51,7 +51,7 @@ def lower(g: Graph) -> None:
             g.scope = f"{operation.name}/"
             inputs = [Value(g, name) if name else None for name in operation.inputs]
             kind, rank = types.get(operation.inputs[0], (TensorProto.UNDEFINED, None))
-            rewrite(g, _Node(operation.op, inputs, len(operation.outputs), dict(operation.attributes), kind, rank))
+            rewrite(g, _Rewritten(operation.op, inputs, len(operation.outputs), dict(operation.attributes), kind, rank))
         if len(g.operations) == count:
             g.operations.append(operation)
         else:
@@ -82,24 +82,24 @@ def _listed(g: Graph, constant: Value) -> list[int]:
     return [int(number) for number in g.initializers[constant.name]]
 
 
-def _axes_as_attribute(g: Graph, node: _Node) -> None:
+def _axes_as_attribute(g: Graph, node: _Rewritten) -> None:
     if len(node.inputs) == 2:
         node.again(g, node.inputs[0], axes=_listed(g, node.inputs[1]))
 
 
-def _split(g: Graph, node: _Node) -> None:
+def _split(g: Graph, node: _Rewritten) -> None:
     if node.attributes.pop("num_outputs", None):
         node.again(g, node.inputs[0])
     elif g.opset < 13:
         node.again(g, node.inputs[0], split=_listed(g, node.inputs[1]))
 
 
-def _shape(g: Graph, node: _Node) -> None:
+def _shape(g: Graph, node: _Rewritten) -> None:
     if node.attributes:
         g.Slice(g.Shape(*node.inputs), [node.attributes.get("start", 0)], [node.attributes.get("end", END)], [0])
 
 
-def _softmax(g: Graph, node: _Node) -> None:
+def _softmax(g: Graph, node: _Rewritten) -> None:
     """The old operator spans every axis from `axis` on, so that axis has to be the last."""
     (x,), axis = node.inputs, node.attributes["axis"]
     if node.rank is None:
@@ -115,29 +115,29 @@ def _softmax(g: Graph, node: _Node) -> None:
         g.Transpose(g.node(node.op, g.Transpose(x, perm=order), axis=last), perm=order)
 
 
-def _resize(g: Graph, node: _Node) -> None:
+def _resize(g: Graph, node: _Rewritten) -> None:
     """The region and the scales cannot be left out, but they can be empty."""
     node.again(g, *(x or np.zeros(0, np.float32) for x in node.inputs))
 
 
-def _or_equal(g: Graph, node: _Node) -> None:
+def _or_equal(g: Graph, node: _Rewritten) -> None:
     g.Or(g.node(node.op.removesuffix("OrEqual"), *node.inputs), g.Equal(*node.inputs))
 
 
-def _extreme_of_integers(g: Graph, node: _Node) -> None:
+def _extreme_of_integers(g: Graph, node: _Rewritten) -> None:
     if node.kind != FLOAT:
         g.Where(g.node("Less" if node.op == "Min" else "Greater", *node.inputs), *node.inputs)
 
 
-def _arg_max(g: Graph, node: _Node) -> None:
+def _arg_max(g: Graph, node: _Rewritten) -> None:
     """A tie goes to the first index, so for the last one the operator is shown the values backwards."""
     if node.attributes.pop("select_last_index", None):
         (x,), axis = node.inputs, node.attributes["axis"]
         backwards = g.Slice(x, [-1], [-END], [axis], [-1])
-        g.Sub(g.Gather(g.Shape(x), axis) - 1, g.ArgMax(backwards, **node.attributes))
+        g.Sub(x.size(axis) - 1, g.ArgMax(backwards, **node.attributes))
 
 
-def _gather_rows(g: Graph, node: _Node) -> None:
+def _gather_rows(g: Graph, node: _Rewritten) -> None:
     """The builders use `batch_dims` only to pick rows from (groups, rows, columns), with one index each."""
     if node.attributes:
         table, rows = node.inputs
@@ -148,7 +148,7 @@ def _gather_rows(g: Graph, node: _Node) -> None:
 _REDUCTIONS = ("ReduceMax", "ReduceMin", "ReduceMean", "ReduceProd", "ReduceL1", "ReduceSumSquare")
 # For each operator, the first opset that has it as the builders use it, and what adds the same for earlier ones.
 # The last node that a function adds gives the outputs. If it adds none, the operation stays.
-_REWRITES: Mapping[str, tuple[int, Callable[[Graph, _Node], None]]] = {
+_REWRITES: Mapping[str, tuple[int, Callable[[Graph, _Rewritten], None]]] = {
     **dict.fromkeys(_REDUCTIONS, (18, _axes_as_attribute)),
     "Split": (18, _split),
     "Shape": (15, _shape),

@@ -13,11 +13,13 @@ from conformance.model.locate.quantized import Quantized, root_mean_square
 from conformance.schema.blobs import Array
 
 _PRODUCTS = ("Conv", "ConvTranspose", "Gemm", "MatMul")
+_SUMS = ("Add", "Sub", "Sum")
 _DYNAMIC = ("DynamicQuantizeLinear", "DynamicQuantizeMatMul", "ConvInteger", "MatMulInteger", "MatMulIntegerToFloat")
 Grid = tuple[Array, Array]  # A scale and a zero point.
 
 
 def is_quantized(nodes: Sequence[onnx.NodeProto]) -> bool:
+    """Whether a graph computes in integers with fixed scales. One that finds its scales as it runs is bad input."""
     if dynamic := [node.op_type for node in nodes if node.op_type in _DYNAMIC]:
         cause = f"the graph is quantised dynamically ({dynamic[0]}), so it has no scales to hold it to"
         raise InputError(f"{cause}; quantise it statically, or verify the float graph that it was made from")
@@ -38,7 +40,7 @@ class Scales:
     def __init__(
         self, nodes: Sequence[onnx.NodeProto], constant: Callable[[str], Array | None], computed: Collection[str]
     ) -> None:
-        self._nodes, self._constant, self._computed = nodes, constant, computed
+        self._constant, self._computed = constant, computed
         self._makers = {name: node for node in nodes for name in node.output}
         self._grids: dict[str, Grid] = {}  # For the tensors of integers, as their readers take them.
         readers: dict[str, set[str]] = {}
@@ -66,14 +68,7 @@ class Scales:
         self, tensors: Mapping[str, Array], outputs: Collection[str]
     ) -> tuple[dict[str, Array], dict[str, Quantized]]:
         """A run's tensors as real numbers, and what is known of the rounding in each."""
-        real, ranges = dict(tensors), dict[str, Quantized]()
-        for name, values in tensors.items():
-            scale, zero = self._grids.get(name, (np.zeros(0), np.zeros(0)))
-            if values.dtype.kind in "iu" and values.itemsize <= 2 and scale.size == 1:
-                step, limits = float(scale.item()), np.iinfo(values.dtype)
-                real[name] = (values.astype(np.float32) - np.float32(zero.item())) * np.float32(step)
-                ranges[name] = Quantized(step, (limits.min - zero.item()) * step, (limits.max - zero.item()) * step)
-
+        real, ranges = self._dequantize(tensors)
         known: dict[str, Quantized] = {}
         for name in tensors:
             node = self._makers.get(name)
@@ -92,27 +87,35 @@ class Scales:
         shown = [name for name in tensors if name not in self._hidden or name in outputs]
         return {name: real[name] for name in shown}, {name: known[name] for name in shown}
 
+    def _dequantize(self, tensors: Mapping[str, Array]) -> tuple[dict[str, Array], dict[str, Quantized]]:
+        """The tensors with real numbers in place of integers, and the step and the range of each of those."""
+        real, ranges = dict(tensors), dict[str, Quantized]()
+        for name, values in tensors.items():
+            scale, zero = self._grids.get(name, (np.zeros(0), np.zeros(0)))
+            if values.dtype.kind in "iu" and values.itemsize <= 2 and scale.size == 1:
+                step, limits = float(scale.item()), np.iinfo(values.dtype)
+                real[name] = (values.astype(np.float32) - np.float32(zero.item())) * np.float32(step)
+                ranges[name] = Quantized(step, (limits.min - zero.item()) * step, (limits.max - zero.item()) * step)
+        return real, ranges
+
     def _with_noise(self, node: onnx.NodeProto, real: Mapping[str, Array], grid: Quantized, name: str) -> Quantized:
         """Add the error from the operator's rounded weights, and how much it amplifies the errors that it is given."""
         sources = [source for source in node.input if source in real and real[source].dtype.kind == "f"]
         if not sources:
             return grid
         operator, first, result = _plain_operator(node), real[sources[0]], real[name]
-        gain = (
-            root_mean_square(result) / (root_mean_square(first) or 1) if operator not in ("Add", "Sub", "Sum") else 1.0
-        )
+        gain = 1.0 if operator in _SUMS else root_mean_square(result) / (root_mean_square(first) or 1)
         noise = worst = 0.0
         for steps, count in filter(None, map(self._weight_steps, node.input)):
             terms, usual, most = 1.0, root_mean_square(first), largest(first)
             if operator in _PRODUCTS and result.ndim > 1:
                 terms = count / result.shape[1 if "Conv" in operator else -1]
-            elif operator in ("Add", "Sub", "Sum"):
+            elif operator in _SUMS:
                 usual = most = 1.0
             noise = math.hypot(noise, root_mean_square(steps) * math.sqrt(terms / 12) * usual)
             worst += largest(steps) * math.sqrt(terms / 12) * most
-        return replace(
-            grid, noise=noise, worst_noise=worst, gains=tuple((source, max(gain, 1e-3)) for source in sources)
-        )
+        gains = tuple((source, max(gain, 1e-3)) for source in sources)
+        return replace(grid, noise=noise, worst_noise=worst, gains=gains)
 
     def _weight_steps(self, name: str) -> tuple[Array, int] | None:
         """The scales and the number of values, if this is a weight in 8 or 16 bits or is made from one."""

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,8 @@ from conformance.model.locate.quantized import Quantized
 from conformance.model.locate.trace import Trace
 from conformance.model.verify.graph import DeclaredShape
 from conformance.schema.blobs import Array
-from conformance_onnx.dataflow import feeding, reads
-from conformance_onnx.exposing import Exposer
+from conformance_onnx.dataflow import Ancestry, feeding, reads
+from conformance_onnx.exposing import Exposer, Run
 from conformance_onnx.loading import load_model, stored_tensors
 from conformance_onnx.scales import Scales, is_quantized
 
@@ -40,32 +40,13 @@ class TracedGraph:
         self._nodes = feeding(graph.node, self.outputs)
         self._makers = {name: node for node in self._nodes for name in node.output if name}
         self.ends_in_softmax = any(node.op_type.endswith("Softmax") for node in self._nodes[-4:])
-        # One bit for each tensor that depends on an input, and for each such tensor the bits of its ancestors.
-        self._bits = {name: 1 << index for index, name in enumerate(self.inputs)}
-        self._ancestors = dict.fromkeys(self.inputs, 0)
-        for node in self._nodes:
-            ancestors = 0
-            for name in filter(self._bits.__contains__, reads(node)):
-                ancestors |= self._bits[name] | self._ancestors[name]
-            for name in node.output:
-                if name and (ancestors or name in self.outputs):
-                    self._bits[name], self._ancestors[name] = 1 << len(self._bits), ancestors
-        try:
-            used = {name for node in self._nodes for name in reads(node)}
-            stored = [tensor for name, tensor in self._stored.items() if name in used]
-            small = [each for each in stored if each.data_type in _FLOATS and math.prod(each.dims) <= _SMALL]
-            self._weights = [numpy_helper.to_array(tensor).astype(np.float32, copy=False) for tensor in small]
-        except ValueError as error:
-            raise CannotRun(f"the graph does not load: {error}") from None
-        self._places: dict[str, str] = {}
-        for name in filter(self._makers.__contains__, self._bits):
-            node = self._makers[name]
-            is_rounding = node.op_type in ("QuantizeLinear", "DequantizeLinear") and node.input[0] in self._places
-            self._places[name] = self._places[node.input[0]] if is_rounding else _place(node, name)
-        self._scales = Scales(self._nodes, self._constant, self._bits) if is_quantized(self._nodes) else None
+        self._ancestry = Ancestry(self._nodes, self.inputs, self.outputs)
+        self._weights = self._small_weights()
+        self._places = self._describe_places()
+        self._scales = Scales(self._nodes, self._constant, self._ancestry.names) if is_quantized(self._nodes) else None
         self._exposer = Exposer(self._model, runtime, timeout)
         self.device, self.versions = self._exposer.device, self._exposer.versions
-        self._run: Callable[[Mapping[str, Array]], dict[str, Array]] | None = None
+        self._run: Run | None = None
         self._failure: str | None = None
 
     def trace(self, feeds: Mapping[str, Array], partly: bool) -> Trace:
@@ -94,19 +75,19 @@ class TracedGraph:
         return {name: np.asarray(values, self.input_types[name], order="C") for name, values in feeds.items()}
 
     def _shown(self, nodes: Sequence[onnx.NodeProto]) -> list[str]:
-        return [name for node in nodes for name in node.output if name in self._bits]
+        return [name for node in nodes for name in node.output if name in self._ancestry.names]
 
     def _as_trace(self, feeds: Mapping[str, Array], computed: Mapping[str, Array]) -> Trace:
         tensors = {name: np.asarray(values, order="C") for name, values in feeds.items()} | dict(computed)
         outputs = [name for name in self.outputs if name in tensors]
-        ordered = {name: tensors[name] for name in (*self._bits, *outputs) if name in tensors}
+        ordered = {name: tensors[name] for name in (*self._ancestry.names, *outputs) if name in tensors}
         quantized: dict[str, Quantized] = {}
         if self._scales:
             ordered, quantized = self._scales.read(ordered, outputs)
         return Trace(
             ordered,
             outputs,
-            self._follows,
+            self._ancestry.follows,
             self._weights,
             self._constants_of,
             self._places,
@@ -115,8 +96,26 @@ class TracedGraph:
             self._failure,
         )
 
-    def _follows(self, later: str, earlier: str) -> bool:
-        return bool(self._ancestors.get(later, 0) & self._bits.get(earlier, 0))
+    def _small_weights(self) -> list[Array]:
+        """The stored floats that some node reads, as far as they are as small as a bias."""
+        used = {name for node in self._nodes for name in reads(node)}
+        weights = []
+        for name, tensor in self._stored.items():
+            if name in used and tensor.data_type in _FLOATS and math.prod(tensor.dims) <= _SMALL:
+                try:
+                    weights.append(numpy_helper.to_array(tensor).astype(np.float32, copy=False))
+                except ValueError as error:
+                    raise CannotRun(f"the graph does not load: {error}") from None
+        return weights
+
+    def _describe_places(self) -> dict[str, str]:
+        """For each tensor, the node that makes it in words. A node that only quantises is looked through."""
+        places: dict[str, str] = {}
+        for name in self._ancestry.names:
+            if node := self._makers.get(name):
+                is_rounding = node.op_type in ("QuantizeLinear", "DequantizeLinear") and node.input[0] in places
+                places[name] = places[node.input[0]] if is_rounding else _place(node, name)
+        return places
 
     def _constant(self, name: str) -> Array | None:
         return numpy_helper.to_array(self._stored[name]) if name in self._stored else None
@@ -125,8 +124,10 @@ class TracedGraph:
         found = map(self._constant, self._makers[name].input if name in self._makers else ())
         return [values.astype(np.float32) for values in found if values is not None and values.dtype.kind == "f"]
 
-    def _longest_start(self, feeds: Mapping[str, Array]) -> Callable[[Mapping[str, Array]], dict[str, Array]]:
-        def start(count: int) -> Callable[[Mapping[str, Array]], dict[str, Array]] | None:
+    def _longest_start(self, feeds: Mapping[str, Array]) -> Run:
+        """The most nodes from the start of the graph that run on these inputs, found by bisection."""
+
+        def start(count: int) -> Run | None:
             try:
                 run = self._exposer.load(self._nodes[:count], self._shown(self._nodes[:count]))
                 run(feeds)
@@ -134,9 +135,10 @@ class TracedGraph:
                 return None
             return run
 
-        counts = [count for count, node in enumerate(self._nodes, 1) if self._bits.keys() & node.output]
+        counts = [count for count, node in enumerate(self._nodes, 1) if self._shown([node])]
         running = bisect_left(counts, True, key=lambda count: start(count) is None)
-        if not running or not (run := start(counts[running - 1])):
+        run = start(counts[running - 1]) if running else None
+        if not run:
             raise CannotRun(self._failure)
         return run
 
@@ -146,8 +148,6 @@ def _place(node: onnx.NodeProto, tensor: str) -> str:
 
 
 def _dims(kind: Any) -> DeclaredShape | None:
-    return (
-        tuple(dim.dim_value if dim.dim_value > 0 else None for dim in kind.shape.dim)
-        if kind.HasField("shape")
-        else None
-    )
+    if not kind.HasField("shape"):
+        return None
+    return tuple(dim.dim_value if dim.dim_value > 0 else None for dim in kind.shape.dim)

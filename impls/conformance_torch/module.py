@@ -121,7 +121,8 @@ class Layer(LayerFunction):
         forks: Sequence[str | Path] | str | Path = (),
     ) -> None:
         message = read_layer(layer, load_forks(forks), len(bottom_shapes))
-        top_count = len(message.top) or 1 if top_count is None else top_count
+        if top_count is None:
+            top_count = len(message.top) or 1
         definition = define(message, [tuple(shape) for shape in bottom_shapes], top_count, "TEST", revision)
         super().__init__(message, bottom_shapes, top_count, revision)
         if not blobs:

@@ -11,7 +11,7 @@ from conformance.errors import InputError, Rejected, Unsupported
 from conformance.layers.bvlc.batch_norm import BatchNorm
 from conformance.layers.bvlc.scale import Scale
 from conformance.layers.definition import Definition
-from conformance.model.net import Node
+from conformance.model.net import Node, Top
 from conformance.model.read.model import Model
 from conformance.model.train.corruption import faults, named
 from conformance.model.train.flow import backward_flow, lr_mult, stopped_bottoms
@@ -135,21 +135,9 @@ class Net(nn.Module):
         self.layers = nn.ModuleList(_function(model, node) for node in net.nodes).train(self.training)
         names = self._register_blobs(training)
 
-        numbers = {top: i for i, top in enumerate([*net.inputs, *(top for node in net.nodes for top in node.tops)])}
-        # The user may differentiate the outputs of a net without a loss, and with respect to its inputs too.
-        flow = backward_flow(net, training.loss_diffs or net.outputs, model.force_backward, net.inputs)
-        self._wires: list[_Wires] = []
-        for node, spent in zip(net.nodes, net.last_uses()):
-            layer = node.definition
-            stops = set(stopped_bottoms(layer)) - set(flow.bottoms.get(layer, ()))
-            bottoms = tuple((numbers[bottom], i in stops) for i, bottom in enumerate(node.bottoms))
-            blobs = []
-            for i, key in enumerate(keys_of(node)):
-                learns_elsewhere = getattr(self, names[key]).requires_grad and not _gets_diff(training, node, i)
-                blobs.append((names[key], layer.blob_shapes[i], learns_elsewhere))
-            unneeded = tuple(numbers[top] for top in spent if top not in training.loss_weights)
-            layout, is_merged = _layout(layer), _is_merged(training, node)
-            self._wires.append(_Wires(node.name, bottoms, tuple(blobs), unneeded, layout, is_merged))
+        tops = [*net.inputs, *(top for node in net.nodes for top in node.tops)]
+        numbers = {top: number for number, top in enumerate(tops)}
+        self._wires = self._wire(training, model.force_backward, numbers, names)
         self._outputs = [(top.name, numbers[top]) for top in net.outputs]
         self._losses = [
             (numbers[top], weight, top in training.loss_diffs) for top, weight in training.loss_weights.items()
@@ -160,6 +148,27 @@ class Net(nn.Module):
             warnings.warn(training.filled_note, stacklevel=2)
         for fault in faults(net, training.flow) if model.phase == "TRAIN" else ():
             warnings.warn(f"{model.path}: Net gives the true gradient, and Caffe may not: {fault}", stacklevel=2)
+
+    def _wire(
+        self, training: TrainingNet, force_backward: bool, numbers: Mapping[Top, int], names: Mapping[Hashable, str]
+    ) -> list[_Wires]:
+        """Each layer's place in the net, from the numbers of the tops and the names of the blobs."""
+        net = training.net
+        # The user may differentiate the outputs of a net without a loss, and with respect to its inputs too.
+        flow = backward_flow(net, training.loss_diffs or net.outputs, force_backward, net.inputs)
+        wires = []
+        for node, spent in zip(net.nodes, net.last_uses()):
+            layer = node.definition
+            stops = set(stopped_bottoms(layer)) - set(flow.bottoms.get(layer, ()))
+            bottoms = tuple((numbers[bottom], i in stops) for i, bottom in enumerate(node.bottoms))
+            blobs = []
+            for i, key in enumerate(keys_of(node)):
+                learns_elsewhere = getattr(self, names[key]).requires_grad and not _gets_diff(training, node, i)
+                blobs.append((names[key], layer.blob_shapes[i], learns_elsewhere))
+            unneeded = tuple(numbers[top] for top in spent if top not in training.loss_weights)
+            layout, is_merged = _layout(layer), _is_merged(training, node)
+            wires.append(_Wires(node.name, bottoms, tuple(blobs), unneeded, layout, is_merged))
+        return wires
 
     def _register_blobs(self, training: TrainingNet) -> dict[Hashable, str]:
         """Make the parameters and buffers, and return the name of each by the key of its blob."""

@@ -29,7 +29,11 @@ class Solver(torch.optim.Optimizer):
         parameters = module.parameters() if isinstance(module, nn.Module) else module
         defaults = {"lr": 0.0, "lr_mult": 1.0, "decay_mult": 1.0, "iteration": 0}
         super().__init__([{"params": []}] if self._net else parameters, defaults)
-        self._take_parameters()
+        if self._net:
+            self._take_parameters()
+        else:
+            self._read_settings("1.0")
+        self._show_rates()
 
     @property
     def iteration(self) -> int:
@@ -38,10 +42,16 @@ class Solver(torch.optim.Optimizer):
 
     @iteration.setter
     def iteration(self, iteration: int) -> None:
-        is_over = self.settings.lr_policy == "poly" and iteration > self.settings.max_iter
-        rate = 0.0 if is_over else learning_rate(self.settings, iteration)
         for group in self.param_groups:
-            group["iteration"], group["lr"] = iteration, rate * group["lr_mult"]
+            group["iteration"] = iteration
+        self._show_rates()
+
+    def _show_rates(self) -> None:
+        """Set each group's `lr` to the rate of its next update."""
+        is_over = self.settings.lr_policy == "poly" and self.iteration > self.settings.max_iter
+        rate = 0.0 if is_over else learning_rate(self.settings, self.iteration)
+        for group in self.param_groups:
+            group["lr"] = rate * group["lr_mult"]
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         """One update from the gradients, which are the sum over `iter_size` batches.
@@ -50,8 +60,7 @@ class Solver(torch.optim.Optimizer):
         """
         with torch.enable_grad():
             loss = closure() if closure else None
-        if self._net:
-            self._take_parameters()
+        self._take_parameters()
         blobs, diffs, history, lr_mults, decay_mults = [], [], [], [], []
         for group in self.param_groups:
             for blob in group["params"]:
@@ -70,39 +79,40 @@ class Solver(torch.optim.Optimizer):
         return loss
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        if self._net:
-            self._take_parameters()
+        self._take_parameters()
         super().load_state_dict(state_dict)
         for state in self.state.values():  # Torch's copy may share its tensors with the solver that saved them.
             state["history"] = [tensor.clone() for tensor in state["history"]]
 
     def _take_parameters(self) -> None:
-        """Group a `Net`'s parameters by their multipliers, as soon as it has any."""
-        net, iteration = self._net, self.iteration
-        if net and net.multipliers:
-            groups: dict[tuple[float, float], list[Tensor]] = {}
-            for name, (lr_mult, decay_mult, adds_diffs) in net.multipliers.items():
-                blob = net.get_parameter(name)
-                groups.setdefault((lr_mult, decay_mult), []).append(blob)
-                if blob.requires_grad and not adds_diffs and self.settings.iter_size > 1:
-                    blob.register_hook(partial(_forget_diff, blob))
-            self.param_groups.clear()
-            for (lr_mult, decay_mult), blobs in groups.items():
-                self.add_param_group({"params": blobs, "lr_mult": lr_mult, "decay_mult": decay_mult})
-            self._net = None
-        if not self._net:
-            decay_mults = [group["decay_mult"] for group in self.param_groups]
-            self.settings = self._file.settings(decay_mults, net.revision if net else "1.0")
+        """Group a `Net`'s parameters by their multipliers. That happens once, as soon as it has any."""
+        net = self._net
+        if not net or not net.multipliers:
+            return
+        groups: dict[tuple[float, float], list[Tensor]] = {}
+        for name, (lr_mult, decay_mult, adds_diffs) in net.multipliers.items():
+            blob = net.get_parameter(name)
+            groups.setdefault((lr_mult, decay_mult), []).append(blob)
+            if blob.requires_grad and not adds_diffs and self.settings.iter_size > 1:
+                blob.register_hook(partial(_forget_diff, blob))
+        iteration = self.iteration
+        self.param_groups.clear()
+        for (lr_mult, decay_mult), blobs in groups.items():
+            self.add_param_group({"params": blobs, "lr_mult": lr_mult, "decay_mult": decay_mult})
+        self._net = None
+        self._read_settings(net.revision)
         self.iteration = iteration
 
+    def _read_settings(self, revision: str) -> None:
+        """What Caffe refuses in a solver depends on the revision, and on whether any blob decays."""
+        self.settings = self._file.settings([group["decay_mult"] for group in self.param_groups], revision)
+
     def zero_grad(self, set_to_none: bool = True) -> None:
-        if self._net:
-            self._take_parameters()
+        self._take_parameters()
         super().zero_grad(set_to_none)
 
     def __getstate__(self) -> dict[str, Any]:
-        if self._net:
-            self._take_parameters()
+        self._take_parameters()
         return {**super().__getstate__(), "settings": self.settings, "_net": self._net}
 
 

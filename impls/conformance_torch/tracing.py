@@ -1,13 +1,14 @@
 """Records what Torch computes while a callable runs. The harness finds this module through an entry point."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import torch
 from torch.overrides import TorchFunctionMode
 
 from conformance.schema.blobs import Array
+from conformance_torch.observing import float_tensors, in_mode, snapshot
 from conformance_torch.precision import full_float32
 
 
@@ -29,7 +30,7 @@ class Recording(TorchFunctionMode):
 
     def constants_of(self, name: str) -> list[Array]:
         """The arguments after the first of the operator that made a tensor, among which are its weights."""
-        return [_as_array(tensor) for tensor in self._constants.get(name, ())]
+        return [snapshot(tensor) for tensor in self._constants.get(name, ())]
 
     def call(self, port: Callable[..., Any], arrays: Sequence[Array], training: bool) -> Any:
         arguments: list[Any] = list(arrays)
@@ -39,7 +40,7 @@ class Recording(TorchFunctionMode):
                 state = [*port.parameters(), *port.buffers()]
                 like = next((tensor for tensor in state if tensor.is_floating_point()), torch.empty(0))
                 arguments = [torch.from_numpy(values).to(like) for values in arrays]
-                stack.enter_context(_in_mode(port, training))
+                stack.enter_context(in_mode(port, training))
                 self._watch(port, stack)
             stack.enter_context(full_float32())
             with self:
@@ -59,38 +60,12 @@ class Recording(TorchFunctionMode):
 
     def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         result = function(*args, **(kwargs or {}))
-        for value in result if isinstance(result, list | tuple) else [result]:
-            if isinstance(value, torch.Tensor) and value.is_floating_point():
-                operator = getattr(function, "__name__", "tensor")
-                name = f"{operator} {len(self.tensors)}"
-                self.tensors[name] = _as_array(value)
-                self.places[name] = f"{operator} in {self.place}" if self.place else f"a call of {operator}"
-                self.formats.add(str(value.dtype).removeprefix("torch."))
-                others = (*args[1:], *(kwargs or {}).values())
-                self._constants[name] = [each for each in others if isinstance(each, torch.Tensor)]
+        operator = getattr(function, "__name__", "tensor")
+        others = (*args[1:], *(kwargs or {}).values())
+        for value in float_tensors(result):
+            name = f"{operator} {len(self.tensors)}"
+            self.tensors[name] = snapshot(value)
+            self.places[name] = f"{operator} in {self.place}" if self.place else f"a call of {operator}"
+            self.formats.add(str(value.dtype).removeprefix("torch."))
+            self._constants[name] = [each for each in others if isinstance(each, torch.Tensor)]
         return result
-
-
-def _as_array(tensor: torch.Tensor) -> Array:
-    """A copy, since a later operator may work in place."""
-    return tensor.detach().to("cpu", torch.float32, copy=True, memory_format=torch.contiguous_format).numpy()
-
-
-@contextmanager
-def _in_mode(module: torch.nn.Module, training: bool) -> Iterator[None]:
-    """Put a module into a mode, and afterwards back as it was, with the statistics that training has updated.
-
-    A module that is in training mode already keeps its parts as they are, since some may be frozen on purpose.
-    """
-    modes = {part: part.training for part in module.modules()}
-    state = [*module.buffers(), *(weight for weight in module.parameters() if not weight.requires_grad)]
-    saved = [(tensor, tensor.clone()) for tensor in state] if training else []
-    if not (training and module.training):
-        module.train(training)
-    try:
-        yield
-    finally:
-        for part, was_training in modes.items():
-            part.training = was_training
-        for tensor, values in saved:
-            tensor.copy_(values)

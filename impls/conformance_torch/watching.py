@@ -16,20 +16,10 @@ from torch.overrides import TorchFunctionMode
 from conformance.errors import InputError
 from conformance.model.train.recording import Recording
 from conformance.schema.blobs import Array
+from conformance_torch.observing import float_tensors, in_mode, snapshot
 from conformance_torch.precision import full_float32
-from conformance_torch.tracing import _in_mode
 
 _DROPOUTS = (nn.functional.dropout, torch.dropout, torch.dropout_)
-
-
-def _copy(tensor: Tensor) -> Array:
-    dense = tensor.detach().to_dense()
-    return dense.to("cpu", torch.float32, copy=True, memory_format=torch.contiguous_format).numpy()
-
-
-def _floats(values: Any) -> list[Tensor]:
-    several = values if isinstance(values, list | tuple) else [values]
-    return [value for value in several if isinstance(value, Tensor) and value.is_floating_point()]
 
 
 class _Recorder(TorchFunctionMode):
@@ -44,13 +34,14 @@ class _Recorder(TorchFunctionMode):
         kwargs, recording = kwargs or {}, self.recording
         if recording.gradients and not torch.is_grad_enabled():  # This is the update.
             return function(*args, **kwargs)
-        for tensor in [tensor for argument in args for tensor in _floats(argument)]:
-            self.watch(tensor)  # The result of an `autograd.Function` shows only as the next operator's argument.
+        for argument in args:  # The result of an `autograd.Function` shows only as the next operator's argument.
+            for tensor in float_tensors(argument):
+                self.watch(tensor)
         if function in _DROPOUTS and args:
             with _generators_kept(args[:1]):
                 self._keep("mask", function(torch.ones_like(args[0]), *args[1:], **kwargs))
         result = function(*args, **kwargs)
-        for tensor in _floats(result):
+        for tensor in float_tensors(result):
             self._keep(getattr(function, "__name__", "tensor"), tensor)
             self.watch(tensor)
         return result
@@ -61,15 +52,17 @@ class _Recorder(TorchFunctionMode):
             tensor.register_hook(partial(_add, self.recording.diffs, f"diff {len(self._hooked)}"))
 
     def _keep(self, operator: str, tensor: Tensor) -> None:
-        self.recording.tensors[f"{operator} {len(self.recording.tensors)}"] = _copy(tensor)
+        self.recording.tensors[f"{operator} {len(self.recording.tensors)}"] = snapshot(tensor)
 
 
 def _add(sums: dict[str, Array], name: str, diff: Tensor | None) -> None:
+    """Add a diff to the sum of this name."""
     if diff is not None:
-        sums[name] = sums[name] + _copy(diff) if name in sums else _copy(diff)
+        sums[name] = sums[name] + snapshot(diff) if name in sums else snapshot(diff)
 
 
 def _generators_kept(tensors: Sequence[Tensor]) -> Any:
+    """A context after which the random generators of the CPU and of these tensors' GPUs are as they were before."""
     return torch.random.fork_rng(list({tensor.get_device() for tensor in tensors if tensor.is_cuda}))
 
 
@@ -95,10 +88,10 @@ class Watched:
         else:
             self.module = list(module) if hasattr(module, "__iter__") else []
             named = [(f"tensor {index}", tensor) for index, tensor in enumerate(self.module)]
-        return {str(name): tensor for name, tensor in named if isinstance(tensor, Tensor) and _floats(tensor)}
+        return {str(name): tensor for name, tensor in named if isinstance(tensor, Tensor) and float_tensors(tensor)}
 
     def state(self) -> dict[str, Array]:
-        return {name: _copy(tensor) for name, tensor in self._tensors().items()}
+        return {name: snapshot(tensor) for name, tensor in self._tensors().items()}
 
     def trainable(self) -> set[str]:
         return {name for name, tensor in self._tensors().items() if tensor.requires_grad}
@@ -139,16 +132,16 @@ class Watched:
         leaves = {f"input {name}": self.as_tensor(values).requires_grad_() for name, values in inputs.items()}
         outputs: dict[str, Tensor] = {}
         with ExitStack() as stack:
-            for context in torch.no_grad(), _in_mode(self.module, training), _generators_kept(list(leaves.values())):
+            for context in torch.no_grad(), in_mode(self.module, training), _generators_kept(list(leaves.values())):
                 stack.enter_context(context)
             recording = stack.enter_context(self._recording())
             with _Recorder(recording) as recorder:
                 returned = self.module(*(leaf.clone() for leaf in leaves.values()))  # It may work in place.
             if not isinstance(returned, Mapping):
-                returned = {f"output {index}": tensor for index, tensor in enumerate(_floats(returned))}
+                returned = {f"output {index}": tensor for index, tensor in enumerate(float_tensors(returned))}
             for name, tensor in returned.items():
                 if isinstance(tensor, Tensor):
-                    outputs[str(name)], recording.tensors[str(name)] = tensor, _copy(tensor)
+                    outputs[str(name)], recording.tensors[str(name)] = tensor, snapshot(tensor)
                     recorder.watch(tensor)
             recording.outputs += outputs
 

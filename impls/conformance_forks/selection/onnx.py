@@ -72,7 +72,7 @@ def _take_first(
     def area(sides: Value) -> Value:
         return g.ReduceProd(sides, [2], keepdims=0)
 
-    areas, positions = area(high - low), g.Range(0, g.Gather(g.Shape(scores), 1), 1)
+    areas, positions = area(high - low), g.Range(0, scores.size(1), 1)
     passing = scores > float(min_score)
     free, worst = passing, g.constant(0.0)
     taken = passing & ~passing

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 
 from conformance_forks.selection import Suppression
+from conformance_torch.dtypes import wide
 
 _BLOCK = 256  # So many candidates of each group are decided at once.
 
@@ -24,25 +25,25 @@ def suppress(boxes: Tensor, scores: Tensor, settings: Suppression) -> tuple[Tens
 
     `boxes` are (groups, n, 4) as (xmin, ymin, xmax, ymax), and `scores` are (groups, n). Waits for the device.
     """
-    wide = torch.promote_types(boxes.dtype, torch.float32)
-    passing = scores.to(wide) > settings.min_score
+    dtype = wide(boxes)
+    passing = scores.to(dtype) > settings.min_score
     order = scores.masked_fill(~passing, -torch.inf).argsort(dim=1, descending=True, stable=True)
     order = order[:, : int(passing.sum(1).max())][:, : settings.top_k]
-    boxes, passing = boxes.to(wide).take_along_dim(order[..., None], 1), passing.gather(1, order)
-    thresholds = torch.tensor(_thresholds(settings, order.shape[1]), dtype=wide).to(boxes.device)
+    boxes, passing = boxes.to(dtype).take_along_dim(order[..., None], 1), passing.gather(1, order)
+    thresholds = torch.tensor(_thresholds(settings, order.shape[1]), dtype=dtype).to(boxes.device)
 
     kept = torch.zeros_like(passing)
     for start in range(0, order.shape[1], _BLOCK):
         if settings.limit is not None and bool((kept.sum(1) >= settings.limit).all()):
             break
         end = min(start + _BLOCK, order.shape[1])
-        rivals = kept[:, :start].any(0).nonzero()[:, 0]
-        rivals = torch.cat([rivals, torch.arange(start, end, device=boxes.device)])
-        overlap = overlaps(boxes[:, rivals], boxes[:, start:end], settings.pixels)
-        overlap.masked_fill_(rivals[:, None] >= rivals[None, start - end :], -torch.inf)
+        block = torch.arange(start, end, device=boxes.device)
+        suppressors = torch.cat([kept[:, :start].any(0).nonzero()[:, 0], block])  # Those kept so far, and the block.
+        overlap = overlaps(boxes[:, suppressors], boxes[:, start:end], settings.pixels)
+        overlap.masked_fill_(suppressors[:, None] >= block, -torch.inf)
         # A box depends only on those before it, so each round settles at least one more, and a few settle all.
         while True:
-            worst = overlap.masked_fill(~kept[:, rivals, None], -torch.inf).amax(1)
+            worst = overlap.masked_fill(~kept[:, suppressors, None], -torch.inf).amax(1)
             before = (kept.cumsum(1) - kept.long())[:, start:end]
             threshold = thresholds[before.clamp(max=len(thresholds) - 1)]
             decided = passing[:, start:end] & (worst < threshold if settings.inclusive else worst <= threshold)

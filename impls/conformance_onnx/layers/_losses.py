@@ -1,12 +1,19 @@
 """What the losses share."""
 
-from conformance.layers.bvlc._losses import LOG_FLOOR, BatchLoss
+from conformance.layers.bvlc._losses import LOG_FLOOR, BatchLoss, NormalizedLoss
 from conformance_onnx.graph import DOUBLE, Graph, Value
 
 
 def total(values: Value) -> Value:
     """The sum of all values, without the drift of a long float32 sum."""
     return values.cast(DOUBLE).sum().cast()
+
+
+def loss_divisor(g: Graph, layer: NormalizedLoss, counted: Value | None) -> Value | float:
+    """What the summed loss is divided by. `counted` marks the positions that are not ignored, or is None for all."""
+    if layer.normalization == "VALID" and counted is not None:
+        return g.Max(total(counted), 1.0)
+    return float(layer.divisor(layer.positions))
 
 
 def floored(g: Graph, prob: Value) -> Value:

@@ -3,7 +3,7 @@ import numpy as np
 from conformance.layers.bvlc.batch_norm import BatchNorm
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
-from conformance_onnx.layers._moments import Groups
+from conformance_onnx.moments import Groups
 
 
 def build(g: Graph, layer: BatchNorm, bottom: Value, mean_sum: Value, variance_sum: Value, weight: Value) -> Pass:

@@ -1,7 +1,7 @@
 from conformance.layers.bvlc.mvn import MVN
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
-from conformance_onnx.layers._moments import Groups
+from conformance_onnx.moments import Groups
 
 
 def build(g: Graph, layer: MVN, bottom: Value) -> Pass:

@@ -1,7 +1,7 @@
 from conformance.layers.bvlc.reduction import Reduction
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
-from conformance_onnx.layers._moments import reduced
+from conformance_onnx.moments import reduced
 
 _OPERATORS = {"SUM": "ReduceSum", "ASUM": "ReduceL1", "SUMSQ": "ReduceSumSquare", "MEAN": "ReduceMean"}
 

@@ -1,19 +1,17 @@
 from conformance.layers.bvlc.sigmoid_cross_entropy_loss import SigmoidCrossEntropyLoss
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
-from conformance_onnx.layers._losses import total
+from conformance_onnx.layers._losses import loss_divisor, total
 from conformance_onnx.layers._neuron import logistic
 
 
 def build(g: Graph, layer: SigmoidCrossEntropyLoss, logits: Value, target_values: Value) -> Pass:
     targets = target_values.reshape(layer.shapes[0])
-    divisor: Value | float = float(layer.divisor(layer.positions))
     counted = None
     if layer.ignore_label is not None:
         truncated = g.Sign(targets) * g.Floor(g.Abs(targets))
         counted = ~g.Equal(truncated, float(layer.ignore_label))
-        if layer.normalization == "VALID":
-            divisor = g.Max(total(counted), 1.0)
+    divisor = loss_divisor(g, layer, counted)
 
     def masked(values: Value) -> Value:
         return values if counted is None else g.Where(counted, values, 0.0)

@@ -5,7 +5,7 @@ from conformance.layers.tolerance import FLT_MIN
 from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
 from conformance_onnx.layers._classes import class_indices, class_labels, fold
-from conformance_onnx.layers._losses import total
+from conformance_onnx.layers._losses import loss_divisor, total
 from conformance_onnx.layers.softmax import probabilities
 
 
@@ -19,9 +19,7 @@ def build(g: Graph, layer: SoftmaxWithLoss, scores: Value, label_values: Value) 
         own = g.GatherElements(prob, labels, axis=1)
         floored_log = g.Log(g.Where(own < FLT_MIN, FLT_MIN, own))
     losses = g.Where(counted, -floored_log, 0.0)
-    divisor: Value | float = float(layer.divisor(layer.positions))
-    if layer.normalization == "VALID":
-        divisor = g.Max(total(counted), 1.0)
+    divisor = loss_divisor(g, layer, counted)
 
     def backward(weight: Value) -> list[Value]:
         one_hot = g.Equal(class_indices(g, layer), labels).cast()

@@ -7,7 +7,8 @@ blobs if the layer updates them.
 `Layer` keeps one definition for all bottoms with the same number of axes. So `run` may read the parameters from it,
 but nothing that follows from the bottoms' sizes.
 
-No function reads a value back from a GPU unless a shape depends on it.
+No function reads a value back from a GPU unless a shape depends on it. What they share with the forks' layers is in
+`checks`, `dtypes` and `gradients`, one folder up.
 """
 
 from collections.abc import Callable

@@ -5,8 +5,8 @@ import math
 import torch
 from torch import Tensor
 
-from conformance_torch.layers._checks import canonical_axis, check_count, check_word
-from conformance_torch.layers._precision import cast
+from conformance_torch.checks import canonical_axis, check_count, check_word
+from conformance_torch.dtypes import cast
 
 LOG_FLOOR = 1e-20  # The least probability that InfogainLoss and MultinomialLogisticLoss take the logarithm of.
 

@@ -3,7 +3,7 @@
 from torch import Tensor
 
 from conformance.errors import Rejected
-from conformance_torch.layers._checks import canonical_axis, check_shape
+from conformance_torch.checks import canonical_axis, check_shape
 
 
 def aligned(operand: Tensor, bottom: Tensor, axis: int) -> Tensor:

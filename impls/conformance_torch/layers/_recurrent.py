@@ -1,4 +1,4 @@
-"""The checks and the walk through time that RNN and LSTM share."""
+"""The checks and the loop over time that RNN and LSTM share."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from conformance.errors import Rejected
-from conformance_torch.layers._checks import check_axis_count, check_shape
+from conformance_torch.checks import check_axis_count, check_shape
 
 
 def check_inputs(

@@ -8,7 +8,7 @@ import math
 import torch
 from torch import Tensor, nn
 
-from conformance_torch.layers._precision import wide
+from conformance_torch.dtypes import wide
 
 
 def readable(x: Tensor) -> bool:

@@ -3,9 +3,9 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.accuracy import Accuracy
-from conformance_torch.layers._checks import check_word
+from conformance_torch.checks import check_word
+from conformance_torch.dtypes import cast, wide
 from conformance_torch.layers._classes import by_position
-from conformance_torch.layers._precision import cast, wide
 
 
 def accuracy(

@@ -3,7 +3,7 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.arg_max import ArgMax
-from conformance_torch.layers._checks import canonical_axis, check_axis_count
+from conformance_torch.checks import canonical_axis, check_axis_count
 from conformance_torch.layers._values import readable
 
 

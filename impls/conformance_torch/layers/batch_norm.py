@@ -5,9 +5,9 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from conformance.layers.bvlc.batch_norm import BatchNorm
-from conformance_torch.layers._checks import check_axis_count, check_shape
+from conformance_torch.checks import check_axis_count, check_shape
+from conformance_torch.dtypes import cast, wide, widened
 from conformance_torch.layers._moments import plus_eps
-from conformance_torch.layers._precision import cast, wide, widened
 from conformance_torch.layers.scale import scale
 
 

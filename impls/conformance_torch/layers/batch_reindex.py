@@ -1,7 +1,7 @@
 from torch import Tensor
 
 from conformance.layers.bvlc.batch_reindex import BatchReindex
-from conformance_torch.layers._checks import check_axis_count
+from conformance_torch.checks import check_axis_count
 
 
 def batch_reindex(bottom: Tensor, indices: Tensor) -> Tensor:

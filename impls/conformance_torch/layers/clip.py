@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 
 from conformance.layers.bvlc.clip import Clip
-from conformance_torch.layers._gradients import with_gradient
+from conformance_torch.dtypes import cast, single, widened
+from conformance_torch.gradients import with_gradient
 from conformance_torch.layers._neuron import mask
-from conformance_torch.layers._precision import cast, single, widened
 
 
 def clip(x: Tensor, min: float, max: float) -> Tensor:

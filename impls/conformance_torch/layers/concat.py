@@ -3,7 +3,7 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.concat import Concat
-from conformance_torch.layers._checks import canonical_axis
+from conformance_torch.checks import canonical_axis
 
 
 def concat(*bottoms: Tensor, axis: int = 1) -> Tensor:

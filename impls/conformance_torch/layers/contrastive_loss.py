@@ -5,9 +5,9 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.contrastive_loss import ContrastiveLoss
-from conformance_torch.layers._checks import check_axis_count, check_count, check_same_batch
-from conformance_torch.layers._gradients import with_gradient
-from conformance_torch.layers._precision import cast, widened
+from conformance_torch.checks import check_axis_count, check_count, check_same_batch
+from conformance_torch.dtypes import cast, widened
+from conformance_torch.gradients import with_gradient
 
 DISTANCE_GUARD = 1e-4
 

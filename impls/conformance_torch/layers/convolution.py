@@ -5,7 +5,8 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.convolution import Convolution
-from conformance_torch.layers._checks import canonical_axis, check_axis_count, check_shape
+from conformance_torch.checks import canonical_axis, check_axis_count, check_shape
+from conformance_torch.gradients import needs_gradient
 from conformance_torch.layers._convolution import (
     Kernel,
     Sizes,
@@ -19,7 +20,6 @@ from conformance_torch.layers._convolution import (
     spreads_nan_in_bfloat16,
     weight_diff,
 )
-from conformance_torch.layers._gradients import needs_gradient
 
 
 def convolution(
@@ -32,7 +32,11 @@ def convolution(
     group: int = 1,
     axis: int = 1,
 ) -> Tensor:
-    """Caffe's Convolution over all axes after `axis`. `weight` is (outputs, channels / group, *kernel)."""
+    """Caffe's Convolution over all axes after `axis`. `weight` is (outputs, channels / group, *kernel).
+
+    It is `correlate` on the padded bottom. Only NaN and infinities need the two detours, which the functions
+    `spreads_nan_in_bfloat16` and `spread` explain.
+    """
     axis = canonical_axis(axis, bottom)
     rank, channels = bottom.dim() - axis - 1, bottom.shape[axis]
     check_axis_count("weight", weight, rank + 2, rank + 2)

@@ -4,7 +4,7 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.crop import Crop
-from conformance_torch.layers._checks import canonical_axis, check_axis_count
+from conformance_torch.checks import canonical_axis, check_axis_count
 
 
 def crop(bottom: Tensor, reference: Tensor, axis: int = 2, offset: int | Sequence[int] = 0) -> Tensor:

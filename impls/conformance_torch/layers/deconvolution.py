@@ -6,7 +6,8 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.deconvolution import Deconvolution
-from conformance_torch.layers._checks import canonical_axis, check_axis_count, check_shape
+from conformance_torch.checks import canonical_axis, check_axis_count, check_shape
+from conformance_torch.gradients import with_gradient
 from conformance_torch.layers._convolution import (
     Kernel,
     Sizes,
@@ -20,7 +21,6 @@ from conformance_torch.layers._convolution import (
     spreads_nan_in_bfloat16,
     weight_diff,
 )
-from conformance_torch.layers._gradients import with_gradient
 
 
 def deconvolution(

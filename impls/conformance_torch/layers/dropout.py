@@ -5,7 +5,7 @@ from torch.nn import functional
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.dropout import Dropout
-from conformance_torch.layers._checks import check_word
+from conformance_torch.checks import check_word
 
 
 def dropout(x: Tensor, dropout_ratio: float = 0.5, phase: str = "TEST") -> Tensor:

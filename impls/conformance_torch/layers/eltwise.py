@@ -6,8 +6,8 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.eltwise import Eltwise
-from conformance_torch.layers._checks import check_shape, check_word
-from conformance_torch.layers._gradients import needs_gradient, with_gradient
+from conformance_torch.checks import check_shape, check_word
+from conformance_torch.gradients import needs_gradient, with_gradient
 
 
 def eltwise(

@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from conformance.layers.bvlc.elu import ELU
-from conformance_torch.layers._gradients import with_gradient
+from conformance_torch.gradients import with_gradient
 
 
 def elu(x: Tensor, alpha: float = 1.0) -> Tensor:

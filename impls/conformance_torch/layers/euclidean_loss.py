@@ -2,8 +2,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from conformance.layers.bvlc.euclidean_loss import EuclideanLoss
-from conformance_torch.layers._checks import check_axis_count, check_count, check_same_batch
-from conformance_torch.layers._precision import cast, wide, widened
+from conformance_torch.checks import check_axis_count, check_count, check_same_batch
+from conformance_torch.dtypes import cast, wide, widened
 
 
 def euclidean_loss(first: Tensor, second: Tensor) -> Tensor:

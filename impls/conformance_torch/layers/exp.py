@@ -3,8 +3,8 @@ import math
 from torch import Tensor
 
 from conformance.layers.bvlc.exp import Exp
+from conformance_torch.dtypes import cast, single, widened
 from conformance_torch.layers._neuron import affine, log_of_base
-from conformance_torch.layers._precision import cast, single, widened
 
 
 def exp(x: Tensor, base: float = -1.0, scale: float = 1.0, shift: float = 0.0) -> Tensor:

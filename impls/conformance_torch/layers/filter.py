@@ -2,7 +2,7 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.filter import Filter
-from conformance_torch.layers._checks import check_count, check_same_batch
+from conformance_torch.checks import check_count, check_same_batch
 
 
 def filter(*bottoms: Tensor, selector: Tensor) -> list[Tensor]:

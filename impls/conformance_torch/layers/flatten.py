@@ -4,7 +4,7 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.flatten import Flatten
-from conformance_torch.layers._checks import canonical_axis
+from conformance_torch.checks import canonical_axis
 
 
 def flatten(bottom: Tensor, axis: int = 1, end_axis: int = -1) -> Tensor:

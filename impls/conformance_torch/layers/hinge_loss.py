@@ -2,8 +2,8 @@ import torch
 from torch import Tensor
 
 from conformance.layers.bvlc.hinge_loss import HingeLoss
-from conformance_torch.layers._checks import check_axis_count, check_same_batch, check_word
-from conformance_torch.layers._precision import cast, widened
+from conformance_torch.checks import check_axis_count, check_same_batch, check_word
+from conformance_torch.dtypes import cast, widened
 
 
 def hinge_loss(scores: Tensor, labels: Tensor, norm: str = "L1") -> Tensor:

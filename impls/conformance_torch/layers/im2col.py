@@ -2,7 +2,7 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.im2col import Im2col
-from conformance_torch.layers._checks import canonical_axis
+from conformance_torch.checks import canonical_axis
 from conformance_torch.layers._convolution import Sizes, as_items, checked_kernel, padded, positions, to_columns
 
 

@@ -4,10 +4,10 @@ import torch
 from torch import Tensor
 
 from conformance.layers.bvlc.infogain_loss import InfogainLoss
-from conformance_torch.layers._checks import check_count, check_same_batch
+from conformance_torch.checks import check_count, check_same_batch
+from conformance_torch.dtypes import cast, widened
+from conformance_torch.gradients import with_gradient
 from conformance_torch.layers._classes import LOG_FLOOR, by_position, loss_divisor
-from conformance_torch.layers._gradients import with_gradient
-from conformance_torch.layers._precision import cast, widened
 
 
 def infogain_loss(

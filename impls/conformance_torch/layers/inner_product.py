@@ -2,7 +2,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from conformance.layers.bvlc.inner_product import InnerProduct
-from conformance_torch.layers._checks import canonical_axis, check_axis_count, check_shape
+from conformance_torch.checks import canonical_axis, check_axis_count, check_shape
 
 
 def inner_product(

@@ -2,8 +2,8 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.log import Log
+from conformance_torch.dtypes import cast, single, widened
 from conformance_torch.layers._neuron import affine, log_of_base
-from conformance_torch.layers._precision import cast, single, widened
 
 
 def log(x: Tensor, base: float = -1.0, scale: float = 1.0, shift: float = 0.0) -> Tensor:

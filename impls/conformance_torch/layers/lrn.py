@@ -3,8 +3,8 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.lrn import LRN
-from conformance_torch.layers._checks import check_axis_count, check_word
-from conformance_torch.layers._precision import cast, widened
+from conformance_torch.checks import check_axis_count, check_word
+from conformance_torch.dtypes import cast, widened
 
 
 def lrn(

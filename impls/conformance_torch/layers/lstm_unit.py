@@ -2,9 +2,9 @@ import torch
 from torch import Tensor
 
 from conformance.layers.bvlc.lstm_unit import LSTMUnit
-from conformance_torch.layers._checks import check_axis_count, check_shape
-from conformance_torch.layers._gradients import with_gradient
-from conformance_torch.layers._precision import cast
+from conformance_torch.checks import check_axis_count, check_shape
+from conformance_torch.dtypes import cast
+from conformance_torch.gradients import with_gradient
 
 
 def lstm_unit(cell: Tensor, gates: Tensor, cont: Tensor) -> tuple[Tensor, Tensor]:

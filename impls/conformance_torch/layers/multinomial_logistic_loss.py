@@ -2,10 +2,10 @@ import torch
 from torch import Tensor
 
 from conformance.layers.bvlc.multinomial_logistic_loss import MultinomialLogisticLoss
-from conformance_torch.layers._checks import check_axis_count, check_count, check_same_batch
+from conformance_torch.checks import check_axis_count, check_count, check_same_batch
+from conformance_torch.dtypes import cast, widened
+from conformance_torch.gradients import straight_through
 from conformance_torch.layers._classes import LOG_FLOOR
-from conformance_torch.layers._gradients import straight_through
-from conformance_torch.layers._precision import cast, widened
 
 
 def multinomial_logistic_loss(prob: Tensor, labels: Tensor) -> Tensor:

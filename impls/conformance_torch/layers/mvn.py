@@ -5,10 +5,10 @@ import torch
 from torch import Tensor
 
 from conformance.layers.bvlc.mvn import MVN
-from conformance_torch.layers._checks import check_axis_count
-from conformance_torch.layers._gradients import needs_gradient
+from conformance_torch.checks import check_axis_count
+from conformance_torch.dtypes import cast, widened
+from conformance_torch.gradients import needs_gradient
 from conformance_torch.layers._moments import plus_eps
-from conformance_torch.layers._precision import cast, widened
 
 
 def mvn(bottom: Tensor, normalize_variance: bool = True, across_channels: bool = False, eps: float = 1e-9) -> Tensor:

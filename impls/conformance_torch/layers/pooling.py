@@ -7,9 +7,9 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.pooling import Pooling
-from conformance_torch.layers._checks import check_axis_count, check_word
-from conformance_torch.layers._gradients import straight_through
-from conformance_torch.layers._precision import FLT_MAX
+from conformance_torch.checks import check_axis_count, check_word
+from conformance_torch.dtypes import FLT_MAX
+from conformance_torch.gradients import straight_through
 
 Pair = int | tuple[int, int]
 

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 
 from conformance.layers.bvlc.power import Power
-from conformance_torch.layers._gradients import with_gradient
+from conformance_torch.dtypes import cast, single, widened
+from conformance_torch.gradients import with_gradient
 from conformance_torch.layers._neuron import affine
-from conformance_torch.layers._precision import cast, single, widened
 
 
 def power(x: Tensor, power: float = 1.0, scale: float = 1.0, shift: float = 0.0) -> Tensor:

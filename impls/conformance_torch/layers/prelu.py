@@ -2,10 +2,10 @@ import torch
 from torch import Tensor
 
 from conformance.layers.bvlc.prelu import PReLU
-from conformance_torch.layers._checks import check_axis_count, check_shape
-from conformance_torch.layers._gradients import with_gradient
+from conformance_torch.checks import check_axis_count, check_shape
+from conformance_torch.dtypes import cast
+from conformance_torch.gradients import with_gradient
 from conformance_torch.layers._neuron import mask
-from conformance_torch.layers._precision import cast
 from conformance_torch.layers._values import known_finite
 
 

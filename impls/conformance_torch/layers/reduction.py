@@ -1,8 +1,8 @@
 from torch import Tensor
 
 from conformance.layers.bvlc.reduction import Reduction
-from conformance_torch.layers._checks import canonical_axis, check_word
-from conformance_torch.layers._precision import cast, widened
+from conformance_torch.checks import canonical_axis, check_word
+from conformance_torch.dtypes import cast, widened
 
 
 def reduction(bottom: Tensor, operation: str = "SUM", axis: int = 0, coeff: float = 1.0) -> Tensor:

@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from conformance.layers.bvlc.relu import ReLU
-from conformance_torch.layers._gradients import needs_gradient, with_gradient
+from conformance_torch.gradients import needs_gradient, with_gradient
 from conformance_torch.layers._neuron import mask
 from conformance_torch.layers._values import known_finite
 
@@ -18,7 +18,8 @@ def relu(x: Tensor, negative_slope: float = 0.0) -> Tensor:
     Unlike Torch's, it gives NaN for -inf at slope 0, and no gradient to NaN.
     """
     # With a finite slope, `leaky_relu` differs only in its gradient at NaN, which is the slope.
-    if math.isfinite(negative_slope) and (negative_slope == 0 or not needs_gradient(x) or known_finite(x)):
+    nan_is_harmless = negative_slope == 0 or not needs_gradient(x) or known_finite(x)
+    if math.isfinite(negative_slope) and nan_is_harmless:
         return functional.leaky_relu(x, negative_slope)
 
     def forward(x: Tensor) -> Tensor:

@@ -5,7 +5,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from conformance.layers.bvlc.rnn import RNN
-from conformance_torch.layers._checks import check_shape
+from conformance_torch.checks import check_shape
 from conformance_torch.layers._recurrent import check_inputs, unroll
 
 

@@ -1,7 +1,7 @@
 from torch import Tensor
 
 from conformance.layers.bvlc.scale import Scale
-from conformance_torch.layers._checks import canonical_axis, check_shape
+from conformance_torch.checks import canonical_axis, check_shape
 from conformance_torch.layers._operand import aligned
 
 

@@ -2,11 +2,11 @@ import torch
 from torch import Tensor
 
 from conformance.layers.bvlc.sigmoid_cross_entropy_loss import SigmoidCrossEntropyLoss
-from conformance_torch.layers._checks import check_count, check_same_batch
+from conformance_torch.checks import check_count, check_same_batch
+from conformance_torch.dtypes import cast, single, widened
+from conformance_torch.gradients import with_gradient
 from conformance_torch.layers._classes import loss_divisor
-from conformance_torch.layers._gradients import with_gradient
 from conformance_torch.layers._neuron import mask
-from conformance_torch.layers._precision import cast, single, widened
 
 
 def sigmoid_cross_entropy_loss(

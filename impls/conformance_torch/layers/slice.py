@@ -4,7 +4,7 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.slice import Slice
-from conformance_torch.layers._checks import canonical_axis
+from conformance_torch.checks import canonical_axis
 
 
 def slice(bottom: Tensor, tops: int | None = None, axis: int = 1, slice_point: Sequence[int] = ()) -> list[Tensor]:

@@ -2,7 +2,7 @@ import torch
 from torch import Tensor
 
 from conformance.layers.bvlc.softmax import Softmax
-from conformance_torch.layers._checks import canonical_axis
+from conformance_torch.checks import canonical_axis
 
 
 def softmax(scores: Tensor, axis: int = 1) -> Tensor:

@@ -7,10 +7,10 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from conformance.layers.bvlc.softmax_with_loss import SoftmaxWithLoss
-from conformance_torch.layers._checks import check_same_batch
+from conformance_torch.checks import check_same_batch
+from conformance_torch.dtypes import cast, wide, widened
+from conformance_torch.gradients import with_gradient
 from conformance_torch.layers._classes import by_position, loss_divisor
-from conformance_torch.layers._gradients import with_gradient
-from conformance_torch.layers._precision import cast, wide, widened
 
 LARGEST_LOSS = 126 * math.log(2)  # Caffe takes the logarithm of at least FLT_MIN, which is 2 ^ -126.
 NO_LABEL = -(2**62)  # `cross_entropy` always ignores some label.

@@ -10,7 +10,8 @@ from torch import Tensor
 from conformance.errors import Rejected
 from conformance.layers.bvlc.solver import Solver
 from conformance.layers.solver_settings import POLICIES, TYPES, SolverSettings
-from conformance_torch.layers._checks import check_word
+from conformance_torch.checks import check_word
+from conformance_torch.dtypes import wide, widened
 
 
 def learning_rate(s: SolverSettings, iteration: int) -> float:
@@ -24,10 +25,11 @@ def learning_rate(s: SolverSettings, iteration: int) -> float:
         case "inv":
             return s.base_lr * math.pow(1 + s.gamma * iteration, -s.power)
         case "multistep":
-            drops, earliest = 0, 0
+            drops, due = 0, -1
             for value in s.stepvalue:  # In the given order, and at most one an iteration.
-                earliest = max(value, earliest) + 1
-                drops += iteration >= earliest - 1
+                due = max(value, due + 1)
+                if iteration >= due:
+                    drops += 1
             return s.base_lr * math.pow(s.gamma, drops)
         case "poly":
             if iteration > s.max_iter:
@@ -72,7 +74,8 @@ def update(
         alike[lr_mult, decay_mult].append((blob, diff, *kept))
     for (lr_mult, decay_mult), rows in alike.items():
         # On a CPU a blob at a time is faster, since it stays in the cache from one operation to the next.
-        for group in [[row] for row in rows] if rows[0][0].is_cpu else [rows]:
+        groups = [[row] for row in rows] if rows[0][0].is_cpu else [rows]
+        for group in groups:
             w, g, *kept_lists = map(list, zip(*group))
             if decay := s.weight_decay * decay_mult:
                 check_word("regularization_type", s.regularization_type, ("L1", "L2"))
@@ -83,7 +86,7 @@ def update(
 
 def _norm(diff: Tensor) -> Tensor:
     """By `sum`, which adds in a tree. On a CPU `vector_norm` does not, and loses digits over a large blob."""
-    return diff.to(torch.promote_types(diff.dtype, torch.float32)).square().sum().sqrt()
+    return widened(diff).square().sum().sqrt()
 
 
 def _step(
@@ -133,8 +136,8 @@ def _root_plus(squares: list[Tensor], delta: float) -> list[Tensor]:
 
 def run(layer: Solver, *tensors: Tensor) -> list[Tensor]:
     """16-bit blobs are trained in float32, as mixed precision does: delta and the squared diffs would underflow."""
-    wide = [tensor.to(torch.promote_types(tensor.dtype, torch.float32), copy=True) for tensor in tensors]
-    runs, blobs = wide[: layer.top_count], wide[layer.top_count :]
+    copies = [tensor.to(wide(tensor), copy=True) for tensor in tensors]
+    runs, blobs = copies[: layer.top_count], copies[layer.top_count :]
     history = [new_history(layer.settings, blob) for blob in blobs]
     tops = [torch.empty_like(diffs) for diffs in tensors[: layer.top_count]]
     for iteration, diffs in enumerate(zip(*runs)):

@@ -3,7 +3,7 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.spp import SPP
-from conformance_torch.layers._checks import check_axis_count
+from conformance_torch.checks import check_axis_count
 from conformance_torch.layers.pooling import pooling
 
 

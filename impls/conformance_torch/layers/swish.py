@@ -2,7 +2,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from conformance.layers.bvlc.swish import Swish
-from conformance_torch.layers._precision import widened
+from conformance_torch.dtypes import widened
 
 
 def swish(x: Tensor, beta: float = 1.0) -> Tensor:

@@ -1,7 +1,7 @@
 from torch import Tensor
 
 from conformance.layers.bvlc.threshold import Threshold
-from conformance_torch.layers._precision import single, widened
+from conformance_torch.dtypes import single, widened
 
 
 def threshold(x: Tensor, threshold: float = 0.0) -> Tensor:

@@ -4,7 +4,7 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance.layers.bvlc.tile import Tile
-from conformance_torch.layers._checks import canonical_axis
+from conformance_torch.checks import canonical_axis
 
 
 def tile(bottom: Tensor, tiles: int, axis: int = 1) -> Tensor:

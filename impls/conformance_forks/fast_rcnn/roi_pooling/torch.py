@@ -6,6 +6,7 @@ from torch import Tensor
 from conformance.errors import Rejected
 from conformance.layers.tolerance import FLT_MAX
 from conformance_forks.fast_rcnn.roi_pooling.definition import ROIPooling
+from conformance_torch.checks import legacy_shape
 
 _CHANNELS = 32  # So many channels have their tables in memory at once.
 
@@ -50,9 +51,9 @@ def roi_pooling(x: Tensor, rois: Tensor, pooled_h: int, pooled_w: int, spatial_s
     Each bin is the maximum of four overlapping rectangles, whose sides are powers of two. The fork has no gradient on
     the CPU, so autograd's is not checked against it.
     """
-    if min(pooled_h, pooled_w) < 1 or x.dim() > 4 or math.prod(rois.shape[1:]) < 5:
-        raise Rejected("roi_pooling takes up to four axes, five values for each region, and positive pooled sizes")
-    x = x.reshape((*x.shape, 1, 1, 1, 1)[:4])
+    if min(pooled_h, pooled_w) < 1 or math.prod(rois.shape[1:]) < 5:
+        raise Rejected("roi_pooling takes five values for each region, and positive pooled sizes")
+    x = x.reshape(legacy_shape(x))
     height, width = x.shape[2:]
     rois = rois.detach().flatten(1).float()
     xmin, ymin, xmax, ymax = round_away(rois[:, 1:5] * spatial_scale).long().unbind(1)

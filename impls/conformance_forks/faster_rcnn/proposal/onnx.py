@@ -11,7 +11,7 @@ from conformance_onnx.layers import Pass
 def build(g: Graph, layer: ProposalLayer, scores: Value, deltas: Value, im_info: Value, *unread: Value) -> Pass:
     count = 3 * len(layer.scales)
     sides = np.kron([[23, 12], [16, 16], [11, 22]], np.array(layer.scales)[:, None]).astype(np.float32)
-    rows, columns = (g.Range(0, g.Gather(g.Shape(scores), axis), 1).cast() for axis in (2, 3))
+    rows, columns = (g.Range(0, scores.size(axis), 1).cast() for axis in (2, 3))
     cells = g.Unsqueeze(rows, [1, 2]) * [0.0, 1.0] + g.Unsqueeze(columns, [1]) * [1.0, 0.0]
     moves = g.Transpose(deltas, perm=[0, 2, 3, 1]).reshape([-1, count, 4])
     shifts, growths = g.nodes("Split", 2, moves, axis=2, num_outputs=2)

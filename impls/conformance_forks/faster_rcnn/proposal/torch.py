@@ -8,6 +8,7 @@ from conformance.errors import Rejected
 from conformance_forks.faster_rcnn.proposal.definition import MIN_SIZE, SUPPRESSIONS, ProposalLayer
 from conformance_forks.selection import Suppression
 from conformance_forks.selection.torch import suppress
+from conformance_torch.dtypes import wide
 
 
 def proposal(
@@ -24,15 +25,15 @@ def proposal(
     if len(cells) != 2 or scores.shape[:2] != (1, 2 * count) or deltas.shape != (1, 4 * count, *cells):
         shapes = f"{tuple(scores.shape)} and {tuple(deltas.shape)}"
         raise Rejected(f"scores and deltas of the shapes {shapes} do not fit one image with {count} anchors a cell")
-    wide = torch.promote_types(deltas.dtype, torch.float32)
-    moves = deltas.detach()[0].permute(1, 2, 0).unflatten(2, (count, 4)).to(wide)
+    dtype = wide(deltas)
+    moves = deltas.detach()[0].permute(1, 2, 0).unflatten(2, (count, 4)).to(dtype)
     bases = ((23, 12), (16, 16), (11, 22))
-    sides = torch.tensor([[w * scale, h * scale] for w, h in bases for scale in scales], dtype=wide).to(moves.device)
-    down, across = (torch.arange(size, dtype=wide, device=moves.device) * feat_stride + 8 for size in cells)
+    sides = torch.tensor([[w * scale, h * scale] for w, h in bases for scale in scales], dtype=dtype).to(moves.device)
+    down, across = (torch.arange(size, dtype=dtype, device=moves.device) * feat_stride + 8 for size in cells)
     centres = torch.stack(torch.meshgrid(across, down, indexing="xy"), 2)[:, :, None] + moves[..., :2] * sides
     half = moves[..., 2:].exp() * sides / 2
 
-    height, width, scale = im_info.detach()[0, :3].to(wide).unbind()
+    height, width, scale = im_info.detach()[0, :3].to(dtype).unbind()
     last = torch.stack([width, height]) - 1
     low, high = (ends.reshape(-1, 2).minimum(last).clamp(min=0) for ends in (centres - half, centres + half))
     objects = scores.detach()[0, count:].permute(1, 2, 0).flatten()

@@ -19,7 +19,7 @@ def _rounded(g: Graph, values: Value) -> Value:
 
 def _indices(g: Graph, x: Value, axis: int) -> Value:
     """The numbers along an axis, as a column."""
-    return g.Unsqueeze(g.Range(0, g.Gather(g.Shape(x), axis), 1).cast(), [1])
+    return g.Unsqueeze(g.Range(0, x.size(axis), 1).cast(), [1])
 
 
 def _members(g: Graph, layer: PSROIPooling, low: Value, high: Value, cells: Value) -> Value:

@@ -10,6 +10,8 @@ from torch import Tensor
 from conformance.errors import Rejected
 from conformance_forks.fast_rcnn.roi_pooling.torch import round_away
 from conformance_forks.intel.psroi_pooling.definition import PSROIPooling
+from conformance_torch.checks import legacy_shape
+from conformance_torch.dtypes import wide
 
 
 def _members(start: Tensor, end: Tensor, bins: int, size: int) -> Tensor:
@@ -47,8 +49,8 @@ def psroi_pooling(x: Tensor, rois: Tensor, spatial_scale: float, output_dim: int
 
     No size depends on the regions' values. One that names no image of the batch gives zeros.
     """
-    items, channels, height, width = (*x.shape, 1, 1, 1, 1)[:4]
-    if x.dim() > 4 or min(output_dim, group_size) < 1 or channels != output_dim * group_size**2:
+    items, channels, height, width = legacy_shape(x)
+    if min(output_dim, group_size) < 1 or channels != output_dim * group_size**2:
         raise Rejected(f"output_dim {output_dim} and group_size {group_size} do not fit the shape {tuple(x.shape)}")
     if math.prod(rois.shape[1:]) < 5:
         raise Rejected(f"each region needs five values, which the shape {tuple(rois.shape)} does not hold")
@@ -60,9 +62,9 @@ def psroi_pooling(x: Tensor, rois: Tensor, spatial_scale: float, output_dim: int
     is_its_image = torch.arange(items, device=x.device)[:, None] == rois[:, 0].long()
     rows = is_its_image[:, None, None, None, None] & rows[:, None]
 
-    wide = torch.promote_types(x.dtype, torch.float32)
-    maps = x.to(wide).reshape(items, output_dim, group_size, group_size, height, width)
-    sums = _BinSums.apply(maps, rows.to(wide), columns.to(wide))
+    dtype = wide(x)
+    maps = x.to(dtype).reshape(items, output_dim, group_size, group_size, height, width)
+    sums = _BinSums.apply(maps, rows.to(dtype), columns.to(dtype))
     return (sums / areas).permute(3, 0, 1, 2).to(x.dtype).contiguous()
 
 

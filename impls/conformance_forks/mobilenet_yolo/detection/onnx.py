@@ -22,7 +22,7 @@ def decode(g: Graph, layer: Detector, images: Sequence[Value]) -> tuple[Value, V
         if shape[1] > layer.boxes * depth:
             image = g.Slice(image, [0], [layer.boxes * depth], [1])
         logits = g.Transpose(image, perm=[0, 2, 3, 1]).reshape([0, -1, layer.boxes, depth])
-        rows, columns = (g.Range(0, g.Gather(g.Shape(image), axis), 1).cast() for axis in (2, 3))
+        rows, columns = (g.Range(0, image.size(axis), 1).cast() for axis in (2, 3))
         cells = g.Unsqueeze(rows, [1, 2]) * [0.0, 1.0] + g.Unsqueeze(columns, [1]) * [1.0, 0.0]
         grid = g.Gather(g.Shape(image), [3, 2]).cast()
         centres = (cells.reshape([-1, 1, 2]) + g.Sigmoid(g.Slice(logits, [0], [2], [3]))) / grid
@@ -42,7 +42,7 @@ def kept_of(g: Graph, layer: Detector, boxes: Value, scores: Value) -> Value:
 def top_of(g: Graph, boxes: Value, labels: Value, scores: Value, image: Value) -> Value:
     """The rows of the kept boxes, whose labels and scores are columns. Without any, a row of -1 for each image."""
     rows = g.Concat(scores * 0.0, labels.cast() + 1.0, scores, boxes, axis=1)
-    fillers = g.Where(g.Equal(g.Gather(g.Shape(rows), 0), 0), g.Gather(g.Shape(image), 0), 0)
+    fillers = g.Where(g.Equal(rows.size(0), 0), image.size(0), 0)
     numbers = g.Unsqueeze(g.Range(0, fillers, 1).cast(), [1])
     nothing = numbers * [1.0, 0, 0, 0, 0, 0, 0] + [0.0, -1, -1, -1, -1, -1, -1]
     return g.Unsqueeze(g.Concat(rows, nothing, axis=0), [0, 1])

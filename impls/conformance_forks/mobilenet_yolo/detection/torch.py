@@ -7,13 +7,13 @@ from conformance.errors import Rejected
 from conformance_forks.mobilenet_yolo.detection.definition import Head
 from conformance_forks.selection import Suppression
 from conformance_forks.selection.torch import suppress
+from conformance_torch.checks import legacy_shape
+from conformance_torch.dtypes import widened
 
 
 def as_image(bottom: Tensor) -> Tensor:
     """The bottom with four axes, in at least float32 and without its gradient."""
-    if bottom.dim() > 4:
-        raise Rejected(f"a bottom of shape {tuple(bottom.shape)} has more than four axes")
-    return bottom.detach().reshape((*bottom.shape, 1, 1, 1, 1)[:4]).to(torch.promote_types(bottom.dtype, torch.float32))
+    return widened(bottom.detach().reshape(legacy_shape(bottom)))
 
 
 def decode(image: Tensor, head: Head, classes: int, depth: int) -> Tensor:

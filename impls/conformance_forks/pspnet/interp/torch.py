@@ -3,6 +3,7 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance_forks.pspnet.interp.definition import Interp
+from conformance_torch.dtypes import widened
 
 
 def interp(
@@ -31,8 +32,7 @@ def interp(
     if size[0] == height and size[1] == width:
         return image.clone()
     # In 16 bits Torch would round the weights, and add up the gradient in that type.
-    wide = image.float() if image.element_size() < 4 else image
-    return F.interpolate(wide, size, mode="bilinear", align_corners=True).to(bottom.dtype)
+    return F.interpolate(widened(image), size, mode="bilinear", align_corners=True).to(bottom.dtype)
 
 
 def run(layer: Interp, bottom: Tensor) -> list[Tensor]:

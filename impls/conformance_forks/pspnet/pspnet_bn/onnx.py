@@ -3,39 +3,25 @@ import math
 from conformance.schema.blobs import Shape
 from conformance_forks.pspnet.interp.onnx import with_four_axes
 from conformance_forks.pspnet.pspnet_bn.definition import BN
-from conformance_onnx.graph import DOUBLE, Graph, Value
+from conformance_onnx.graph import Graph, Value
 from conformance_onnx.layers import Pass
+from conformance_onnx.moments import Groups, reduced
 
-_MAX_FLOAT32_TERMS = 1024
 
-
-class PerChannel:
+class PerChannel(Groups):
     """Sums and means over each channel of values that have a given shape of four axes."""
 
     def __init__(self, g: Graph, shape: Shape) -> None:
-        self.g, self.count = g, math.prod(shape) // shape[1]
-
-    def _reduced(self, op: str, values: Value) -> Value:
-        """A runtime may sum from left to right, which drifts in float32."""
-        if self.count <= _MAX_FLOAT32_TERMS and not self.g.dynamic:
-            return self.g.node(op, values, [0, 2, 3])
-        return self.g.node(op, values.cast(DOUBLE), [0, 2, 3]).cast()
+        super().__init__(g, [0, 2, 3], math.prod(shape) // shape[1])
 
     def sum(self, values: Value) -> Value:
-        return self._reduced("ReduceSum", values)
-
-    def mean(self, values: Value) -> Value:
-        return self._reduced("ReduceMean", values)
+        return reduced(self.g, "ReduceSum", values, self.axes, self.count)
 
     def statistics(self, values: Value) -> tuple[Value, Value]:
         """The mean and the biased variance."""
         mean = self.mean(values)
         centred = values - mean
         return mean, self.mean(centred * centred)
-
-    def batch_gradient(self, normalized: Value, diff: Value, deviation: Value) -> Value:
-        """The bottom's diff from that of values which were normalised by their own statistics."""
-        return (diff - self.mean(diff) - normalized * self.mean(diff * normalized)) / deviation
 
 
 def build(g: Graph, layer: BN, bottom: Value, slope: Value, bias: Value, mean: Value, variance: Value) -> Pass:
@@ -59,7 +45,7 @@ def build(g: Graph, layer: BN, bottom: Value, slope: Value, bias: Value, mean: V
         dy = with_four_axes(diff, rank)
         if layer.frozen:
             return [like_bottom(dy * (slope / deviation))]
-        dx = channels.batch_gradient(normalized, dy * slope, deviation)
+        dx = channels.gradient(normalized, dy * slope, deviation)
         return [like_bottom(dx), channels.sum(dy * normalized), channels.sum(dy)]
 
     return [like_bottom(normalized * slope + bias), *blobs], backward

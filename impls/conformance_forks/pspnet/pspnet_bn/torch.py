@@ -5,18 +5,18 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance_forks.pspnet.pspnet_bn.definition import BN
+from conformance_torch.checks import legacy_shape
+from conformance_torch.dtypes import wide
 
 AXES = (0, 2, 3)
 
 
 def as_image(bottom: Tensor, *blobs: Tensor) -> list[Tensor]:
     """The bottom with four axes, and then each blob as (1, channels, 1, 1), all in 32 bits or more."""
-    if bottom.dim() > 4:
-        raise Rejected(f"the bottom has {bottom.dim()} axes, and may have four at most")
-    image = bottom.reshape((*bottom.shape, 1, 1, 1, 1)[:4])
+    image = bottom.reshape(legacy_shape(bottom))
     if any(blob.numel() != image.shape[1] for blob in blobs):
         raise Rejected(f"each blob must have one value for each of the {image.shape[1]} channels")
-    dtype = torch.promote_types(bottom.dtype, torch.float32)
+    dtype = wide(bottom)
     return [image.to(dtype), *(blob.reshape(1, -1, 1, 1).to(dtype) for blob in blobs)]
 
 

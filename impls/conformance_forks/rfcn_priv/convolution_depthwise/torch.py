@@ -2,9 +2,9 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from conformance.errors import Rejected
 from conformance_forks.rfcn_priv.convolution_depthwise.definition import ConvolutionDepthwise
 from conformance_torch import convolution
+from conformance_torch.checks import legacy_shape
 
 
 def convolution_depthwise(
@@ -16,9 +16,7 @@ def convolution_depthwise(
     dilation: int | Sequence[int] = 1,
 ) -> Tensor:
     """py-RFCN-priv's ConvolutionDepthwise. `weight` is (channels, 1, kernel height, kernel width)."""
-    if bottom.dim() > 4:
-        raise Rejected(f"the bottom has {bottom.dim()} axes, and may have four at most")
-    image = bottom.reshape(*bottom.shape, *[1] * (4 - bottom.dim()))
+    image = bottom.reshape(legacy_shape(bottom))
     return convolution(image, weight, bias, stride, pad, dilation, group=weight.shape[0])
 
 

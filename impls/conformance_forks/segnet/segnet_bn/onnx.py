@@ -13,7 +13,7 @@ def build(g: Graph, layer: BN, bottom: Value, scale: Value, shift: Value) -> Pas
         n, statistics = (n - mean) / deviation, [mean, variance]
 
     def backward(diff: Value, *unread: Value) -> list[Value]:
-        dx = channels.batch_gradient(n, diff * scale, deviation) if layer.normalizes else diff * scale
+        dx = channels.gradient(n, diff * scale, deviation) if layer.normalizes else diff * scale
         return [dx.reshape(layer.shapes[0]), channels.sum(diff * n), channels.sum(diff)]
 
     return [n * scale + shift, *statistics][: layer.top_count], backward

@@ -48,7 +48,7 @@ def decode(g: Graph, layer: DetectionOutput, offsets: Value, priors: Value, vari
 
 def select(g: Graph, layer: DetectionOutput, boxes: Value, scores: Value) -> Value:
     """The top, from scores of shape (images, priors, classes)."""
-    images = g.Unsqueeze(g.Range(0, g.Gather(g.Shape(scores), 0), 1), [1])
+    images = g.Unsqueeze(g.Range(0, scores.size(0), 1), [1])
     nothing = g.constant(np.full((1, 7), -1, np.float32))
     if layer.marks_each_image:
         nothing = g.Pad(images.cast(), [0, 0, 0, 6], -1.0)

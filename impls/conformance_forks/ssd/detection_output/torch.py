@@ -8,6 +8,7 @@ from conformance.layers.tolerance import FLT_MAX
 from conformance_forks.selection import Suppression
 from conformance_forks.selection.torch import suppress
 from conformance_forks.ssd.detection_output.definition import DetectionOutput
+from conformance_torch.dtypes import wide
 
 
 def leading(bottom: Tensor, *shape: int) -> Tensor:
@@ -15,7 +16,7 @@ def leading(bottom: Tensor, *shape: int) -> Tensor:
     count = torch.Size(shape).numel()
     if bottom.numel() < count:
         raise Rejected(f"a bottom of shape {tuple(bottom.shape)} must hold {count} values")
-    return bottom.flatten()[:count].reshape(shape).to(torch.promote_types(bottom.dtype, torch.float32))
+    return bottom.flatten()[:count].reshape(shape).to(wide(bottom))
 
 
 def read_priors(priors: Tensor) -> Tensor:

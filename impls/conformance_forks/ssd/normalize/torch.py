@@ -5,6 +5,7 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance_forks.ssd.normalize.definition import Normalize
+from conformance_torch.dtypes import wide
 
 
 class _Normalize(torch.autograd.Function):
@@ -31,10 +32,10 @@ def normalize(bottom: Tensor, scale: Tensor, across_spatial: bool = True, eps: f
         raise Rejected(f"the bottom must have 2 to 4 axes, not the shape {tuple(bottom.shape)}")
     if scale.dim() > 1 or scale.numel() not in (1, bottom.shape[1]):
         raise Rejected(f"a scale of shape {tuple(scale.shape)} does not fit a bottom of shape {tuple(bottom.shape)}")
-    wide = torch.promote_types(bottom.dtype, torch.float32)  # Squares overflow 16 bits, and eps vanishes there.
+    dtype = wide(bottom)  # Squares overflow 16 bits, and eps vanishes there.
     axes = tuple(range(1, bottom.dim())) if across_spatial else (1,)
     scale = scale.reshape([-1] + [1] * (bottom.dim() - 2))
-    top: Tensor = _Normalize.apply(bottom.to(wide), scale.to(wide), axes, eps)
+    top: Tensor = _Normalize.apply(bottom.to(dtype), scale.to(dtype), axes, eps)
     return top.to(bottom.dtype)
 
 

@@ -6,6 +6,8 @@ from torch import Tensor
 
 from conformance.errors import Rejected
 from conformance_forks.ssd.prior_box.definition import PriorBox
+from conformance_torch.checks import legacy_shape
+from conformance_torch.dtypes import wide
 
 Box = tuple[float, float, float, float]  # In pixels: x and y from the centre of the cell, width and height.
 
@@ -24,14 +26,6 @@ def cell_boxes(min_sizes: Sequence[float], max_sizes: Sequence[float] = (), rati
     return boxes
 
 
-def height_and_width(bottom: Tensor) -> tuple[int, int]:
-    """As Caffe reads them, with 1 for an axis that the bottom lacks."""
-    if bottom.dim() > 4:
-        raise Rejected(f"a bottom must have at most 4 axes, not the shape {tuple(bottom.shape)}")
-    height, width = (*bottom.shape, 1, 1, 1, 1)[2:4]
-    return height, width
-
-
 def prior_box(
     features: Tensor,
     image_size: Sequence[float],
@@ -47,8 +41,8 @@ def prior_box(
     """
     if len(variances) != 4:
         raise Rejected(f"give four variances, not {len(variances)}")
-    dtype, device = torch.promote_types(features.dtype, torch.float32), features.device
-    (rows, columns), (height, width) = height_and_width(features), image_size
+    dtype, device = wide(features), features.device
+    (rows, columns), (height, width) = legacy_shape(features)[2:], image_size
     step_y, step_x = step or (height / rows, width / columns)
     x = (torch.arange(columns, dtype=dtype, device=device)[:, None] + offset) * step_x
     y = (torch.arange(rows, dtype=dtype, device=device)[:, None, None] + offset) * step_y
@@ -62,7 +56,7 @@ def prior_box(
 
 def place(layer: PriorBox, features: Tensor, image: Tensor, boxes: Sequence[Box]) -> Tensor:
     """`prior_box` with a layer's settings."""
-    size = layer.given_image or height_and_width(image)
+    size = layer.given_image or legacy_shape(image)[2:]
     return prior_box(features, size, boxes, layer.variances, layer.given_step, layer.offset, layer.clip)
 
 

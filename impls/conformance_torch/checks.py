@@ -18,6 +18,12 @@ def canonical_axis(axis: int, bottom: Tensor) -> int:
     return axis + rank if axis < 0 else axis
 
 
+def legacy_shape(bottom: Tensor) -> tuple[int, ...]:
+    """The shape as (num, channels, height, width). Caffe takes 1 for an axis that is missing, and refuses a fifth."""
+    check_axis_count("the bottom", bottom, 0, 4)
+    return (*bottom.shape, 1, 1, 1, 1)[:4]
+
+
 def check_word(name: str, word: str, choices: Sequence[str]) -> None:
     if word not in choices:
         raise Rejected(f"{name} must be one of {', '.join(choices)}, not {word!r}")

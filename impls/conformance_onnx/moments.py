@@ -1,4 +1,4 @@
-"""Statistics of the groups of values that span some axes."""
+"""Statistics of the groups of values that span some axes, for BVLC's layers and for the forks'."""
 
 from conformance_onnx.graph import DOUBLE, Graph, Value
 
