@@ -6,13 +6,15 @@ from functools import cache
 import numpy as np
 import pytest
 
-from conformance import Call, Rejected
+from conformance import Call, InputError, Rejected
 from conformance.backends.registry import golden, golden_like
 from conformance.check.compare import tolerance_shares
 from conformance.check.expect import from_golden
 from conformance.layers.fork import load_forks
 from conformance.layers.lookup import define, read_layer
 from conformance.layers.tolerance import Tolerance
+from conformance.model import load_model
+from conformance.schema import NetParameter
 from conformance_forks.ssd.detection_output import mistakes
 
 SLACK = 1e-4
@@ -186,7 +188,9 @@ def test_the_example_scores_give_each_limit_work(classes):
     assert len(np.unique(scores)) == scores.size
     call = Call(message, [np.zeros((1, 4 * count), np.float32), scores, priors()])
     assert not definition.finds_nothing(golden(call).tops)
-    wrong = [mistakes.never_suppresses, mistakes.ignores_top_k] + [mistakes.keep_top_k_for_each_class] * (classes > 2)
+    wrong = [mistakes.never_suppresses, mistakes.ignores_top_k]
+    if classes > 2:
+        wrong.append(mistakes.keep_top_k_for_each_class)
     assert not any(passes(call, mistake(call).tops[0], SLACK) for mistake in wrong)
 
 
@@ -218,3 +222,31 @@ def test_an_exported_graph_takes_any_batch(backend, fork):
         bottoms = [x if i == 2 else x[images] * np.float32(factor) for i, x in enumerate(call.bottoms)]
         [top] = run_model(model, {f"bottom_{i}": x for i, x in enumerate(bottoms)}).values()
         assert passes(replace(call, bottoms=bottoms), top)
+
+
+def net_file(write, layers):
+    return write('input: "data" input_shape { dim: 1 dim: 2 dim: 1 dim: 1 }\n' + layers, "net.prototxt")
+
+
+def test_a_normalize_without_weights_is_filled_only_if_its_prototxt_says_how(write, tmp_path):
+    weights = tmp_path / "net.caffemodel"
+    weights.write_bytes(NetParameter(layer=[{"name": "renamed", "blobs": [{"data": [20]}]}]).SerializeToString())
+
+    def net(fields):
+        text = f'layer {{ name: "norm" type: "Normalize" bottom: "data" top: "norm" {fields} }}'
+        return load_model(net_file(write, text), weights).net()
+
+    assert net("norm_param { scale_filler { value: 20 } }").blobs["norm"][0] == 20
+    with pytest.raises(InputError, match="missing"):
+        net("")
+
+
+def test_a_cut_net_keeps_what_overwrites_the_bottom_of_a_permute_that_moves_nothing(write):
+    """Such a Permute's top shares its bottom's memory, so the ReLU changes `early` too."""
+    layers = """
+        layer { name: "early" type: "Power" bottom: "data" top: "early" }
+        layer { name: "same" type: "Permute" bottom: "early" top: "same" permute_param { order: 0 order: 1 } }
+        layer { name: "relu" type: "ReLU" bottom: "same" top: "same" }
+    """
+    net = load_model(net_file(write, layers), outputs=["early"]).net()
+    assert net.forward({"data": np.float32([-1, 2]).reshape(1, 2, 1, 1)})["early"].ravel().tolist() == [0, 2]

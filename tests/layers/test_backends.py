@@ -61,7 +61,7 @@ def test_torch_module_keeps_the_dtype_and_the_device(backend, layer):
         forks = [definition.fork.name] if definition.fork else []
         module = Layer(to_prototxt(call.layer), definition.shapes, call.blobs, call.top_count, call.revision, forks)
         # test_torch_device.py checks the values on another device, and that no operator mixes the two.
-        for device in ["cpu"] + ["meta"] * (not definition.tops_follow_values):
+        for device in ["cpu"] if definition.tops_follow_values else ["cpu", "meta"]:
             module = module.train(call.phase == "TRAIN").to(device, torch.float64)
             bottoms = [torch.from_numpy(x).to(device, torch.float64).requires_grad_() for x in call.bottoms]
             tops = module(*bottoms)

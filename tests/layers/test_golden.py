@@ -72,6 +72,15 @@ def test_accuracy_does_not_depend_on_its_blocks(shape):
     assert accuracy == np.float32((best == labels).any(axis=1).mean())
 
 
+@pytest.mark.parametrize("top_k", [2, 5, 40])
+def test_arg_max_orders_ties_and_infinities_as_a_whole_sort_does(top_k):
+    values = np.random.default_rng(0).choice(np.float32([-np.inf, -1, -0.0, 0, 2, np.inf]), (30, 40, 3))
+    values[0, 1:] = -np.inf
+    layer = to_layer({"type": "ArgMax", "argmax_param": {"axis": 1, "top_k": top_k}})
+    [top] = golden(Call(layer, [values])).tops
+    assert np.array_equal(top, np.argsort(values, axis=1, kind="stable")[:, ::-1][:, :top_k])
+
+
 @pytest.mark.parametrize("method", ["MAX", "AVE"])
 def test_pooling_does_not_hold_all_its_windows_at_once(method):
     """These windows hold 961 times as many values as the bottom."""

@@ -111,7 +111,9 @@ def test_a_port_that_holds_the_constants_as_decimals_passes():
 @pytest.mark.parametrize("mistake", mistakes.own_mistakes(kind_of("Solver")), ids=lambda mistake: mistake.name)
 def test_each_mistake_is_named_as_the_cause(mistake):
     first = next(accepted("Solver")).call
-    number = [] if not mistake.fit else [1.7] if mistake.name == "another_rate" else mistake.fit(first, None)[:1]
+    number = []
+    if mistake.fit:
+        number = [1.7] if mistake.name == "another_rate" else mistake.fit(first, None)[:1]
     port = ArrayPort()
 
     @port.layer("Solver")

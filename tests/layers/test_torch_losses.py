@@ -60,9 +60,13 @@ def test_function(name, layer_type, bottoms, params):
 def test_recurrent_function(layer_type, full):
     is_lstm = layer_type == "LSTM"
     x, cont, static = normal(4, 3, 5), np.float32(Y.T > -0.5), normal(3, 6)
-    states = [normal(1, 3, 2), normal(3, 2)[None]][: 1 + is_lstm]
+    states = [normal(1, 3, 2), normal(3, 2)[None]] if is_lstm else [normal(1, 3, 2)]
     width = 8 if is_lstm else 2
-    shapes = [(width, 5), (width,), *[(width, 6)] * full, (width, 2), *[(2, 2), (2,)] * (not is_lstm)]
+    shapes = [(width, 5), (width,), (width, 2)]
+    if full:
+        shapes.insert(2, (width, 6))
+    if not is_lstm:
+        shapes += [(2, 2), (2,)]
     blobs = [normal(*shape) for shape in shapes]
 
     state = tuple(map(torch.tensor, states)) if is_lstm else torch.tensor(states[0])
@@ -70,4 +74,4 @@ def test_recurrent_function(layer_type, full):
     function = getattr(library, layer_type.lower())
     result = function(torch.tensor(x), torch.tensor(cont), list(map(torch.tensor, blobs)), **options)
     layer = {"type": layer_type, "recurrent_param": {"num_output": 2, "expose_hidden": full}}
-    assert_golden(result, layer, [x, cont, *[static, *states] * full], blobs)
+    assert_golden(result, layer, [x, cont, static, *states] if full else [x, cont], blobs)

@@ -5,7 +5,7 @@ import numpy as np
 
 from conformance.errors import Undefined
 from conformance.layers.definition import Call, Definition, Outputs
-from conformance.layers.fillers import check_filler
+from conformance.layers.fillers import check_filler, constant
 from conformance.layers.tolerance import FLT_EPSILON, Rounding, all_finite
 from conformance_forks.pspnet import FORK
 from conformance_forks.pspnet.pspnet_bn.rounding import Channels
@@ -29,8 +29,7 @@ class BN(Definition):
         self.blobs_have_gradients = not self.frozen
         self.image_shape = self.legacy_shape(self.shapes[0])
         self.blob_shapes = [(1, self.image_shape[1], 1, 1)] * 4
-        constant = type(param.slope_filler)
-        for filler in (param.slope_filler, param.bias_filler, constant(), constant(value=float(self.frozen))):
+        for filler in (param.slope_filler, param.bias_filler, constant(0), constant(1 if self.frozen else 0)):
             check_filler(self, filler, self.blob_shapes[0])
 
     @property

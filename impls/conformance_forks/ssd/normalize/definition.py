@@ -6,7 +6,7 @@ import numpy as np
 
 from conformance.errors import Undefined
 from conformance.layers.definition import Call, Definition, Outputs
-from conformance.layers.fillers import check_filler
+from conformance.layers.fillers import check_filler, constant
 from conformance.layers.tolerance import FLT_MAX, Rounding, all_finite
 from conformance.schema.blobs import Array
 from conformance_forks.ssd import FORK
@@ -31,7 +31,7 @@ class Normalize(Definition):
         self.scale_shape = () if self.shared else (channels,) + (1,) * (len(shape) - 2)  # Broadcasts to the bottom.
         self.summed_axes = tuple(axis for axis in range(len(shape)) if self.shared or axis != 1)
         self.blob_shapes = [self.scale_shape[:1]]
-        filler = param.scale_filler if param.HasField("scale_filler") else type(param.scale_filler)(value=1)
+        filler = param.scale_filler if param.HasField("scale_filler") else constant(1)
         check_filler(self, filler, self.blob_shapes[0])
 
     def blob_recipes(self) -> list[dict[str, Any]]:

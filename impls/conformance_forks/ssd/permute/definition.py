@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from conformance.errors import Undefined
 from conformance.layers.definition import Call, Definition
+from conformance.schema import Message
 from conformance_forks.ssd import FORK
 
 
@@ -22,6 +23,11 @@ class Permute(Definition):
         self.order = given + [axis for axis in range(len(shape)) if axis not in given]
         self.tops_alias_bottom = self.order == sorted(self.order)
         self.top_shapes = [tuple(shape[axis] for axis in self.order)]
+
+    @classmethod
+    def may_alias_bottom(cls, layer: Message) -> bool:
+        order = list(layer.permute_param.order)
+        return order == list(range(len(order)))
 
     def rules_in_play(self, call: Call) -> Iterator[str]:
         if len(self.layer.permute_param.order) < len(self.order):
