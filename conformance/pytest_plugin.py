@@ -64,6 +64,7 @@ class _Results:
         self.results: Any = None
         self.lost = False
         self.lines: list[tuple[str, str | None]] = []
+        self.asserted: list[Any] = []  # The runs of `assert_matches` and `assert_trains_like` in the latest test.
 
     def session(self) -> Any:
         if self.results is None:
@@ -73,26 +74,39 @@ class _Results:
         return self.results
 
     @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_call(self) -> Generator[None, Any, None]:
+        if not self.config.getoption("conformance_out"):
+            yield
+            return
+        from conformance.testing.reporting import collected_runs
+
+        with collected_runs() as self.asserted:
+            yield
+
+    @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self, item: Any, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
         outcome = yield
         if call.when != "call":
             return
+        report, messages = outcome.get_result(), []
         holder = item.callspec.params if hasattr(item, "callspec") else vars(item)
         check = holder.get("conformance_check")
         if check is not None and check.result:
             owner = f"{item.parent.nodeid}::{getattr(item, 'originalname', '')}"
-            item_report = self.session().report_of(check, owner)
-            if hasattr(self.config, "workerinput"):
-                outcome.get_result().conformance_message = item_report.packed()
-            else:
-                outcome.get_result().conformance_message = None
-                self.session().add(item_report)
+            messages.append(self.session().report_of(check, owner))
+        for run in self.asserted:
+            if report.failed or not run.exit_status:  # A test that expects its port to fail has the last word.
+                messages.append(self.session().report_of_assertion(run, item.nodeid))
+        self.asserted = []
+        if messages and hasattr(self.config, "workerinput"):
+            report.conformance_message = self.session().packed(messages)
+        elif messages:
+            report.conformance_message = None
+            self.session().add(messages)
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         if getattr(report, "conformance_message", None) and not hasattr(self.config, "workerinput"):
-            from conformance.testing.session import ItemReport
-
-            self.session().add(ItemReport.unpacked(report.conformance_message))
+            self.session().add(self.session().unpacked(report.conformance_message))
         if report.failed and report.when != "teardown":
             # A check that fails without a result has met bad input, or has taken its xdist worker down.
             is_ours = any(f"conformance_{check}" in report.keywords for check in _CHECKS)
@@ -101,7 +115,7 @@ class _Results:
                 self.lost = True
 
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
-        if self.results is None or not self.results.reports:
+        if self.results is None or self.results.is_empty:
             return
         from conformance.errors import InputError
         from conformance.report import write_report

@@ -12,7 +12,14 @@ from conformance.check.call import Fault, call_backend
 from conformance.check.chance import broken_properties
 from conformance.check.compare import bias, compare
 from conformance.check.evidence import excerpt
-from conformance.check.expect import Expectation, expectation_for, find_recording, nearest_tops, with_same_draw
+from conformance.check.expect import (
+    Expectation,
+    expectation,
+    expectation_for,
+    find_recording,
+    nearest_tops,
+    with_same_draw,
+)
 from conformance.check.prepare import PreparedCase
 from conformance.errors import Unsupported
 from conformance.layers.definition import CHECKED, Call, Outputs
@@ -77,7 +84,7 @@ def judge(prepared: PreparedCase, backend: Backend, name: str, terms: Terms) -> 
             message = f"it refuses this, as some builds of Caffe do: {outputs.message}"
             found[check] = _fault_fields(Fault("unsupported", message))
         else:
-            found[check] = _fault_fields(outputs)
+            found[check] = _fault_fields(outputs) | _caffes_answer(prepared, check, expected, outputs)
     _mark_missing_training(prepared, backend, call, found, required=profile == "training")
     lost_device = any(isinstance(each, Fault) and each.lost_device for each in (answer, forward))
     outcome = _case_results(prepared, name, found, call, lost_device)
@@ -90,7 +97,32 @@ def judge(prepared: PreparedCase, backend: Backend, name: str, terms: Terms) -> 
 def faulted(prepared: PreparedCase, name: str, profile: Profile, fault: Fault) -> CaseResults:
     """The results when one fault, such as the death of the worker, takes all the checks of a case."""
     found = {check: _fault_fields(fault) for check in prepared.checks_under(profile)}
+    if fault.status == "unsupported":
+        return _case_results(prepared, name, found, prepared.call)
+    if prepared.rejection:
+        found["reject"] |= _caffes_rejection(prepared, fault)
+    elif prepared.size <= SMALL_CASE:  # On a larger one, the golden itself may be what ran out of time or memory.
+        expected = expectation(prepared)
+        for check, fields in found.items():
+            fields |= _caffes_answer(prepared, check, expected, fault)
     return _case_results(prepared, name, found, prepared.call)
+
+
+def _caffes_answer(prepared: PreparedCase, check: CheckName, expected: Expectation, fault: Fault) -> Fields:
+    """The fields that show what a backend should have returned where it returned nothing."""
+    if fault.status == "unsupported":
+        return {}
+    keys = prepared.compared(check)
+    changed = [key for key in keys if key[0] != "blobs" or prepared.call.definition.updates_blobs]
+    answer = tuple(excerpt(f"{output}[{i}]", expected.tensor((output, i))) for output, i in changed[:4])
+    return {"caffes_answer": answer, "origin": _origin(prepared, expected, keys)}
+
+
+def _caffes_rejection(prepared: PreparedCase, fault: Fault) -> Fields:
+    """The same where the backend should have refused, and broke down instead."""
+    if fault.status == "unsupported":
+        return {}
+    return {"message": f"{fault.message}\nCaffe rejects this: {prepared.rejection}"}
 
 
 def _fault_fields(fault: Fault) -> Fields:
@@ -141,7 +173,7 @@ def _judge_rejection(prepared: PreparedCase, backend: Backend, name: str) -> Cas
     elif answer.refused:
         fields = {"status": "pass", "message": answer.message}
     else:
-        fields = _fault_fields(answer)
+        fields = _fault_fields(answer) | _caffes_rejection(prepared, answer)
     lost_device = isinstance(answer, Fault) and answer.lost_device
     return _case_results(prepared, name, {"reject": fields | {"origin": origin}}, prepared.call, lost_device)
 

@@ -1,5 +1,6 @@
 """Options and output that several commands share."""
 
+import shlex
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -83,6 +84,25 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
                 drawn = time.monotonic()
 
         yield advance
+
+
+def rerun_command() -> str:
+    """The command that is running, spelled out again so that it replaces neither its report nor a saved case."""
+    context = click.get_current_context()
+    words = ["conformance", str(context.command.name)]
+    for parameter in context.command.params:
+        name = str(parameter.name)
+        if name in ("out", "save") or context.get_parameter_source(name) is not click.core.ParameterSource.COMMANDLINE:
+            continue
+        value, option = context.params[name], parameter.opts[-1]
+        if isinstance(parameter, click.Argument):
+            words.append(f"./{value}" if str(value).startswith("-") else str(value))
+        elif value is True:
+            words.append(option)
+        else:
+            for each in value if parameter.multiple else [value]:
+                words += [option, str(each)]
+    return shlex.join([*words, "--out", "reports/rerun"])
 
 
 def publish(run: "Run", folder: Path) -> None:

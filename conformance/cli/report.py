@@ -25,6 +25,8 @@ def _say_changes(comparison: "Comparison") -> None:
                 say(f"  {result.backend}: {result.case} ({result.check}): {change.before} -> {result.status}")
             if len(changes) > _SHOWN:
                 say(f"  and {len(changes) - _SHOWN:,} more")
+    for sentence in comparison.remarks:
+        say(sentence)
     say(comparison.verdict, "red" if comparison.exit_status else "green")
 
 
@@ -55,7 +57,7 @@ def command(results: tuple[Path, ...], against: Path | None, out: Path, markdown
     if against:
         old = read_results(against)
         check_revisions(runs | {str(against): old})
-        comparison = Comparison.of(old, run)
+        comparison = Comparison.of(old, run, str(against))
     kept = [*inputs, *([results_file(against)] if against else [])]
 
     page, text = out / "index.html", render_markdown(run, comparison)

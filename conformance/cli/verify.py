@@ -88,5 +88,5 @@ def command(
                 files=files,
                 progress=progress,
             )
-    _options.publish(run, out)
+    _options.publish(run.with_rerun(_options.rerun_command()), out)
     sys.exit(run.exit_status)

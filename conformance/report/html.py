@@ -3,31 +3,46 @@
 import hashlib
 import json
 from base64 import b64encode
-from collections.abc import Iterable
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 from string import Template
 from typing import Any
 
 from conformance.check.evidence import LEVELS
-from conformance.report.overview import FailureGroup, failure_groups, guilty_step, selection
-from conformance.results import BAD, Result, Run
+from conformance.errors import plural
+from conformance.report.overview import failure_groups, fault_lines, other_notes, selection, worst_value_in_words
+from conformance.results import BAD, FAILURES, PROFILES, BackendInfo, Network, Result, Run, profile_includes
 from conformance.results.changes import Comparison
-from conformance.results.verdict import backend_verdict, run_verdict
+from conformance.results.verdict import backend_verdict, profile_checked, profile_met, run_verdict
 
 _PAGE = Path(__file__).parent / "page"
-_SCRIPTS = ("dom.js", "data.js", "overview.js", "network.js", "tensors.js", "details.js", "checks.js", "main.js")
-_TEXTS = ("case", "backend", "check", "status", "layer", "rule", "origin", "reason", "observed", "rerun", "cause")
-_HEADLINE = 200  # Characters of a message that the list shows and searches.
+_SCRIPTS = ("dom", "data", "overview", "grid", "rules", "network", "tensors", "details", "checks", "navigation", "main")
+_TEXTS = (
+    "case",
+    "backend",
+    "check",
+    "status",
+    "layer",
+    "rule",
+    "origin",
+    "reason",
+    "observed",
+    "rerun",
+    "cause",
+    "profile",
+)
+_DETAILS = ("message", "output", "mismatches", "observations", "caffes_answer")
+_HEADLINE = 200  # Characters of a message that the list shows.
 
 
 def render_html(run: Run, comparison: Comparison | None = None) -> str:
     style = (_PAGE / "page.css").read_text("utf-8")
-    script = "\n".join((_PAGE / name).read_text("utf-8") for name in _SCRIPTS)
+    script = "\n".join((_PAGE / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     rows = _Rows(run, comparison)
-    index = _json(_overview(run, comparison, rows.causes) | rows.table())
+    index = _json(_overview(run, comparison, rows) | rows.table())
     return Template((_PAGE / "page.html").read_text("utf-8")).substitute(
-        verdict=escape(run_verdict(run)),
+        verdict=escape(comparison.verdict if comparison else run_verdict(run)),
         style=style,
         style_hash=_hash(style),
         script=script,
@@ -56,21 +71,17 @@ def _headline(result: Result) -> str:
     return (result.message or "").partition("\n")[0][:_HEADLINE]
 
 
-def _overview(run: Run, comparison: Comparison | None, found: Iterable[FailureGroup]) -> dict[str, Any]:
+def _overview(run: Run, comparison: Comparison | None, rows: "_Rows") -> dict[str, Any]:
     return {
         "verdict": run_verdict(run),
-        "outcome": "incomplete" if not run.complete else ("good", "bad", "incomplete")[run.exit_status],
-        "comparison": comparison and {"verdict": comparison.verdict, "good": not comparison.exit_status},
-        "notes": run.notes,
-        "backends": [vars(backend) | {"verdict": backend_verdict(run, backend)} for backend in run.backends],
-        "passedNothing": run.passed_nothing(),
-        "networks": [
-            vars(network) | {"guilty": network.steps.index(step) if (step := guilty_step(network)) else None}
-            for network in run.networks
-        ],
-        "causes": [
-            vars(cause) | {"expected": cause.expected, "failures": [[b, len(g)] for b, g in cause.failures.items()]}
-            for cause in found
+        "outcome": _outcome(run, comparison),
+        "comparison": comparison and comparison.remarks,
+        "notes": other_notes(run),
+        "backends": [_backend(run, backend) for backend in run.backends],
+        "networks": [_network(run, network, rows) for network in run.networks],
+        "groups": [
+            vars(group) | {"expected": group.expected, "failures": [[b, len(g)] for b, g in group.failures.items()]}
+            for group in rows.groups
         ],
         "revision": run.revision,
         "environment": run.environment,
@@ -81,13 +92,69 @@ def _overview(run: Run, comparison: Comparison | None, found: Iterable[FailureGr
     }
 
 
+def _outcome(run: Run, comparison: Comparison | None) -> str:
+    """The tone of the headline. It is good only if the run conforms and nothing has got worse."""
+    if comparison and comparison.exit_status:
+        return "bad"
+    if not run.complete or run.exit_status == 2 or (comparison and run.exit_status):
+        return "incomplete"
+    return "bad" if run.exit_status else "good"
+
+
+def _backend(run: Run, backend: BackendInfo) -> dict[str, Any]:
+    """A backend with its own verdict, which is that of a run of it alone."""
+    alone = replace(run, results=tuple(run.results_of(backend.name)), backends=(backend,))
+    if any(result.status in BAD for result in alone.results):
+        outcome = ("fail", "does not conform")
+    elif alone.passed_nothing():
+        outcome = ("fail", "computed nothing correctly")
+    elif alone.exit_status:
+        outcome = ("unsupported", "cannot run" if backend.unavailable else "not shown to conform")
+    else:
+        outcome = ("pass", "conforms")
+    verdict = backend_verdict(alone, backend)
+    return vars(backend) | {"outcome": outcome, "verdict": verdict, "profiles": _profiles(alone, backend)}
+
+
+def _profiles(run: Run, backend: BackendInfo) -> list[tuple[str, str, str]]:
+    """For each profile, a status and the words that say how near the run's only backend is to meeting it."""
+    checked, met = profile_checked(run, backend), profile_met(run, backend)
+    if checked is None:
+        return []
+    ladder = []
+    for profile in PROFILES:
+        within = [r for r in run.results if r.profile and profile_includes(profile, r.profile)]
+        lacking = {r.layer for r in within if r.status in FAILURES or r.lacks}
+        if met and profile_includes(met, profile):
+            ladder.append((profile, "pass", ""))
+        elif not profile_includes(checked, profile):
+            ladder.append((profile, "unsupported", "not checked"))
+        else:
+            status = "fail" if any(r.status in FAILURES for r in within) else "unsupported"
+            ladder.append((profile, status, f"not in {plural(len(lacking), 'layer')}" if lacking else "not met"))
+    return ladder
+
+
+def _network(run: Run, network: Network, rows: "_Rows") -> dict[str, Any]:
+    faults = [
+        {
+            "position": rows.positions[id(fault)],
+            "lines": fault_lines(network, fault),
+            "worst": worst_value_in_words(fault),
+        }
+        for fault in run.faults_of(network)
+    ]
+    first = network.first_wrong_step
+    return vars(network) | {"extent": network.extent, "faults": faults, "guilty": first and network.steps.index(first)}
+
+
 class _Rows:
-    """The checks in the order of the list: failures first, taking the clearest of each cause in turn."""
+    """The checks in the order of the list: failures first, taking the clearest of each group in turn."""
 
     def __init__(self, run: Run, comparison: Comparison | None) -> None:
-        self.causes = failure_groups(run)
+        self.groups = failure_groups(run)
         self.changes = {id(change.result): change for change in comparison.changes} if comparison else {}
-        groups = [group for cause in self.causes for group in cause.failures.values()]
+        groups = [failures for group in self.groups for failures in group.failures.values()]
         turns = {id(failure): (turn, i) for i, group in enumerate(groups) for turn, failure in enumerate(group)}
 
         def rank(result: Result) -> tuple[bool, bool, bool, bool, tuple[int, ...]]:
@@ -97,6 +164,7 @@ class _Rows:
 
         vanished = [change.result for change in self.changes.values() if change.result.status == "absent"]
         self.results = sorted((*run.results, *vanished), key=rank)
+        self.positions = {id(result): position for position, result in enumerate(self.results)}
 
     def table(self) -> dict[str, Any]:
         """Columns of values, in which each text is a position in one list of texts."""
@@ -123,10 +191,10 @@ def _details(run: Run, results: list[Result], room: int) -> str:
     for position, result in enumerate(results):
         case = run.cases.get(result.case) if result.status != "pass" and result.case not in cases else None
         info = _json([result.case, case]) if case else ""
-        more = result.mismatches or result.output or result.observations or (result.message or "") != _headline(result)
-        own: dict[str, Any] = {"message": result.message, "output": result.output, "mismatches": result.mismatches}
-        own["observations"] = result.observations
-        check = _json([position, own]) if more else ""
+        own = {key: getattr(result, key) for key in _DETAILS if getattr(result, key)}
+        if own.get("message") == _headline(result):
+            del own["message"]
+        check = _json([position, own]) if own else ""
         room -= len(info) + len(check) + bool(info) + bool(check)
         if room < 0 and (info or check):
             break

@@ -7,7 +7,14 @@ from urllib.parse import quote
 
 from conformance.errors import plural
 from conformance.files import printable
-from conformance.report.overview import FailureGroup, failure_groups, guilty_step, selection
+from conformance.report.overview import (
+    FailureGroup,
+    failure_groups,
+    fault_lines,
+    other_notes,
+    selection,
+    worst_value_in_words,
+)
 from conformance.results import BAD, STATUSES, BackendInfo, Result, Run
 from conformance.results.changes import KINDS, Comparison
 from conformance.results.verdict import backend_verdict, run_verdict, widest_profile
@@ -39,18 +46,24 @@ def _table(head: Sequence[str], rows: Sequence[Sequence[str]], most: int = _ROWS
 
 
 def render_markdown(run: Run, comparison: Comparison | None = None) -> str:
-    blocks = [
-        "# Caffe conformance",
-        f"**{_text(run_verdict(run))}**",
-        *(f"> Note: {_text(note)}" for note in run.notes),
-    ]
+    """With a comparison, its verdict leads, as it decides the exit status."""
+    blocks = ["# Caffe conformance"]
+    if comparison:
+        blocks += [f"**{comparison.verdict}**", _text(run_verdict(run)), *map(_text, comparison.remarks)]
+    else:
+        blocks.append(f"**{_text(run_verdict(run))}**")
+    blocks += [f"> Note: {_text(note)}" for note in other_notes(run)]
     blocks += _changes(comparison) if comparison else []
-    blocks += [*_networks(run), *_backends(run), *_layers(run), *_causes(failure_groups(run)), *_evidence(run)]
+    blocks += [*_networks(run), *_backends(run)]
+    if run.has_only_networks:  # Their faults are listed already, and only the rules add anything.
+        blocks += _causes([group for group in failure_groups(run) if group.rule])
+    else:
+        blocks += [*_layers(run), *_causes(failure_groups(run))]
+    blocks += _evidence(run)
     return "\n\n".join(blocks) + "\n"
 
 
 def _changes(comparison: Comparison) -> Iterator[str]:
-    yield f"**{comparison.verdict}**"
     for kind, title in KINDS.items():
         rows = [
             [_text(r.backend), _name(r.case), r.check, change.before, r.status, _name(r.rule or "")]
@@ -64,13 +77,14 @@ def _changes(comparison: Comparison) -> Iterator[str]:
 
 def _networks(run: Run) -> Iterator[str]:
     for network in run.networks:
-        yield f"## Model {_text(network.name)} on {_text(network.backend)}"
-        if step := guilty_step(network):
-            measured = step.error is not None and step.allowed is not None
-            size = f"an error of {step.error:.2g} where {step.allowed:.2g} is allowed" if measured else step.status
-            yield f"The first guilty layer is {_name(step.layer)} ({_text(step.type)}): {size}."
-        tally = Counter(step.status for step in network.steps)
-        yield f"{plural(tally.total(), 'step')}: {', '.join(f'{n:,} {_text(status)}' for status, n in tally.items())}."
+        title = f"Training by {network.solver}" if network.solver else f"Model {network.name}"
+        yield f"## {_text(title)} on {_text(network.backend)}"
+        for number, fault in enumerate(run.faults_of(network)[:_CHANGES], 1):
+            heading, *lines = fault_lines(network, fault)
+            sentences = [f"{heading.rstrip('.')}.", *lines, worst_value_in_words(fault)]
+            yield f"Fault {number}. {' '.join(map(_text, sentences))}".strip()
+        if tally := Counter(step.status for step in network.steps):
+            yield f"{network.extent}: {', '.join(f'{n:,} {_text(status)}' for status, n in tally.items())}."
 
 
 def _backends(run: Run) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from conformance.layers.fork import installed_forks
-from conformance.results import BAD, FAILURES, Network, Result, Run, Step
+from conformance.results import BAD, FAILURES, Network, Result, Run
 from conformance.results.broken_rules import broken_rules
 
 _SOURCE = "https://github.com/{}/blob/"
@@ -22,7 +22,7 @@ class FailureGroup:
     says: str = ""
     fix: str = ""
     url: str = ""
-    causes: tuple[str, ...] = ()  # Each with its backend's name, if several backends break the rule.
+    causes: tuple[str, ...] = ()  # Each with its backends' names, if several backends break the rule.
 
     @property
     def expected(self) -> bool:
@@ -30,7 +30,11 @@ class FailureGroup:
 
 
 def failure_groups(run: Run) -> list[FailureGroup]:
-    """Why checks went wrong: unexpected before expected, core rules first, then by how many backends it hits."""
+    """Why checks went wrong, in the order to fix.
+
+    Core rules come first, then what no rule explains, which their fixes may cure, then edge rules, and last what is
+    expected. Within each, what hits more backends and more checks comes first.
+    """
     by_rule: dict[str, dict[str, list[Result]]] = defaultdict(dict)
     causes: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for broken in broken_rules(run):
@@ -48,10 +52,12 @@ def failure_groups(run: Run) -> list[FailureGroup]:
         if url and (".." in url or not _is_a_known_source(url)):
             url = ""
         found.append(FailureGroup(failures, rule, "", level, says, fix, url, _named(causes[rule])))
-    return sorted(
-        found,
-        key=lambda c: (c.expected, c.level == "edge", -len(c.failures), -sum(map(len, c.failures.values())), c.rule),
-    )
+    return sorted(found, key=_urgency)
+
+
+def _urgency(group: FailureGroup) -> tuple[bool, bool, bool, int, int, str]:
+    checks = sum(map(len, group.failures.values()))
+    return group.expected, group.level == "edge", not group.rule, -len(group.failures), -checks, group.rule
 
 
 def _is_a_known_source(url: str) -> bool:
@@ -63,11 +69,38 @@ def _is_a_known_source(url: str) -> bool:
 def _named(causes: dict[str, list[str]]) -> tuple[str, ...]:
     if len(causes) == 1:
         return tuple(*causes.values())
-    return tuple(f"{backend}: {cause}" for backend, own in causes.items() for cause in own)
+    backends = defaultdict(list)
+    for backend, own in causes.items():
+        for cause in own:
+            backends[cause].append(backend)
+    return tuple(f"{', '.join(names)}: {cause}" for cause, names in backends.items())
 
 
-def guilty_step(network: Network) -> Step | None:
-    return next((step for step in network.steps if step.status in FAILURES), None)
+def worst_value_in_words(failure: Result) -> str:
+    """How wrong a failure's worst value is, in the same measure wherever it is told. Empty if it has none."""
+    mismatch = failure.mismatches[0] if failure.mismatches else None
+    if mismatch is None or mismatch.index is None:
+        return ""
+    words = f"At {mismatch.index} Caffe has {mismatch.expected} and the port {mismatch.actual}"
+    if isinstance(mismatch.share, float):
+        words += f", which is {mismatch.share:,g} times the ±{mismatch.allowed:.3g} that is allowed there"
+    return f"{words}."
+
+
+def fault_lines(network: Network, fault: Result) -> list[str]:
+    """A heading for one of `Run.faults_of`, and what else its note says."""
+    if fault.note:
+        return [line.strip() for line in fault.note.split("\n")]
+    step = next((step for step in network.steps if step.case == fault.case and step.status in FAILURES), None)
+    if step is None:
+        return [(fault.message or fault.status).partition("\n")[0]]
+    return [f"{'First guilty layer' if step is network.first_wrong_step else 'Also wrong'}: {step.layer} ({step.type})"]
+
+
+def other_notes(run: Run) -> list[str]:
+    """The notes that do not tell of a fault, which is shown with its model instead."""
+    of_faults = {result.note for result in run.results}
+    return [note for note in run.notes if note not in of_faults]
 
 
 def selection(run: Run) -> str:

@@ -4,8 +4,10 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NotRequired, TypedDict, get_args
+
+from conformance.errors import plural
 
 FORMAT = 1
 
@@ -27,7 +29,7 @@ def profile_includes(profile: Profile, other: Profile) -> bool:
 
 
 class Excerpt(TypedDict):
-    """The shape and the first values of an input."""
+    """The shape and the first values of a tensor."""
 
     name: str
     shape: list[int]
@@ -105,6 +107,8 @@ class Result:
     lacks: Literal["gradients", "TRAIN"] | None = None  # What the profile training requires here and did not get.
     cause: str | None = None  # The known mistake that reproduces the port's values, in words.
     observations: tuple[str, ...] = ()  # What asking the backend again showed of a failure that no rule explains.
+    caffes_answer: tuple[Excerpt, ...] = ()  # For an error, a crash or a timeout, which leave nothing to compare.
+    note: str | None = None  # For a fault of a model or of a training run, the one among the run's notes that tells it.
 
     @property
     def identity(self) -> tuple[str, str, str]:
@@ -151,7 +155,9 @@ class BackendInfo:
     gaps: tuple[str, ...] = ()  # What the user asked to have checked and was not. Any of these fails the run.
 
     def describe(self) -> str:
-        return ", ".join([self.precision, self.device, *(f"{key} {value}" for key, value in self.versions.items())])
+        return ", ".join(
+            filter(None, [self.precision, self.device, *(f"{key} {value}" for key, value in self.versions.items())])
+        )
 
 
 @dataclass(frozen=True)
@@ -173,29 +179,44 @@ class ExpectedFailure:
 
 @dataclass(frozen=True)
 class Step:
-    """One layer of a whole model, and how far the port is from Caffe after it."""
+    """One layer of a whole model, and how far the port is from Caffe after it.
+
+    In a training run it is one update, and names the blob that is furthest off.
+    """
 
     layer: str  # Its name in the prototxt.
     type: str
     blob: str
     status: str  # pass; fail; downstream (differs after an earlier failure); unmatched (fused away); or a check's.
-    error: float | None = None  # Relative to the blob's values or, where `allowed` is 1, to the tolerance.
+    error: float | None = None  # Relative to the blob's largest value or, where `allowed` is 1, to the tolerance.
     allowed: float | None = None
     matched: str | None = None  # The port's tensor that it was compared with.
     case: str | None = None  # The case id of its results, if it has any.
     snr: float | None = None  # In an int8 graph: the signal-to-noise ratio of this layer alone, in decibels.
     clipped: float | None = None  # And the share of its values that the range of the port's tensor cuts off.
+    iteration: int | None = None  # Of an update.
 
 
 @dataclass(frozen=True)
 class Network:
-    """A whole model on one backend. The first step that fails is the guilty one."""
+    """A whole model, or a run that trains it, on one backend. The first step that fails is the guilty one."""
 
     name: str
     backend: str
     steps: tuple[Step, ...] = ()
     sizes: tuple[str, ...] = ()  # The shapes of the inputs in each comparison, in words.
     unchecked: tuple[str, ...] = ()  # What the comparisons leave out, in words.
+    solver: str | None = None  # The solver's file, if the steps are the updates of a training run.
+
+    @property
+    def first_wrong_step(self) -> Step | None:
+        return next((step for step in self.steps if step.status in FAILURES), None)
+
+    @property
+    def extent(self) -> str:
+        """How much was compared, such as "16 layers". A step that stands for an input is no layer."""
+        count = sum(step.type != "Input" for step in self.steps)
+        return plural(count, "update" if self.solver else "layer")
 
 
 @dataclass(frozen=True)
@@ -228,6 +249,25 @@ class Run:
 
     def results_of(self, backend: str) -> list[Result]:
         return [result for result in self.results if result.backend == backend]
+
+    def faults_of(self, network: Network) -> list[Result]:
+        """One failure for each thing that is wrong with a model or a training run, in the order of the notes."""
+        failures = [result for result in self.results_of(network.backend) if result.failure]
+        if told := [failure for failure in failures if failure.note]:
+            return told
+        wrong_cases = {step.case for step in network.steps if step.status in FAILURES}
+        by_case = {failure.case: failure for failure in reversed(failures) if failure.case in wrong_cases}
+        return list(by_case.values())[::-1] or failures
+
+    @property
+    def has_only_networks(self) -> bool:
+        """Whether all of its checks belong to models or training runs, and none to a suite of cases."""
+        return bool(self.networks) and all(backend.profile is None for backend in self.backends)
+
+    def with_rerun(self, command: str) -> "Run":
+        """The run with a command that repeats all of it on each failure that has no command of its own."""
+        results = (replace(r, rerun=command) if r.failure and not r.rerun else r for r in self.results)
+        return replace(self, results=tuple(results))
 
     def passed_nothing(self) -> list[str]:
         """The backends that ran without computing anything right."""

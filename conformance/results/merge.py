@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from conformance.errors import InputError
-from conformance.results import BAD, CHECKS, PROFILES, BackendInfo, Result, Run
+from conformance.results import BAD, CHECKS, PROFILES, BackendInfo, CaseInfo, Result, Run
 from conformance.results.conclusion import conclude
 from conformance.results.expected_failures import as_plain_pass
 
@@ -106,13 +106,30 @@ def union(runs: Sequence[Run]) -> Run:
         complete=all(run.complete for run in runs),
         layers=tuple(layers) if all(run.layers for run in runs) else (),
         filter=_distinct(run.filter for run in runs),
-        cases={case: info for run in runs for case, info in run.cases.items()},
+        cases=_case_infos(runs),
         rules={rule: text for run in runs for rule, text in run.rules.items()},
         expected_failures=tuple(dict.fromkeys(entry for run in runs for entry in run.expected_failures)),
         notes=tuple(dict.fromkeys(note for run in runs for note in run.notes)),
         seconds=round(sum(run.seconds for run in runs), 2),
         networks=tuple(networks.values()),
         case_files=tuple(dict.fromkeys(file for run in runs for file in run.case_files)),
+    )
+
+
+def _case_infos(runs: Sequence[Run]) -> dict[str, CaseInfo]:
+    """Two models may each have a layer of one name. Neither is kept then, so that none is shown for the other."""
+    infos = {case: info for run in runs for case, info in run.cases.items()}
+    ambiguous = {case for run in runs for case, info in run.cases.items() if info.prototxt != infos[case].prototxt}
+    return {case: info for case, info in infos.items() if case not in ambiguous}
+
+
+def renamed(run: Run, backend: str) -> Run:
+    """A run of one backend with another name for it, under which it can stand beside others of its name."""
+    return replace(
+        run,
+        results=tuple(replace(result, backend=backend) for result in run.results),
+        backends=tuple(replace(info, name=backend) for info in run.backends),
+        networks=tuple(replace(network, backend=backend) for network in run.networks),
     )
 
 

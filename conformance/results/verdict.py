@@ -28,15 +28,21 @@ def widest_profile(results: Sequence[Result], held_to: Profile, excused: bool = 
     return None if is_empty else widest
 
 
-def profile_met(run: Run, backend: BackendInfo) -> Profile | None:
-    """The widest profile that a backend meets. Hand-picked cases show no wider one than they reach."""
+def profile_checked(run: Run, backend: BackendInfo) -> Profile | None:
+    """The widest profile that the run can show of a backend. Hand-picked cases show no wider one than they reach."""
     results = run.results_of(backend.name)
     if backend.profile is None or not results:
         return None
     reach = backend.profile
     if run.filter or run.case_files:
         reach = max((result.profile or "inference" for result in results), key=PROFILES.index)
-    return widest_profile(results, min(reach, backend.profile, key=PROFILES.index))
+    return min(reach, backend.profile, key=PROFILES.index)
+
+
+def profile_met(run: Run, backend: BackendInfo) -> Profile | None:
+    """The widest profile that a backend meets."""
+    checked = profile_checked(run, backend)
+    return widest_profile(run.results_of(backend.name), checked) if checked else None
 
 
 def backend_verdict(run: Run, backend: BackendInfo) -> list[str]:
@@ -97,7 +103,10 @@ def run_verdict(run: Run) -> str:
     if not run.complete:
         return f"Incomplete: only {len(run.results):,} checks were run against {against}."
     if bad := sum(count for status, count in counts.items() if status in BAD):
-        held_to = _narrowest(backend.profile for backend in run.backends if not backend.unavailable)
+        if run.has_only_networks:
+            return f"Does not conform to {against}: {_wrong_networks(run)}."
+        wrong = {result.backend for result in run.results if result.status in BAD}
+        held_to = _widest(backend.profile for backend in run.backends if backend.name in wrong)
         return f"Does not conform to {against}{held_to}: {bad:,} of {len(run.results):,} checks went wrong."
     if missing := [backend.name for backend in run.backends if backend.unavailable and backend.required]:
         return f"No verdict: {', '.join(missing)} cannot run."
@@ -114,12 +123,32 @@ def run_verdict(run: Run) -> str:
     return f"Conforms to {against}{_scope(run)}{f', apart from {_joined(apart)}' if apart else ''}."
 
 
+def _wrong_networks(run: Run) -> str:
+    """What went wrong in a run of whole models or training runs, in terms of those and not of checks."""
+    if len(run.networks) > 1:
+        wrong = sum(bool(run.faults_of(network)) for network in run.networks)
+        return f"{wrong} of {len(run.networks)} ports went wrong"
+    [network] = run.networks
+    faults, first = plural(len(run.faults_of(network)), "fault"), network.first_wrong_step
+    if not network.solver:
+        return f"{faults} in a net of {network.extent}"
+    if first is None:
+        return f"{faults} in the training loop"
+    return f"training departs at step {network.steps.index(first) + 1} (iteration {first.iteration})"
+
+
 def _scope(run: Run) -> str:
     """What every backend of a run without failures was shown to have right."""
-    if run.networks:
-        sizes = dict.fromkeys(size for network in run.networks for size in network.sizes)
-        return f" at {_joined(list(sizes))}" if sizes else ""
-    backends = [backend for backend in run.backends if not backend.unavailable]
+    if run.has_only_networks:
+        if len(run.networks) > 1:
+            return f" in {len(run.networks)} ports"
+        [network] = run.networks
+        over = f" over {network.extent}" if network.solver else ""
+        return f"{over} at {_joined(network.sizes)}" if network.sizes else over
+    of_networks = {network.backend for network in run.networks}
+    backends = [backend for backend in run.backends if not backend.unavailable and backend.name not in of_networks]
+    if not backends:
+        return ""
     layers = set.intersection(*(_passed_layers(run.results_of(backend.name)) for backend in backends))
     scope = f" on {_layers(layers)}" if layers - {""} else ""
     if run.filter or run.case_files:
@@ -130,6 +159,12 @@ def _scope(run: Run) -> str:
 def _narrowest(profiles: Iterable[Profile | None]) -> str:
     known = [profile for profile in profiles if profile]
     return f" under the profile {min(known, key=PROFILES.index)}" if known else ""
+
+
+def _widest(profiles: Iterable[Profile | None]) -> str:
+    """What fails a narrower profile fails a wider one too, so this is true of every backend that has failed."""
+    known = [profile for profile in profiles if profile]
+    return f" under the profile {max(known, key=PROFILES.index)}" if known else ""
 
 
 def _passed_layers(results: Sequence[Result]) -> set[str]:

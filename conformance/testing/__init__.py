@@ -8,12 +8,12 @@ import pytest
 from conformance.backends.registry import Spec
 from conformance.cases.load import select
 from conformance.errors import InputError
-from conformance.model.verify.callables import assert_matches
 from conformance.results.expected_failures import read_expected_failures
 from conformance.running.in_process import InProcess
 from conformance.running.runner import listed, read_profile
 from conformance.running.runtime import with_runtime
 from conformance.testing.checks import Check, Suite
+from conformance.testing.models import assert_matches
 from conformance.testing.training import assert_trains_like
 
 __all__ = ["assert_matches", "assert_trains_like", "suite"]

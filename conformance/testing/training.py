@@ -12,16 +12,21 @@ from typing import Any
 import numpy as np
 
 from conformance.backends.registry import load_entry_point
+from conformance.check.expect import GOLDEN
 from conformance.errors import InputError, plural
 from conformance.model.net import Net, Top
 from conformance.model.read.model import Model
-from conformance.model.train.loop import Batch, LoopCheck, Mismatch
+from conformance.model.train.fault import TrainingFault
+from conformance.model.train.loop import Batch, LoopCheck
 from conformance.model.train.schedule import MOST_ITERATIONS, rate_drops, schedule_fault
 from conformance.model.train.solver import batch_arrays
 from conformance.model.train.solver_file import read_solver
 from conformance.model.train.training_net import seeded_fill, set_up
 from conformance.model.verify.feeds import one_feed
 from conformance.model.verify.inputs import Inputs
+from conformance.results import BackendInfo, Network, Result, Run
+from conformance.running.builder import environment
+from conformance.testing.reporting import report
 
 _STEPS = 6
 _MOST_STEPS = 24  # It runs up to this many to get past the rate's first drop.
@@ -39,6 +44,7 @@ def assert_trains_like(
     batches: Iterable[Any] | None = None,
     shapes: Mapping[str, Sequence[int]] | None = None,
     statistics: bool = True,
+    out: str | Path | None = None,
     **options: Any,
 ) -> str:
     """Raise `AssertionError`, naming the first step, the blob and the cause, unless a loop trains as Caffe does.
@@ -46,8 +52,9 @@ def assert_trains_like(
     `module` is an `nn.Module`, or a list or mapping of tensors, that holds the values of `weights`. `step` is the body
     of the loop. It is called with the net's inputs for each batch, and so `iter_size` times for each update, and it
     really trains the module. `scheduler` is the loop's scheduler, or a function from the iteration to the rate.
-    `batches` replace the seeded inputs. With `statistics=False`, BatchNorm's are not compared. `options` are those of
-    `load_solver`. It returns a sentence on what was compared, and warns of what could not be.
+    `batches` replace the seeded inputs. With `statistics=False`, BatchNorm's are not compared. `out` is a
+    folder for the report, and `options` are those of `load_solver`. It returns a sentence on what was compared, and
+    warns of what could not be.
     """
     __tracebackhide__ = True
     if steps is not None and steps < 1:
@@ -71,34 +78,71 @@ def assert_trains_like(
     if settings.max_iter > 0 and (not steps or settings.lr_policy == "poly"):
         count = min(count, settings.max_iter)
     source = given or _seeded_batches(training.net)
-    title = f"The loop does not train as {file.path} does."
     iterations = 0 if scheduler is None else min(max(settings.max_iter, count), MOST_ITERATIONS)
-    ahead = None if scheduler is None or callable(scheduler) else framework.copy_of(scheduler)
+    check = None
     try:
         check = LoopCheck(port, step, file, training, statistics)
-        is_sound = _run(check, source, count)
-        fault = None
-        if callable(scheduler):
-            fault = schedule_fault(settings, np.array([[float(scheduler(i))] for i in range(iterations)]))
-        elif ahead and is_sound:
-            stride = (scheduler.last_epoch - ahead.last_epoch) // count  # How often the loop steps it for each update.
-            rates = framework.advance(ahead, iterations * stride or 1)
-            fault = schedule_fault(settings, np.array(rates[::stride] if stride else rates * iterations))
-            if fault and stride != 1:
-                fault += f"\nThe loop steps the scheduler {plural(stride, 'time')} for each update."
-            if drops and drops[0] >= count and not fault:
-                _skip_to_drop(check, drops)
-                framework.advance(scheduler, check.skipped * stride)
-                _run(check, source, _AROUND_DROP)
-    except Mismatch as mismatch:
-        raise AssertionError(f"{title}\n{mismatch}") from None
-    if faults := check.faults() + ([fault] if fault else []):
-        raise AssertionError("\n".join([title, *faults]))
+        if scheduler is None or callable(scheduler):
+            _run(check, source, count)
+            rates = np.array([[float(scheduler(i))] for i in range(iterations)])
+            wrong_schedule = schedule_fault(settings, rates) if scheduler else None
+        else:
+            wrong_schedule = _run_with_scheduler(check, source, count, scheduler, iterations)
+        faults = check.faults() + ([wrong_schedule] if wrong_schedule else [])
+    except TrainingFault as fault:
+        faults = [fault]
 
-    for note in _notes(check, drops):
+    name = type(module).__name__
+    sizes = (Inputs().size_in_words(training.net),)
+    network = Network(model.name, name, tuple(check.steps if check else ()), sizes, solver=str(file.path))
+    notes = list(_notes(check, drops)) if check and not faults else []
+    where = report(_as_run(network, model.revision, faults, notes), out)
+    if faults or check is None:
+        raise AssertionError("\n".join([f"The loop does not train as {file.path} does.", *map(str, faults), *where]))
+    for note in notes:
         warnings.warn(note, stacklevel=2)
     schedule = f", and the rate over {plural(iterations, 'iteration')}" if iterations else ""
     return f"Compared {plural(check.blob_count, 'blob')} over {plural(check.count, 'update')}{schedule}."
+
+
+def _as_run(network: Network, revision: str, faults: Sequence[TrainingFault], notes: Sequence[str]) -> Run:
+    results = [fault.result(network.backend) for fault in faults]
+    if network.steps and all(fault.topic != "updates" for fault in faults) and not network.first_wrong_step:
+        share = max(step.error or 0 for step in network.steps)
+        results.append(Result("updates", network.backend, "backward", "pass", "Solver", origin=GOLDEN, share=share))
+    return Run(
+        tuple(results),
+        (BackendInfo(network.backend, precision=""),),
+        revision,
+        environment(),
+        notes=(*map(str, faults), *notes),
+        networks=(network,),
+    )
+
+
+def _run_with_scheduler(
+    check: LoopCheck, batches: Iterator[Batch], count: int, scheduler: Any, iterations: int
+) -> TrainingFault | None:
+    """Run `count` updates, then compare the rates of a copy of the loop's scheduler over `iterations`.
+
+    If those are right and the rate has not dropped yet, the loop's own scheduler is moved to just before its first
+    drop, and the updates around that are run too.
+    """
+    framework, settings = load_entry_point("conformance.frameworks", "torch-training"), check.file.settings()
+    copy = framework.copy_of(scheduler)
+    if not _run(check, batches, count):
+        return None
+    stride = (scheduler.last_epoch - copy.last_epoch) // count  # How often the loop steps it for each update.
+    rates = framework.advance(copy, iterations * stride or 1)
+    fault = schedule_fault(settings, np.array(rates[::stride] if stride else rates * iterations))
+    if fault and stride != 1:
+        fault.seen = [*fault.seen, f"The loop steps the scheduler {plural(stride, 'time')} for each update."]
+    drops = rate_drops(settings)
+    if drops and drops[0] >= count and not fault:
+        _skip_to_drop(check, drops)
+        framework.advance(scheduler, check.skipped * stride)
+        _run(check, batches, _AROUND_DROP)
+    return fault
 
 
 def _run(check: LoopCheck, batches: Iterator[Batch], count: int) -> bool:

@@ -6,6 +6,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from conformance.report.load import read_results
+from conformance.results.verdict import run_verdict
+from model.nets import data, layer, save
+
 PORT = """
 from conformance import Backend, Outputs, Unsupported
 from conformance.backends.registry import golden
@@ -134,3 +138,32 @@ def test_a_named_layer_that_is_only_skipped_fails_the_session(project):
     result = run()
     assert result.ret == 1 and "it does not support TanH" in result.stdout.str()
     assert run("-k", "relu/").ret == 0
+
+
+@pytest.mark.parametrize("options", [[], ["-n", "2"]])
+def test_checks_of_whole_models_go_into_the_sessions_report(pytester, options):
+    save(pytester.path, data(2, 3) + layer("relu", "ReLU", "data"), {})
+    pytester.makepyfile(
+        """
+        import pytest
+        from conformance.testing import assert_matches
+
+        def check(function):
+            assert_matches(lambda x: function(x), "net.prototxt", "net.caffemodel")
+
+        def test_right():
+            check(lambda x: x.clip(0))
+
+        def test_wrong():
+            check(abs)
+
+        def test_wrong_on_purpose():
+            with pytest.raises(AssertionError):
+                check(abs)
+        """
+    )
+    pytester.runpytest_subprocess("--conformance-out", "out", *options).assert_outcomes(passed=2, failed=1)
+    run = read_results(pytester.path / "out")
+    statuses = {result.backend: result.status for result in run.results}
+    assert statuses == {"<lambda> in test_right": "pass", "<lambda> in test_wrong": "fail"}
+    assert run.results[-1].rerun.endswith("::test_wrong") and "1 of 2 ports went wrong" in run_verdict(run)

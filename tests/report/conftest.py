@@ -1,7 +1,9 @@
 import os
 import shutil
+import socket
 from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 
 import pytest
 
@@ -9,6 +11,7 @@ import conformance
 from conformance.report import write_report
 from conformance.results import BackendInfo, CaseInfo, Mismatch, Network, Result, Run, Step
 from conformance_numpy import NumpyBackend
+from report.browsers import Chromium, Firefox
 
 CASES = """
 cases:
@@ -90,11 +93,12 @@ def hostile():
         values = {"start": 0, "expected": [x], "actual": [x], "differs": [0], "histogram": [1]}
         evidence = values | {"heat_maps": [{"axes": [0], "block": [1], "rows": [x]}]}
         mismatch = Mismatch(x, [1], [1], 1, [0], x, x, 1.0, x, evidence)
-        texts = {"origin": x, "message": x, "output": x, "reason": x, "rerun": x}
+        texts = {"origin": x, "message": x, "output": x, "reason": x, "rerun": x, "cause": x, "note": x}
+        texts |= {"observations": (x,), "caffes_answer": ({"name": x, "shape": [1], "values": [x]},)}
         result = Result(x, x, "forward", "fail", x, rule=x, tolerance={x: 1.0}, mismatches=(mismatch,), **texts)
         return Run(
             (result, Result(x, x, "backward", "crash", x, **texts)),
-            (BackendInfo(x, x, x, {x: x}), BackendInfo(f"other {x}", unavailable=x)),
+            (BackendInfo(x, x, x, {x: x}, profile="strict", gaps=(x,)), BackendInfo(f"other {x}", unavailable=x)),
             x,
             {x: x, "date": x},
             x,
@@ -102,24 +106,55 @@ def hostile():
             filter=x,
             cases={x: CaseInfo(x, x, x, x, ({"name": x, "shape": [1], "values": [x]},))},
             rules={x: {"level": x, "says": x, "fix": x, "url": x}},
-            notes=(x,),
-            networks=(Network(x, x, (Step(x, x, x, "fail", 1.0, 0.1, x, x), Step(x, x, x, x))),),
+            notes=(x, f"other {x}"),
+            networks=(Network(x, x, (Step(x, x, x, "fail", 1.0, 0.1, x, x), Step(x, x, x, x)), (x,), (x,), x),),
         )
 
     return make
 
 
+def _program(*names, driver):
+    """The path of a browser. Without it or its driver the test is skipped, unless CONFORMANCE_REQUIRE names it."""
+    give_up = pytest.fail if "browser" in os.environ.get("CONFORMANCE_REQUIRE", "").split(",") else pytest.skip
+    if not find_spec(driver):
+        give_up(f"{driver} is not installed")
+    return next(filter(None, map(shutil.which, names)), None) or give_up(f"{names[0]} is not installed")
+
+
 @pytest.fixture(scope="module")
 def chromium():
-    give_up = pytest.fail if "browser" in os.environ.get("CONFORMANCE_REQUIRE", "").split(",") else pytest.skip
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        give_up("Playwright is not installed")
-    if not shutil.which("chromium"):
-        give_up("Chromium is not installed")
+    program = _program("chromium", driver="playwright")
+    from playwright.sync_api import sync_playwright
+
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def either_browser(request, tmp_path_factory):
+    if request.param == "chromium":
+        yield Chromium(request.getfixturevalue("chromium").new_page(offline=True))
+        return
+    program = _program("firefox-esr", "firefox", driver="marionette_driver")
+    from marionette_driver.marionette import Marionette
+
+    folder = tmp_path_factory.mktemp("firefox")
+    no_telemetry = {
+        "datareporting.healthreport.uploadEnabled": False,
+        "datareporting.policy.dataSubmissionEnabled": False,
+        "datareporting.usage.uploadEnabled": False,
+        "toolkit.telemetry.enabled": False,
+    }
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    files = {"gecko_log": str(folder / "log"), "workspace": str(folder)}
+    marionette = Marionette(bin=program, port=port, headless=True, prefs=no_telemetry, **files)
+    try:
+        marionette.start_session()
+        marionette.set_window_rect(width=1280, height=800)
+        yield Firefox(marionette)
+    finally:
+        marionette.cleanup()
 
 
 @pytest.fixture
@@ -133,6 +168,7 @@ def show(chromium, tmp_path):
         for event in ("pageerror", "console", "dialog"):
             page.on(event, lambda complaint: complaints.append(str(complaint)))
         page.on("request", lambda request: request.url.startswith(url) or complaints.append(request.url))
+        page.set_default_timeout(15_000)
         page.goto(url + fragment)
         return page
 

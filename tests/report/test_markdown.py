@@ -30,7 +30,7 @@ def test_changes_and_crashes_are_listed(run_of):
 
 
 def test_the_first_guilty_layer_is_named(model):
-    assert "The first guilty layer is `pool1` (Pooling): an error of 0.02" in render_markdown(model)
+    assert "First guilty layer: pool1 (Pooling)." in render_markdown(model)
 
 
 def structure(run):

@@ -62,3 +62,17 @@ def test_bad_input_exits_2(cli, write, run_of, arguments, cause):
     done = cli("report", *arguments)
     assert done.returncode == 2 and cause in done.stderr
     assert read_results(good) == run_of(a="pass")
+
+
+def test_a_comparison_names_the_earlier_run_and_the_rules_that_changed(cli, write, run_of, tmp_path):
+    def blaming(run, **rules):
+        return replace(run, results=tuple(replace(r, rule=rules.get(r.case)) for r in run.results))
+
+    old = run_of(fixed="fail", half="fail", rest="fail", dropped="fail", broken="pass")
+    old = blaming(old, fixed="relu.a", half="relu.b", rest="relu.b", dropped="relu.c")
+    new = blaming(run_of(fixed="pass", half="pass", rest="fail", dropped="unsupported", broken="fail"), broken="relu.d")
+    write(replace(old, environment={"date": "2026-01-02T03:04:05Z"}).to_json(), "old.json")
+    done = cli("report", write(new.to_json(), "new.json"), "--against", "old.json")
+    for text in done.stdout, (tmp_path / "reports/latest/summary.md").read_text():
+        assert "The earlier run: old.json, 2026-01-02T03:04:05Z." in text
+        assert "Fixed rules on port: relu.a.\n" in text and "Newly broken rules on port: relu.d.\n" in text

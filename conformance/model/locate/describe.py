@@ -30,10 +30,13 @@ def step(alignment: Alignment, node: Node, wrong: Collection[Top] = ()) -> Step:
 
 
 def guilty_step(alignment: Alignment, node: Node, culprit: Culprit) -> Step:
-    tolerance, peak = alignment.tolerance(culprit.top), alignment.peaks[culprit.top] or 1.0
-    allowed = _rounded(tolerance.rtol + float(np.max(tolerance.atol)) / peak) if culprit.view else None
-    blank = Step(node.name, node.type, node.tops[0].name, "fail", allowed=allowed, case=node.name)
-    return _differing(alignment, blank, culprit.top, culprit.view)
+    """The step of a guilty layer. Its numbers are those of the value that the failure reports as the worst."""
+    blank = Step(node.name, node.type, node.tops[0].name, "fail", case=node.name)
+    found, differs = _differing(alignment, blank, culprit.top, culprit.view), mismatch(alignment, culprit)
+    if differs is None or not differs.allowed or not isinstance(differs.share, float):
+        return found
+    allowed = differs.allowed / (alignment.peaks[culprit.top] or 1.0)
+    return replace(found, error=_rounded(differs.share * allowed), allowed=_rounded(allowed))
 
 
 def _top_step(alignment: Alignment, node: Node, top: Top, wrong: Collection[Top]) -> Step:

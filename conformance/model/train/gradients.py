@@ -15,6 +15,7 @@ from conformance.model.net import Net, Top
 from conformance.model.read.model import Model
 from conformance.model.train.backward import Diffs, uniform_diffs
 from conformance.model.train.corruption import faults
+from conformance.model.train.fault import TrainingFault
 from conformance.model.train.flow import Flow, backward_flow
 from conformance.model.train.gradient_causes import WrongGradients
 from conformance.model.train.pairing import Pairing, needs_partner, unpaired_in_words
@@ -23,13 +24,12 @@ from conformance.model.train.training_net import TrainingNet, training_net
 from conformance.schema.blobs import Array
 
 
-def assert_gradients_match(module: Any, model: Model, net: Net, feeds: Mapping[str, Mapping[str, Array]]) -> str:
-    """Raise `AssertionError` unless a module whose outputs are right has Caffe's gradients. Returns what was compared.
+def check_gradients(module: Any, model: Model, net: Net, feeds: Mapping[str, Mapping[str, Array]]) -> str:
+    """Raise `TrainingFault` unless a module whose outputs are right has Caffe's gradients. Returns what was compared.
 
     `feeds` are inputs under their labels. The backward pass starts from the loss weights of the outputs, or from
     seeded diffs if none has any.
     """
-    __tracebackhide__ = True
     if "torch" not in sys.modules or not isinstance(module, sys.modules["torch"].nn.Module):
         raise InputError("backward=True takes its gradients from autograd, and so needs an nn.Module")
     port = load_entry_point("conformance.frameworks", "torch-training").Watched(module)
@@ -62,18 +62,17 @@ def _flow(training: TrainingNet) -> Flow:
 
 
 def _compare(port: Any, training: TrainingNet, feeds: Mapping[str, Array], label: str) -> str:
-    __tracebackhide__ = True
     net, flow = training.net, _flow(training)
-    title = f"{type(port.module).__name__} does not have the gradients of the model {net.name}."
     pairing = Pairing([blob for blob in training.blobs if needs_partner(blob)], port.state(), port.trainable())
     if unpaired := [blob for blob in pairing.unpaired if blob.lr_mult]:
-        raise AssertionError(f"{title}\n{unpaired_in_words(unpaired)}")
+        raise TrainingFault("parameters", [unpaired_in_words(unpaired)], layer_type="model")
 
     with port.run_forward(feeds, training.model.phase == "TRAIN") as (recording, run_backward):
         alignment = follow(net, feeds, recording)
         tops = _sources(training)
         if missing := [top.name for top in tops if top not in alignment.returned]:
-            raise AssertionError(f"{title}\nWhile autograd records, its output {missing[0]!r} is not Caffe's.")
+            words = f"While autograd records, its output {missing[0]!r} is not Caffe's."
+            raise TrainingFault("outputs", [words], layer_type="model")
         sources = uniform_diffs({t: w for t, w in training.loss_diffs.items() if t in tops}, alignment.values) or {
             top: Recipe(alignment.values[top].shape, "normal", {}).make(f"diff/{top.name}") for top in tops
         }
@@ -103,15 +102,12 @@ def _compare(port: Any, training: TrainingNet, feeds: Mapping[str, Array], label
     node, words, is_cause = found.explain()
     order = [*net.inputs, *(blob.key for blob in training.blobs)]
     key = max(found.wrong, key=order.index)
-    raise AssertionError(
-        f"{title}\nGuilty layer nearest the loss: {node.name} ({node.type})\n"
-        f"{'Cause' if is_cause else 'Seen'}: {words}\n"
-        f"on the input {label!r}, {_difference(reference, key, theirs[key], f'the diff of {names[key]}')}"
-    )
-
-
-def _difference(reference: Reference, key: Hashable, theirs: Array, name: str) -> str:
-    if key not in reference.diffs:
-        return f"{name} is not zero, and Caffe gives it none"
-    right = reference.diffs[key]
-    return str(compare(name, right, theirs.reshape(right.shape), Tolerance(0, reference.allowed(key)))[1])
+    name, mismatch = f"the diff of {names[key]}", None
+    if key in reference.diffs:
+        right = reference.diffs[key]
+        _, mismatch = compare(name, right, theirs[key].reshape(right.shape), Tolerance(0, reference.allowed(key)))
+    difference = mismatch or f"{name} is not zero, and Caffe gives it none"
+    seen = [f"Guilty layer nearest the loss: {node.name} ({node.type})", f"On the input {label!r}, {difference}"]
+    if is_cause:
+        raise TrainingFault(node.name, seen, [words], node.type, mismatch)
+    raise TrainingFault(node.name, [*seen, f"Seen: {words}"], [], node.type, mismatch)

@@ -11,6 +11,7 @@ from conformance.errors import InputError, Undefined, plural
 from conformance.layers.tolerance import FLT_EPSILON, largest
 from conformance.model.train.backward import Diffs, uniform_diffs
 from conformance.model.train.corruption import named
+from conformance.model.train.fault import TrainingFault
 from conformance.model.train.gradient_causes import WrongGradients, first_missing_top
 from conformance.model.train.pairing import Pairing, needs_partner, unpaired_in_words
 from conformance.model.train.recording import Recording
@@ -20,15 +21,13 @@ from conformance.model.train.solver_file import SolverFile
 from conformance.model.train.statistics import StatisticsCheck
 from conformance.model.train.training_net import TrainingNet
 from conformance.model.train.update_causes import UpdateExperiments, sampled
-from conformance.model.train.updates import Update, UpdateCheck, WrongUpdate
+from conformance.model.train.updates import Update, UpdateCheck, UpdateError
+from conformance.results import Step
 from conformance.schema.blobs import Array
 
 _FAINT = 4  # Updates that pass one by one still fail if the run is this many tolerances off, and a mistake fits it.
+_NO_MEASURE = 1e30  # A share this large stands for a value that is not finite.
 _STRAY = 1e-7  # An unpaired parameter that moves less has only rounding for a gradient, as a bias before a BatchNorm.
-
-
-class Mismatch(Exception):
-    """The loop differs in a way that leaves nothing more to compare."""
 
 
 @dataclass(frozen=True)
@@ -63,15 +62,15 @@ class LoopCheck:
         self._blobs = [blob for blob in training.blobs if needs_partner(blob)]
         self._pairing = Pairing(self._blobs, self._state, port.trainable())
         if self._pairing.unpaired:
-            raise Mismatch(unpaired_in_words(self._pairing.unpaired))
+            raise TrainingFault("parameters", [unpaired_in_words(self._pairing.unpaired)])
         self.statistics, self._checks_statistics = StatisticsCheck(training), statistics
         self._updates = UpdateCheck(self._blobs)
         self._samples: list[Update] = []
-        self._iterations: list[int] = []
+        self.steps: list[Step] = []  # One for each update so far.
         self._has_run = False
-        self._first_wrong: tuple[int, list[WrongUpdate]] | None = None
+        self._first_wrong: tuple[int, list[UpdateError]] | None = None  # A position among the steps, and its blobs.
         self._wrong_gradients: WrongGradients | None = None
-        self._other_faults: dict[str, str] = {}  # The first of each kind.
+        self._other_faults: dict[str, TrainingFault] = {}  # The first of each topic.
 
     @property
     def blob_count(self) -> int:
@@ -100,30 +99,48 @@ class LoopCheck:
         by_port = Update(before, after, seen, [4 * FLT_EPSILON * np.abs(diff) for diff in seen])
         adopted = replace(by_port, diffs=[x if blob.lr_mult else y for blob, x, y in zip(self._blobs, seen, right)])
         update = adopted if sums.are_comparable and sums.are_right else by_golden
-        wrong = self._updates.wrong(self.file.settings(), self.count, update)
-        self._iterations.append(self.count + self.skipped)
-        if wrong and not self._first_wrong:
-            self._first_wrong = self._iterations[-1], wrong
+        self._add_step(self._updates.errors(self.file.settings(), self.count, update))
         self._samples.append(sampled(by_port if sums.are_comparable else by_golden))
         self._check_other_tensors(start)
         self.count += 1
         return True
 
-    def faults(self) -> list[str]:
-        """Paragraphs on what differs: the updates first."""
+    def faults(self) -> list[TrainingFault]:
+        """What differs: the updates first."""
         causes, share = self._update_causes()
-        lines = []
+        faults = list(self._other_faults.values())
         if self._first_wrong:
-            lines = [self._in_words(*self._first_wrong), *self._gradient_lines(), *causes]
+            seen, gradient_causes = self._explain_gradients()
             if share > 1 and not causes:
                 given = "Even from the loop's own gradients, no" if self._wrong_gradients else "No"
-                lines.append(f"{given} known mistake in a solver gives these updates.")
+                seen.append(f"{given} known mistake in a solver gives these updates.")
+            faults.insert(
+                0, TrainingFault("updates", [self._in_words(*self._first_wrong), *seen], gradient_causes + causes)
+            )
         elif causes:
-            lines = [
-                f"Over {plural(self.count, 'update')} the blobs drift from Caffe's by more than rounding.",
-                *causes,
-            ]
-        return [*(["\n".join(lines)] if lines else []), *self._other_faults.values()]
+            drift = f"Over {plural(self.count, 'update')} the blobs drift from Caffe's by more than rounding."
+            faults.insert(0, TrainingFault("updates", [drift], causes))
+        return faults
+
+    def _add_step(self, errors: Sequence[UpdateError]) -> None:
+        """Note how an update went. Its step names the wrong blob nearest to the loss, or else the one furthest off."""
+        wrong = [error for error in errors if error.share > 1]
+        if wrong and not self._first_wrong:
+            self._first_wrong = len(self.steps), wrong
+        named_error = wrong[-1] if wrong else max(errors, key=lambda error: error.share)
+        blob, share = named_error.blob, named_error.share
+        step = Step(
+            blob.node.name,
+            blob.node.type,
+            blob.name,
+            status="fail" if wrong else "pass",
+            error=float(f"{share:.3g}") if share < _NO_MEASURE else None,
+            allowed=1.0,
+            matched=self._pairing.pairs[blob].name,
+            case="updates",
+            iteration=self.count + self.skipped,
+        )
+        self.steps.append(step)
 
     def _read(self, state: Mapping[str, Array]) -> list[Array]:
         return [self._pairing.pairs[blob].read(state) for blob in self._blobs]
@@ -134,9 +151,8 @@ class LoopCheck:
         self._state = self._port.state()
         if not is_last and not all(map(np.array_equal, before, self._read(self._state))):
             batches = plural(self.file.settings().iter_size, "batch", "batches")
-            raise Mismatch(
-                f"It changes the blobs after fewer than {batches}; by iter_size, Caffe adds up their diffs first."
-            )
+            words = f"It changes the blobs after fewer than {batches}; by iter_size, Caffe adds up their diffs first."
+            raise TrainingFault("updates", [words])
 
         blobs = self.statistics.values | {blob.key: values for blob, values in zip(self._blobs, before)}
         alignment = follow(replace(training.holding(blobs), outputs=()), batch.feeds, recording)
@@ -194,11 +210,13 @@ class LoopCheck:
         fault = self.statistics.fault(start, self._state, taken)
         if fault and self._checks_statistics and not self._first_wrong:
             advice = "With statistics=False they are not compared."
-            self._other_faults.setdefault("statistics", f"After iteration {self._iterations[-1]}: {fault} {advice}")
+            words = f"After iteration {self.steps[-1].iteration}: {fault} {advice}"
+            self._other_faults.setdefault("statistics", TrainingFault("statistics", [words]))
         unpaired = self._port.trainable() - taken - self.statistics.holders
         if moved := [name for name in start if name in unpaired and largest(self._state[name] - start[name]) > _STRAY]:
             words = f"The loop trains {', '.join(moved[:12])}, for which the net has no blob"
-            self._other_faults.setdefault("extra", f"{words}. Blobs that Caffe shares must be one parameter.")
+            words += ". Blobs that Caffe shares must be one parameter."
+            self._other_faults.setdefault("parameters", TrainingFault("parameters", [words]))
 
     def _update_causes(self) -> tuple[list[str], float]:
         """The causes that lie in the solver, and how many tolerances the run is from the golden's."""
@@ -219,25 +237,26 @@ class LoopCheck:
         if skipped and self._first_wrong and (causes or experiments.share <= 1):
             names = ", ".join(blob.name for blob in skipped[:8])
             causes.append(f"it skips {names} for want of a gradient; Caffe decays such a blob unless its lr_mult is 0")
-        return [f"Cause: {words}." for words in causes], experiments.share
+        return causes, experiments.share
 
-    def _gradient_lines(self) -> list[str]:
+    def _explain_gradients(self) -> tuple[list[str], list[str]]:
+        """What was seen of wrong gradients and their cause. At most one of the two lists has anything."""
         if not self._wrong_gradients:
-            return []
+            return [], []
         _, words, is_cause = self._wrong_gradients.explain()
         if is_cause:
-            return [f"Cause: {words}."]
+            return [], [words]
         if node := first_missing_top(self._wrong_gradients.reference):
             hint = "Is the module in training mode, with this ratio?" if node.definition.is_random else ""
             hint = hint or 'assert_matches(..., phase="TRAIN") checks the forward pass more closely.'
-            return [f"Seen: the forward pass differs. From {named(node)} on, no tensor has Caffe's values. {hint}"]
-        return [f"Seen: the gradients differ, nearest the loss at {words}."]
+            return [f"Seen: the forward pass differs. From {named(node)} on, no tensor has Caffe's values. {hint}"], []
+        return [f"Seen: the gradients differ, nearest the loss at {words}."], []
 
-    def _in_words(self, iteration: int, wrong: Sequence[WrongUpdate]) -> str:
+    def _in_words(self, position: int, wrong: Sequence[UpdateError]) -> str:
         first = wrong[-1]  # The nearest to the loss.
         blob, others = first.blob, [each.blob.name for each in wrong[-2::-1]]
         text = (
-            f"First wrong update: step {self._iterations.index(iteration) + 1} (iteration {iteration}), in {blob.name} "
+            f"First wrong update: step {position + 1} (iteration {self.steps[position].iteration}), in {blob.name} "
             f"(the loop's {self._pairing.pairs[blob].name}; "
             f"lr_mult {blob.lr_mult:g}, decay_mult {blob.decay_mult:g}).\n"
             f"{first.differing:,} of {blob.start.size:,} values differ; at {list(first.index)} Caffe adds "

@@ -7,6 +7,7 @@ import numpy as np
 from conformance.backends.registry import golden_module
 from conformance.layers.solver_settings import SolverSettings
 from conformance.layers.tolerance import FLT_EPSILON
+from conformance.model.train.fault import TrainingFault
 from conformance.schema.blobs import Array
 
 MOST_ITERATIONS = 5_000_000
@@ -25,7 +26,7 @@ def rate_drops(settings: SolverSettings) -> list[int]:
     return [int(index) + 1 for index in np.flatnonzero(np.diff(rates))]
 
 
-def schedule_fault(settings: SolverSettings, theirs: Array) -> str | None:
+def schedule_fault(settings: SolverSettings, theirs: Array) -> TrainingFault | None:
     """What is wrong with some rates, (iterations, groups), if anything.
 
     Each group may have any multiple of Caffe's rate, since the updates show whether that is its `lr_mult`.
@@ -43,16 +44,17 @@ def schedule_fault(settings: SolverSettings, theirs: Array) -> str | None:
             f"from {rates[anchor]:.7g} to {rates[first]:.7g}, "
             f"and Caffe's from {right[anchor]:.7g} to {right[first]:.7g}."
         )
+        ahead, behind, constant = iterations + 1, (iterations - 1).clip(0), np.zeros_like(iterations)
         causes = {
-            "the schedule is one iteration ahead; Caffe's first update has the rate of iteration 0": iterations + 1,
-            "the schedule is one iteration behind; Caffe works out the rate before each update": (iterations - 1).clip(
-                0
-            ),
-            "the rate never changes; Caffe follows lr_policy": iterations * 0,
+            "the schedule is one iteration ahead; Caffe's first update has the rate of iteration 0": ahead,
+            "the schedule is one iteration behind; Caffe works out the rate before each update": behind,
+            "the rate never changes; Caffe follows lr_policy": constant,
         }
-        shown = [f"Cause: {words}." for words, other in causes.items() if not _wrong(settings, other, rates).any()]
-        return "\n".join([seen, *shown[:1]])
-    return None if theirs.any() or not right.any() else "The scheduler's rates are all 0."
+        shown = [words for words, other in causes.items() if not _wrong(settings, other, rates).any()]
+        return TrainingFault("schedule", [seen], shown[:1])
+    if right.any() and not theirs.any():
+        return TrainingFault("schedule", ["The scheduler's rates are all 0."])
+    return None
 
 
 def _wrong(settings: SolverSettings, iterations: Array, rates: Array) -> Array:

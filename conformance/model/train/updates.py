@@ -26,8 +26,11 @@ class Update:
 
 
 @dataclass(frozen=True)
-class WrongUpdate:
+class UpdateError:
+    """How far one blob is from Caffe's after an update."""
+
     blob: Blob
+    share: float  # Of the tolerance. Above 1 the update is wrong.
     differing: int
     index: tuple[int, ...]  # Of the value that is furthest off.
     caffe_change: float
@@ -47,8 +50,8 @@ class UpdateCheck:
         self._histories: dict[int, Any] = {0: None, 1: None, -1: None}
         self._moves: list[Any] = [0.0] * len(blobs)  # Each value's largest, whose rounding the history still holds.
 
-    def wrong(self, settings: SolverSettings, iteration: int, update: Update) -> list[WrongUpdate]:
-        """The blobs that this update has wrong."""
+    def errors(self, settings: SolverSettings, iteration: int, update: Update) -> list[UpdateError]:
+        """The error of each blob that has any values."""
         runs = [self._run(settings, iteration, update, sign) for sign in self._histories]
         found = []
         for i, (blob, before, after, right, *others) in enumerate(zip(self._blobs, update.before, update.after, *runs)):
@@ -57,10 +60,11 @@ class UpdateCheck:
             allowed = 4 * FLT_EPSILON * np.abs(before) + _OF_MOVE * self._moves[i] + 2 * spread + FLT_MIN
             with np.errstate(all="ignore"):
                 shares = np.nan_to_num(np.abs(after - right) / allowed, nan=np.inf)
-            if (shares > 1).any():
+            if shares.size:
                 at = tuple(int(axis) for axis in np.unravel_index(shares.argmax(), shares.shape))
                 changes = float(right[at] - before[at]), float(after[at] - before[at])
-                found.append(WrongUpdate(blob, int((shares > 1).sum()), at, *changes, float(allowed[at])))
+                share, differing = float(shares[at]), int((shares > 1).sum())
+                found.append(UpdateError(blob, share, differing, at, *changes, float(allowed[at])))
         return found
 
     def _run(self, settings: SolverSettings, iteration: int, update: Update, sign: int) -> list[Array]:

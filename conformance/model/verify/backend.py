@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -72,12 +72,13 @@ def verify_backend(
             builder.cases[first.id] = replace(first, path=save)
         notes.append(f"Saved as {save}." if save else "--save FILE writes the first failing layer as a case.")
     run = builder.run()
-    notes += _guilty_notes(net, run.results, checker.positions)
-    # Only a saved case can be run again.
-    results = tuple(r if builder.cases[r.case].path else replace(r, rerun=None) for r in run.results)
     by_node: dict[Node, list[Result]] = defaultdict(list)
-    for result in sorted(results, key=lambda result: checker.positions[result.case]):
-        by_node[net.nodes[checker.positions[result.case]]].append(result)
+    for result in sorted(run.results, key=lambda result: checker.positions[result.case]):
+        is_saved = bool(builder.cases[result.case].path)  # Only then can the case be run again by itself.
+        by_node[net.nodes[checker.positions[result.case]]].append(result if is_saved else replace(result, rerun=None))
+    for node, failure, note in _faults(by_node):
+        by_node[node] = [replace(result, note=note) if result is failure else result for result in by_node[node]]
+        notes.append(note)
     unchecked = checker.unchecked + ([f"the layers that --skip names: {', '.join(skip)}"] if skip else [])
     if not backward:
         unchecked.append("gradients, which --backward adds")
@@ -149,16 +150,16 @@ class _LayerChecker:
             self.sizes.append(size)
 
 
-def _guilty_notes(net: Net, results: Sequence[Result], positions: Mapping[str, int]) -> list[str]:
-    """The first failing layer, and the first of each further type and cause."""
-    causes: dict[int, str | None] = {}
-    for result in results:
-        if result.failure:
-            causes[positions[result.case]] = causes.get(positions[result.case]) or result.cause
-    first_of: dict[tuple[str, str | None], Node] = {}
-    for position, cause in sorted(causes.items()):
-        first_of.setdefault((net.nodes[position].type, cause), net.nodes[position])
-    return [guilty_note(node.name, *key, is_first=not i) for i, (key, node) in enumerate(first_of.items())]
+def _faults(by_node: Mapping[Node, Sequence[Result]]) -> Iterator[tuple[Node, Result, str]]:
+    """The first failing layer of each type and cause, with its clearest failure and the note that tells of it."""
+    alike: dict[tuple[str, str | None], list[Node]] = defaultdict(list)
+    clearest = {}
+    for node, results in by_node.items():
+        if failures := [result for result in results if result.failure]:
+            clearest[node] = max(failures, key=lambda failure: (bool(failure.cause), _share(failure) or 0))
+            alike[node.type, clearest[node].cause].append(node)
+    for number, ((layer_type, cause), (first, *repeats)) in enumerate(alike.items()):
+        yield first, clearest[first], guilty_note(first.name, layer_type, cause, number == 0, None, repeats)
 
 
 def _positions_to_check(net: Net, skip: Sequence[str]) -> list[int]:
@@ -221,8 +222,8 @@ def _share(result: Result) -> float | None:
 
 
 def _step(node: Node, results: Sequence[Result]) -> Step:
-    """The layer's worst check. Its error is a share of the tolerance."""
+    """The layer's check that a note tells of, or else its worst. Its error is a share of the tolerance."""
     if not results:
         return Step(node.name, node.type, node.tops[0].name, "skipped")
-    worst = max(results, key=lambda r: (r.status in BAD, r.status == "pass", _share(r) or 0))
+    worst = max(results, key=lambda r: (bool(r.note), r.status in BAD, r.status == "pass", _share(r) or 0))
     return Step(node.name, node.type, node.tops[0].name, worst.status, _share(worst), 1.0, case=worst.case)

@@ -1,10 +1,9 @@
 """Checks a Python callable, such as a hand-ported `nn.Module`, against a model."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,43 +12,25 @@ from conformance.backends.registry import load_entry_point
 from conformance.errors import CannotRun, InputError, describe
 from conformance.layers.tolerance import PRECISIONS
 from conformance.model.locate.trace import Trace
-from conformance.model.read.load import load_model
-from conformance.model.train.gradients import assert_gradients_match
+from conformance.model.read.model import Model
+from conformance.model.train.fault import TrainingFault
+from conformance.model.train.gradients import check_gradients
 from conformance.model.verify.feeds import first_feed
-from conformance.model.verify.inputs import Inputs, read_inputs
+from conformance.model.verify.inputs import Inputs
 from conformance.model.verify.port import ModelPort, choose_port, verify_port
 from conformance.model.verify.sizes import other_sizes
 from conformance.model.verify.transforms import caffes_transforms, set_up_each, ways_to_feed
-from conformance.results import BAD, BackendInfo, Run
+from conformance.results import BackendInfo, Run
 from conformance.schema.blobs import Array
 
 
-def assert_matches(
-    port: Callable[..., Any],
-    prototxt: str | Path,
-    weights: str | Path | None = None,
-    *,
-    shapes: Mapping[str, Sequence[int]] | None = None,
-    inputs: Mapping[str, Any] | None = None,
-    conventions: Sequence[str] | str = (),
-    fixed_size: bool = False,
-    backward: bool = False,
-    **options: Any,
-) -> Run:
-    """Raise `AssertionError`, naming each guilty layer and its cause, unless `port` computes what the model does.
+def verify_callable(
+    port: Callable[..., Any], model: Model, given: Inputs, *, fixed_size: bool, backward: bool
+) -> tuple[Run, Exception | None]:
+    """The run, and what the port raised at the declared size, if it did.
 
-    It is called with the net's inputs in order: tensors for an `nn.Module`, and arrays otherwise. A module runs in
-    eval mode, or in training mode under `phase="TRAIN"`. It returns the output, a sequence of them, or a mapping by
-    blob name. Every tensor that Torch computes on the way is compared too, and so is any further array that the
-    port returns. Unless `fixed_size` is set, other sizes of each axis are tried as well; a port that raises there is
-    taken to be of a fixed size. `inputs` holds arrays or the paths of images, `conventions` the values of
-    `--convention`, and `options` those of `load_model`, such as `outputs=["fc8"]`. With `backward`, a module's
-    gradients are checked too.
+    With `backward`, a port whose forward pass is right has its gradients checked too.
     """
-    __tracebackhide__ = True
-    model = load_model(prototxt, weights, **options)
-    if model.weights.path is None:
-        raise InputError("a port cannot know seeded weights; give the caffemodel")
     info = BackendInfo(getattr(port, "__name__", type(port).__name__), device="cpu")
     errors: list[Exception] = []
 
@@ -67,7 +48,6 @@ def assert_matches(
         others = () if fixed_size else other_sizes(model, net, way.may_vary)
         return ModelPort(info, net, way, trace, others, transforms=caffes_transforms(model, way))
 
-    given = read_inputs(model, shapes or {}, list((inputs or {}).items()), conventions)
     ports = set_up_each(ways_to_feed(model, given, {}), set_up)
     feeds = first_feed(ports[-1].net, ports[-1].inputs)
     if trace(feeds, True).failure and not trace(feeds, True, channels_last=True).failure:
@@ -75,19 +55,19 @@ def assert_matches(
         ports = [replace(each, trace=last, channels_last=True, notes=[note]) for each in ports]
     chosen = choose_port(ports)
     run = verify_port(chosen)
-    if run.exit_status:
-        gaps = [f"Not checked: {gap}." for gap in run.backends[0].gaps]
-        failures = [f"{result.case}: {result.message}" for result in run.results if result.status in BAD]
-        guilty = [note for note in run.notes if note.startswith(("First guilty", "Also wrong"))]
-        notes = [*guilty, *(note for note in run.notes if note not in guilty)]
-        headline = f"{info.name} is not {'shown to be ' if gaps else ''}the model {model.name}."
-        raise AssertionError("\n".join([headline, *gaps, *notes, *failures])) from next(iter(errors), None)
-    if backward:
-        if chosen.inputs.conventions or chosen.channels_last:
-            raise InputError("backward=True needs a module that takes the net's own inputs, without conventions")
-        note = assert_gradients_match(port, model, chosen.net, chosen.make_feeds(chosen.net, chosen.inputs))
-        return replace(run, notes=(*run.notes, note))
-    return run
+    if backward and not run.exit_status:
+        run = _with_gradients(run, port, model, chosen)
+    return run, next(iter(errors), None)
+
+
+def _with_gradients(run: Run, module: Any, model: Model, port: ModelPort) -> Run:
+    if port.inputs.conventions or port.channels_last:
+        raise InputError("backward=True needs a module that takes the net's own inputs, without conventions")
+    try:
+        note = check_gradients(module, model, port.net, port.make_feeds(port.net, port.inputs))
+    except TrainingFault as fault:
+        return replace(run, results=(*run.results, fault.result(port.info.name)), notes=(*run.notes, str(fault)))
+    return replace(run, notes=(*run.notes, note))
 
 
 def _trace(port: Callable[..., Any], feeds: Mapping[str, Array], training: bool) -> tuple[Trace, Exception | None]:

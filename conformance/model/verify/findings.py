@@ -14,7 +14,7 @@ from conformance.model.locate.alignment import Alignment
 from conformance.model.locate.diagnose import Fault
 from conformance.model.locate.explain import Culprit
 from conformance.model.locate.faults import MOST_FAULTS, FaultFinder
-from conformance.model.net import Top
+from conformance.model.net import Node, Top
 from conformance.results import CaseInfo, Result, Step
 from conformance.schema.convert import to_prototxt
 
@@ -30,7 +30,7 @@ class Findings:
     failures: list[Result] = field(default_factory=list)
     cases: dict[str, CaseInfo] = field(default_factory=dict)
 
-    def add(self, fault: Fault, port: str) -> None:
+    def add(self, fault: Fault, port: str, note: str) -> None:
         name, rules = fault.step.layer, (fault.rule,) if fault.rule else ()
         result = Result(
             name,
@@ -44,7 +44,9 @@ class Findings:
             message=f"{fault.where}, " + "\n".join(fault.lines),
             mismatches=(fault.mismatch,) if fault.mismatch else (),
             cause=fault.cause,
+            note=note,
         )
+        self.notes.append(note)
         self.failures.append(result)
         if fault.node:
             self.cases[name] = CaseInfo(
@@ -52,9 +54,21 @@ class Findings:
             )
 
 
-def guilty_note(name: str, layer_type: str, cause: str | None = None, is_first: bool = True) -> str:
-    heading = f"{'First guilty layer' if is_first else 'Also wrong'}: {name} ({layer_type})"
-    return f"{heading}\n  Cause: {cause}." if cause else heading
+def guilty_note(
+    name: str, layer_type: str, cause: str | None, is_first: bool, place: str | None, repeats: Sequence[Node]
+) -> str:
+    """`place` is where the port computes the layer, and `repeats` are the later layers with the same fault."""
+    lines = [f"{'First guilty layer' if is_first else 'Also wrong'}: {name} ({layer_type})"]
+    if cause:
+        lines.append(f"  Cause: {cause}.")
+    if place:
+        lines.append(f"  In the port: {place}.")
+    if repeats:
+        names = ", ".join(node.name for node in repeats[:_MOST_NAMED])
+        more = ", ..." if len(repeats) > _MOST_NAMED else ""
+        alike = "The same in" if cause else "Of this type, also wrong in"
+        lines.append(f"  {alike} {plural(len(repeats), 'more layer')}: {names}{more}.")
+    return "\n".join(lines)
 
 
 def first_sight(alignment: Alignment, culprit: Culprit) -> Findings:
@@ -79,10 +93,9 @@ def with_faults(seen: Findings, finder: FaultFinder, port: str, transforms: Mapp
             steps[node] = Step(node.name, node.type, node.tops[0].name, "fail", case=fault.step.layer)
     findings = Findings([fault.step for fault in faults if not fault.node] + list(steps.values()), list(seen.notes))
     for fault in faults:
-        findings.add(fault, port)
-        findings.notes.append(fault_note(fault, fault is faults[0], transforms))
+        findings.add(fault, port, fault_note(fault, fault is faults[0], transforms))
     if finder.is_complete:
-        findings.notes.append("Given the port's own values from there on, nothing else differs.")
+        findings.notes.append("The later layers were checked on the port's own values, and nothing else differs.")
     elif faults[0].is_located:
         is_full = len(faults) == MOST_FAULTS
         reason = f"only {MOST_FAULTS} faults are listed" if is_full else "the port could not be followed to its end"
@@ -94,13 +107,7 @@ def fault_note(fault: Fault, is_first: bool, transforms: Mapping[str, Convention
     step = fault.step
     if not fault.is_located:
         return f"The output {step.blob!r} differs. The port shows too few of its tensors to say from which layer."
-    lines = [guilty_note(step.layer, step.type, fault.cause, is_first)]
-    if fault.place:
-        lines.append(f"  In the port: {fault.place}.")
-    if fault.repeats:
-        names = ", ".join(node.name for node in fault.repeats[:_MOST_NAMED])
-        more = ", ..." if len(fault.repeats) > _MOST_NAMED else ""
-        lines.append(f"  The same in {plural(len(fault.repeats), 'more layer')}: {names}{more}.")
+    lines = [guilty_note(step.layer, step.type, fault.cause, is_first, fault.place, fault.repeats)]
     if fault.convention:
         lines += _convention_advice(fault.convention, transforms.get(step.layer))
     return "\n".join(lines)
@@ -139,5 +146,5 @@ def of_stray_output(alignment: Alignment, top: Top, name: str, port: str, where:
     guilty = Step(node.name, node.type, top.name, "fail", matched=name, case=node.name)
     steps = [guilty if each is node else describe.step(alignment, each) for each in alignment.net.nodes]
     findings = Findings(steps, list(describe.output_notes(alignment)))
-    findings.add(Fault(guilty, node, lines, differs, where=where), port)
+    findings.add(Fault(guilty, node, lines, differs, where=where), port, f"The port's output {name!r} is wrong.")
     return findings

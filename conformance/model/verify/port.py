@@ -114,7 +114,11 @@ def verify_port(port: ModelPort, progress: Progress | None = None) -> Run:
         if step.status == "pass"
     }
     results |= {failure.case: failure for failure in findings.failures}
-    raised = [Result(name, name, "forward", "error", "model", message=examiner.raised)] if examiner.raised else []
+    raised = []
+    if examiner.raised:
+        note = "The port does not run to its end."
+        raised.append(Result(name, name, "forward", "error", "model", message=examiner.raised, note=note))
+        findings.notes.append(note)
     return Run(
         (*results.values(), *raised),
         (replace(port.info, precision=examiner.precision, gaps=tuple(gaps)),),

@@ -4,28 +4,38 @@ const PAGE = 50;
 const NO_RULE = "(none)";
 const WRONG = "wrong"; // As a status: any that fails a run.
 const OVERRIDE = "tolerance override";
-const FILTERS = ["backend", "layer", "rule", "status", "check", "change", "case"];
+const FILTERS = ["backend", "layer", "rule", "status", "check", "profile", "change", "case"];
 const controls = new Map();
 let [matching, listed] = [[], 0];
+
+/** All that the page says of a check in words, whether in its row or once it is open. */
+function searchText(check) {
+  const { info, message, output, observations } = detailsOf(check);
+  const { level, says, fix } = groupOfRule.get(check.rule) ?? {};
+  const own = Object.keys(run.columns).map((key) => check[key]);
+  const ofCase = info && [info.why, info.phase, info.place, check.status !== "pass" && info.prototxt];
+  const words = [own, look(check.status).words, check.override && OVERRIDE, level, says, fix, message, output, observations, ofCase];
+  return present(words).join(" ").toLowerCase();
+}
 
 function matcher(view) {
   const tests = FILTERS.filter((key) => view[key]).map((key) => {
     if (key === "status" && view.status === WRONG) return (check) => wentWrong(check.status);
+    if (key === "profile") return (check) => PROFILES.slice(0, PROFILES.indexOf(view.profile) + 1).includes(check.profile);
     const wanted = key === "rule" && view.rule === NO_RULE ? "" : view[key];
     return (check) => check[key].toWellFormed() === wanted;
   });
-  const text = (c) =>
-    (c.text ??= [c.case, c.backend, c.layer, c.check, c.status, c.rule, c.cause, c.headline, c.reason, c.override && OVERRIDE]
-      .join(" ")
-      .toLowerCase());
-  for (const word of (view.q ?? "").toLowerCase().split(/\s+/).filter(Boolean)) tests.push((c) => text(c).includes(word));
+  for (const word of (view.q ?? "").toLowerCase().split(/\s+/).filter(Boolean)) {
+    tests.push((check) => (check.text ??= searchText(check)).includes(word));
+  }
   return (check) => tests.every((test) => test(check));
 }
 
 function checkRow(check, open) {
   const key = keyOf(check);
   const change = check.change && h(`span.badge.${check.change === "fix" ? "good" : "bad"}`, check.change);
-  const note = check.headline || (check.share !== null && (check.share ? shareText(check.share) : "exact"));
+  const margin = check.share !== null && (check.share ? shareText(check.share) : "exact");
+  const note = check.cause ? [h("b", "Cause "), check.cause] : check.headline || margin;
   const summary = h(
     "summary",
     badge(check.status),
@@ -34,14 +44,13 @@ function checkRow(check, open) {
     h("span.name.blamed", check.rule),
     check.status === "pass" ? h("span.margin", note) : h("span.note", note),
   );
-  const row = h("details.check", summary);
+  const row = h("details.check", { "data-key": key }, summary);
   const build = () => row.childElementCount === 1 && row.append(checkBody(check));
   row.addEventListener("toggle", () => {
-    const view = currentView();
     if (row.open) build();
-    if (row.open !== (view.open === key)) history.replaceState(null, "", address({ ...view, open: row.open && key }));
+    if (row.isConnected) noteOpen(key, row.open);
   });
-  if (key === open) {
+  if (open.includes(key)) {
     row.open = true;
     build();
   }
@@ -58,7 +67,8 @@ function listMore(count) {
   return rows;
 }
 
-function showChecks() {
+/** Lists the first `count` checks of the address. One that it opens is listed even if it is not among those. */
+function showChecks(count = PAGE) {
   const view = currentView();
   for (const [key, control] of controls) {
     const value = view[key] ?? "";
@@ -68,26 +78,23 @@ function showChecks() {
     control.classList.toggle("set", Boolean(value));
     control.hidden = control.options?.length === 1;
   }
-  [matching, listed] = [checks.filter(matcher(view)), 0];
-  // A check that the address opens is listed even if it lies beyond the first page.
-  const far = view.open ? matching.findIndex((check) => keyOf(check) === view.open) : -1;
-  if (far >= PAGE) matching.unshift(...matching.splice(far, 1));
+  const found = checks.filter(matcher(view));
+  const opened = view.open.length ? checks.filter((check) => view.open.includes(keyOf(check))) : [];
+  const elsewhere = opened.filter((check) => !found.slice(0, count).includes(check));
+  [matching, listed] = [distinct([...elsewhere, ...found]), 0];
+  const missing = view.open.filter((key) => !opened.some((check) => keyOf(check) === key));
+  put("missing", missing.length > 0 && `The address opens ${missing.join(" and ")}, but this report has no such check.`);
   const filtered = [...controls.keys()].filter((key) => view[key]).map((key) => `${key === "q" ? "text" : key} ${view[key]}`);
-  put("count", filtered.length ? `${whole(matching.length)} of ${whole(checks.length)}: ${filtered.join(", ")}` : whole(checks.length));
+  put("count", filtered.length ? `${whole(found.length)} of ${whole(checks.length)}: ${filtered.join(", ")}` : whole(checks.length));
   byId("clear").hidden = !filtered.length;
   put("list", !matching.length && h("p.quiet", "No check matches."));
-  listMore(PAGE);
-}
-
-function setFilter(key, value) {
-  history[key === "q" ? "replaceState" : "pushState"](null, "", address({ ...currentView(), [key]: value, open: "" }));
-  showChecks();
+  listMore(count + elsewhere.length);
 }
 
 function showFilters() {
   const values = (key) => distinct(checks.map((check) => check[key])).filter(Boolean).sort(alphabetical);
   const statuses = tally(checks).map(([status]) => status);
-  const choices = { status: statuses.some(wentWrong) ? [WRONG, ...statuses] : statuses, case: [] };
+  const choices = { status: statuses.some(wentWrong) ? [WRONG, ...statuses] : statuses, profile: PROFILES.filter((p) => values("profile").includes(p)), case: [] };
   const input = ({ target }) => setFilter("q", target.value);
   controls.set("q", h("input", { type: "search", placeholder: "Search cases, rules and messages", "aria-label": "Search", input }));
   for (const key of FILTERS) {

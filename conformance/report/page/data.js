@@ -1,4 +1,4 @@
-// The run, and the view of it that the address holds.
+// The run, and the view of it that the address holds: some filters, and the keys of the open checks.
 
 const run = JSON.parse(byId("index").textContent);
 const checks = run.shares.map((share, position) => ({ share, position }));
@@ -6,9 +6,13 @@ for (const [key, column] of Object.entries(run.columns)) {
   for (const check of checks) check[key] = run.texts[column[check.position]];
 }
 const held = checks.filter((check) => check.status !== "absent");
-const causeOfRule = new Map(run.causes.filter((cause) => cause.rule).map((cause) => [cause.rule, cause]));
+const groupOfRule = new Map(run.groups.filter((group) => group.rule).map((group) => [group.rule, group]));
+// A port of a whole model is shown layer by layer in a panel of its own. The others have run a suite of cases.
+const suiteBackends = run.backends.filter(({ name, profile }) => profile || !run.networks.some((n) => n.backend === name));
+const suiteChecks = held.filter((check) => suiteBackends.some(({ name }) => name === check.backend));
 
 const CHECKS = ["forward", "backward", "reject"];
+const PROFILES = ["inference", "training", "strict"];
 // Worst first. Each has a sign of its own, so that no colour is needed to tell them apart.
 const STATUSES = new Map([
   ["crash", { sign: "‼", tone: "broken", words: "crashed" }],
@@ -52,9 +56,18 @@ function detailsOf(check) {
   return { omitted, info: details.cases.get(check.case), ...details.checks.get(check.position) };
 }
 
-const currentView = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-const address = (view) => `#${new URLSearchParams(Object.entries(view).filter(([, value]) => value))}`;
+function currentView() {
+  const parameters = new URLSearchParams(location.hash.slice(1));
+  return { ...Object.fromEntries(parameters), open: parameters.getAll("open") };
+}
+
+function address(view) {
+  const pairs = Object.entries(view).flatMap(([key, values]) => present([values]).map((value) => [key, value]));
+  return `#${new URLSearchParams(pairs)}`;
+}
+
 const keyOf = (check) => `${check.backend}:${check.check}:${check.case}`.toWellFormed();
 
 /** A link to the list of checks under some filters. */
 const link = (name, view, ...children) => fill(h("a", { href: address(view), "data-view": "" }), `a${name}`, children);
+const viewOf = (check) => ({ case: check.case, open: keyOf(check) });

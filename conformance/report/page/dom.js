@@ -11,7 +11,7 @@ function fill(node, name, contents) {
   if (classes) node.setAttribute("class", classes);
   for (const [key, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(key, value);
-    else if (key === "style") Object.assign(node.style, value);
+    else if (key === "style") for (const [property, setting] of Object.entries(value)) node.style.setProperty(property, setting);
     else if (value !== undefined) node.setAttribute(key, value);
   }
   for (const child of present(contents)) node.append(child);
@@ -44,3 +44,4 @@ const part = (title, ...children) => h("div.part", h("h3", title), children);
 const facts = (pairs) =>
   h("dl", pairs.filter(([, value]) => value).map(([term, value]) => h("div", h("dt", term), h("dd", value))));
 const headRow = (titles) => h("thead", h("tr", titles.map((title) => h("th", { scope: "col" }, title))));
+const labelled = (label, ...words) => h("p.labelled", h("b", `${label} `), words);

@@ -1,10 +1,13 @@
-// A whole model: the error after each layer, as a chart and as a table.
+// A whole model or a training run: its faults, and the error of each layer or update as a chart and as a table.
 
 const CHART = { height: 230, left: 46, right: 14, top: 24, bottom: 24 };
 
+const checksOfCase = groupBy(run.networks.length ? held : [], (check) => `${check.backend}:${check.case}`);
+const stepName = (step, i) => (step.iteration === null ? step.layer : `step ${i + 1}`);
+
 function stepView(network, step) {
-  const own = step.case && checks.find((check) => check.case === step.case && check.backend === network.backend);
-  return own && { backend: own.backend, case: own.case, open: keyOf(own) };
+  const [own] = checksOfCase.get(`${network.backend}:${step.case}`) ?? [];
+  return own && viewOf(own);
 }
 
 /** A logarithmic scale. An error of 0 lies on a line below it, and one without a finite measure on its top. */
@@ -30,7 +33,7 @@ function errorChart(network, width) {
     return svg(name, { points: points.join(" ") });
   };
   const grid = ticks.map(([text, at]) => [
-    svg("line.rule", { x1: CHART.left, x2: width - CHART.right, y1: at, y2: at }),
+    svg("line.tick", { x1: CHART.left, x2: width - CHART.right, y1: at, y2: at }),
     svg("text", { x: CHART.left - 6, y: at + 4, "text-anchor": "end" }, text),
   ]);
   const every = Math.ceil(130 / pitch);
@@ -38,14 +41,14 @@ function errorChart(network, width) {
     (step, i) =>
       i % every === Math.floor(every / 2) &&
       x(i) < width - 55 &&
-      svg("text", { x: x(i), y: CHART.height - 4, "text-anchor": "middle" }, step.layer.replace(/(.{17})..+/su, "$1…")),
+      svg("text", { x: x(i), y: CHART.height - 4, "text-anchor": "middle" }, stepName(step, i).replace(/(.{17})..+/su, "$1…")),
   );
   const marks = steps.map((step, i) => {
     const differs = wentWrong(step.status) || step.status === "downstream";
-    if (step.error === null && !differs) return null;
+    if (step.error === null && (!differs || step.allowed === null)) return null;
     const r = i === guilty ? 6 : Math.max(2, Math.min(4, pitch / 2.5));
     const [cx, cy] = [x(i), y(step.error)];
-    const title = svg("title", `${step.layer} (${step.type}): ${step.status}, error ${brief(step.error)}`);
+    const title = svg("title", `${stepName(step, i)} (${step.type}): ${step.status}, error ${brief(step.error)}`);
     const mark = differs
       ? svg(`path.mark.${look(step.status).tone}`, { d: `M${cx} ${cy - r * 1.3}l${r * 1.2} ${r * 2.1}h${-r * 2.4}z` }, title)
       : svg(`circle.mark.${look(step.status).tone}`, { cx, cy, r }, title);
@@ -55,55 +58,78 @@ function errorChart(network, width) {
   const anchor = guilty > steps.length * 0.75 ? "end" : guilty < steps.length * 0.25 ? "start" : "middle";
   const blame = guilty !== null && [
     svg("line.blame", { x1: x(guilty), x2: x(guilty), y1: 16, y2: CHART.height - CHART.bottom }),
-    svg("text.blame", { x: x(guilty), y: 11, "text-anchor": anchor }, steps[guilty].layer),
+    svg("text.blame", { x: x(guilty), y: 11, "text-anchor": anchor }, stepName(steps[guilty], guilty)),
   ];
-  const label = "The error after each layer. The table holds the same numbers.";
+  const label = "The error at each step. The table holds the same numbers.";
   const attributes = { viewBox: `0 0 ${width} ${CHART.height}`, role: "img", "aria-label": label };
   return svg("svg", attributes, grid, names, blame, line("polyline.allowed", "allowed"), line("polyline.error", "error"), marks);
 }
 
 function stepTable(network) {
-  const matched = network.steps.some((step) => step.matched);
+  const optional = (title, cell) => network.steps.some((step) => cell(step) !== null) && [title, cell];
+  const columns = [
+    optional("Iteration", (step) => step.iteration),
+    ["Type", (step) => step.type],
+    ["Blob", (step) => step.blob],
+    optional("Compared with", (step) => step.matched),
+    ["Error", (step) => brief(step.error)],
+    ["Allowed", (step) => brief(step.allowed)],
+    optional("Signal to noise, dB", (step) => step.snr),
+    optional("Clipped", (step) => step.clipped && `${brief(100 * step.clipped)}%`),
+  ].filter(Boolean);
   const rows = network.steps.map((step, i) => {
     const view = step.status !== "pass" && stepView(network, step);
-    const cells = [step.type, step.blob, ...(matched ? [step.matched] : []), brief(step.error), brief(step.allowed)];
     return h(
       i === network.guilty ? "tr.guilty" : "tr",
       h("td.quiet", i + 1),
       h("th", { scope: "row" }, view ? link("", view, step.layer) : step.layer),
-      cells.map((cell) => h("td", cell)),
-      h("td", badge(step.status, i === network.guilty ? `${step.status}, the first` : step.status)),
+      columns.map(([, cell]) => h("td", cell(step))),
+      h("td", badge(step.status, look(step.status).words)),
     );
   });
-  const head = ["", "Layer", "Type", "Blob", ...(matched ? ["Compared with"] : []), "Error", "Allowed", "Status"];
-  return h("div.scroll", { tabindex: 0 }, h("table.plain", headRow(head), h("tbody", rows)));
+  const body = h("tbody", rows);
+  moveWithArrows(body, "tr");
+  return h("div.scroll", { tabindex: 0 }, h("table.plain", headRow(["", "Layer", ...columns.map(([title]) => title), "Status"]), body));
+}
+
+function faultCard({ position, lines: [title, ...lines], worst }) {
+  const check = checks[position];
+  const paragraphs = lines.map((line) => {
+    const [, label, words] = line.match(/^(Cause|Seen|In the port): (.*)/s) ?? [];
+    return label ? labelled(label, words) : h("p", line);
+  });
+  const fix = groupOfRule.get(check.rule)?.fix;
+  return h("article.rule.fault", h("p.title", link("", viewOf(check), title)), paragraphs, fix && labelled("Fix", fix), worst && labelled("Seen", worst));
+}
+
+function chartLegend({ steps }) {
+  const inShares = steps.every(({ allowed }) => allowed === 1 || allowed === null);
+  return h(
+    "p.legend",
+    h("span", `The error of the worst value, ${inShares ? "in tolerances" : "divided by the largest value of its blob"}, on a log scale:`),
+    h("span.good", "● passes"),
+    h("span.bad", "▲ differs"),
+    steps.some(({ status }) => status === "downstream") && h("span.known", "▲ differs after a guilty layer"),
+    h("span", "╌╌ allowed"),
+  );
 }
 
 function showNetwork(network) {
-  const step = network.steps[network.guilty];
-  const view = step && stepView(network, step);
-  const blame =
-    step &&
-    h(
-      "p.guilt",
-      "The first guilty layer is ",
-      view ? link(".name", view, step.layer) : h("b.name", step.layer),
-      ` (${step.type})`,
-      step.error === null || step.allowed === null ? "." : `: its error is ${brief(step.error)}, and ${brief(step.allowed)} is allowed.`,
-    );
-  const chart = h("div.chart");
-  const inShares = network.steps.every(({ allowed }) => allowed === 1 || allowed === null);
-  const legend = h(
-    "p.legend",
-    h("span", `The error ${inShares ? "in tolerances" : "relative to the blob's values"}, on a log scale:`),
-    h("span.good", "● passes"),
-    h("span.bad", "▲ differs"),
-    network.steps.some(({ status }) => status === "downstream") && h("span.known", "▲ differs after a guilty layer"),
-    h("span", "╌╌ allowed"),
-  );
-  const table = stepTable(network);
-  const title = heading(network.name, `${plural(network.steps.length, "step")} on ${network.backend}`);
-  byId("networks").append(h("section.panel.network", title, blame, chart, legend, table));
+  const { outcome, precision, gaps } = run.backends.find(({ name }) => name === network.backend) ?? {};
+  const title = heading(network.solver ?? network.name, `${network.extent} on ${network.backend}`);
+  if (outcome) title.append(badge(...outcome));
+  const about = facts([
+    ["Precision", precision],
+    ["Compared at", network.sizes.join("; ")],
+    ["Asked for and not checked", gaps?.join("; ")],
+    ["Not checked", network.unchecked.join("; ")],
+  ]);
+  const faults = h("div.faults", network.faults.map(faultCard));
+  moveWithArrows(faults, "article");
+  const panel = byId("networks").appendChild(h("section.panel.network", title, about, faults));
+  if (!network.steps.length) return;
+  const [chart, table] = [h("div.chart", { style: { height: `${CHART.height}px` } }), stepTable(network)];
+  panel.append(chart, chartLegend(network), table);
   new ResizeObserver(() => chart.replaceChildren(errorChart(network, Math.max(chart.clientWidth, 280)))).observe(chart);
   table.scrollTop = (table.querySelector(".guilty")?.offsetTop ?? 0) - table.clientHeight / 2;
 }

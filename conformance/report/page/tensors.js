@@ -1,6 +1,6 @@
 // Tensors: their values, and where and by how much a large one differs.
 
-const MOST_COLUMNS = 6;
+const MOST_COLUMNS = 8;
 
 function unravel(flat, shape) {
   const index = [];
@@ -11,20 +11,18 @@ function unravel(flat, shape) {
   return index;
 }
 
-/** Consecutive values in rows that follow the last axes, each row under the index of its first value. */
+/** Consecutive values, a row of the tensor to a row of the table if it fits, each under the index of its first value. */
 function valueTable(caption, values, shape, start = 0, differs = [], worst = "") {
-  let period = 1;
-  for (const length of shape.toReversed()) {
-    if (period > 1 && period * length > MOST_COLUMNS) break;
-    period *= length || 1;
-  }
-  const columns = period <= MOST_COLUMNS ? period : ([6, 5, 4].find((n) => period % n === 0) ?? MOST_COLUMNS);
+  const axis = shape.findLastIndex((length) => length > 1);
+  const [width, height] = [shape[axis] ?? 1, shape[axis - 1] ?? 1];
+  const columns = width <= MOST_COLUMNS ? width : ([6, 5, 4].find((n) => width % n === 0) ?? 6);
   const rows = [];
   values.forEach((value, i) => {
-    const column = ((start + i) % period) % columns;
+    const column = ((start + i) % width) % columns;
     if (!i || !column) {
       const label = h("th", { scope: "row" }, list(unravel(start + i - column, shape)));
-      rows.push(h("tr", label, Array.from({ length: column }, () => h("td"))));
+      const startsPlane = i > 0 && height > 1 && (start + i) % (width * height) === 0;
+      rows.push(h(startsPlane ? "tr.plane" : "tr", label, Array.from({ length: column }, () => h("td"))));
     }
     const index = list(unravel(start + i, shape));
     const shown = differs.includes(i) ? h(index === worst ? "mark.worst" : "mark", String(value)) : String(value);
@@ -33,7 +31,7 @@ function valueTable(caption, values, shape, start = 0, differs = [], worst = "")
   return h("div.scroll", h("table.values", h("caption", caption), h("tbody", rows)));
 }
 
-function inputTable({ name, shape, values }) {
+function excerptTable({ name, shape, values }) {
   const size = product(shape);
   const note = values.length < size ? `, the first ${values.length} of ${whole(size)}` : "";
   return valueTable([h("b", name), ` shape ${list(shape)}${note}`], values, shape);
@@ -95,6 +93,7 @@ function mismatchPart(mismatch) {
     ["Allowed", `±${brief(mismatch.allowed)}`],
     ["Error", shareText(mismatch.share)],
     ["Shape", list(shape)],
+    ["Where", mismatch.where],
   ]);
   const title = `${tensor}: ${whole(mismatch.differing)} of ${plural(size, "value")} ${mismatch.differing === 1 ? "differs" : "differ"}`;
   if (!evidence) return part(title, worst);
