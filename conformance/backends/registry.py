@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module, metadata
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from conformance.backends.backend import Backend
@@ -147,12 +148,21 @@ def spelled(spec: Spec) -> str:
 
 
 def _home_of(spec: Backend | type[Backend]) -> str:
+    """`MODULE:NAME` of the global that holds a backend beside its functions or its class, or else of that class."""
     kind = spec if isinstance(spec, type) else type(spec)
-    homes = [sys.modules.get(each.__module__) for each in (*getattr(spec, "functions", {}).values(), kind)]
-    held = ((home, name) for home in homes if home for name, value in vars(home).items() if value is spec)
-    home, name = next(held, (homes[-1], kind.__name__))
-    is_script = home and not home.__package__ and getattr(home, "__file__", None)
-    return f"{is_script or (home.__name__ if home else kind.__module__)}:{name}"
+    for defined in (*getattr(spec, "functions", {}).values(), kind):
+        module = sys.modules.get(defined.__module__)
+        names = [name for name, value in vars(module).items() if value is spec] if module else []
+        if module and names:
+            return f"{_name_or_file(module)}:{names[0]}"
+    module = sys.modules.get(kind.__module__)
+    return f"{_name_or_file(module) if module else kind.__module__}:{kind.__name__}"
+
+
+def _name_or_file(module: ModuleType) -> str:
+    """A module outside any package goes by its file, since it may not be on the path."""
+    file = getattr(module, "__file__", None)
+    return file if file and not module.__package__ else module.__name__
 
 
 def _find(spec: str, timeout: float) -> Any:
@@ -200,5 +210,5 @@ def golden_like(call: Call, theirs: Sequence[Array], slack: float) -> Sequence[A
 
 
 def golden_module(name: str) -> Any:
-    """The golden's module `solver`, with `learning_rate` and `update`, or `filler`, with `fill`."""
+    """The golden's module for a layer, such as `solver` with its `update`, or `filler` with its `fill`."""
     return _golden().module(name)  # type: ignore[attr-defined]

@@ -1,7 +1,7 @@
 """Finds case files and selects the cases of a run."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -140,7 +140,7 @@ def select(
         raise InputError(f"unknown revision {revision!r}{suggestion(revision, REVISIONS)}")
     named = load_forks(forks)
     for layer in layers:
-        _known(layer, named)
+        _check_type(layer, named)
     files = _user_files(paths) if paths else _bundled_files(layers, named, text)
     # A user's file is checked whole. Of the bundled ones, only what will run is built.
     if paths:
@@ -152,18 +152,23 @@ def select(
     cases = [case for case in found.values() if text in case.id and (not layers or case.type in layers)]
     cases = [case for case in cases if case.id == text] or cases
     if not cases:
-        source = ", ".join(map(str, paths)) or "the bundled cases"
-        asked = [f"the layer {' or '.join(layers)}"] if layers else []
-        if text:
-            asked.append(f"{text!r} in its id")
         ids = found or [case.id for file in _bundled_files(layers, named, "") for case in read_cases(file)]
-        hint = suggestion(text, {case_id.partition("[")[0] for case_id in ids}) if text else ""
-        raise InputError(f"{source}: no case matches the selection: none has {' and '.join(asked)}{hint}")
+        raise _nothing_selected(paths, layers, text, ids)
     revision = revision or _default_revision(cases, layers)
     kept = [case for case in cases if case.revision in (None, revision)]
     if not kept:
         raise cases[0].error(f"no case matches the revision {revision}: all are for {cases[0].revision}")
     return Selection(kept, revision, len(cases) - len(kept))
+
+
+def _nothing_selected(paths: Sequence[str | Path], layers: Sequence[str], text: str, ids: Iterable[str]) -> InputError:
+    source = ", ".join(map(str, paths)) or "the bundled cases"
+    asked = [f"the layer {' or '.join(layers)}"] if layers else []
+    hint = ""
+    if text:
+        asked.append(f"{text!r} in its id")
+        hint = suggestion(text, {case_id.partition("[")[0] for case_id in ids})
+    return InputError(f"{source}: no case matches the selection: none has {' and '.join(asked)}{hint}")
 
 
 def _default_revision(cases: list[Case], layers: Sequence[str]) -> str:
@@ -176,7 +181,7 @@ def _default_revision(cases: list[Case], layers: Sequence[str]) -> str:
     return "1.0"
 
 
-def _known(layer: str, forks: Sequence[Fork]) -> None:
+def _check_type(layer: str, forks: Sequence[Fork]) -> None:
     try:
         if not bvlc_class(layer):
             readings(layer, forks)

@@ -22,7 +22,7 @@ SAMPLE = 256
 
 @dataclass(frozen=True)
 class Recorded:
-    """One tensor: whole, a `sample` of it that vouches for the golden, or `drifted` and so left to the golden."""
+    """One tensor: whole, a `sample` to check the golden with, or `drifted` and so left to the golden."""
 
     kind: str
     shape: tuple[int, ...]

@@ -196,6 +196,12 @@ def open_npy(path: Path) -> Array:
     except (OSError, ValueError, EOFError, OverflowError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {path} as a .npy file of numbers: {cause}") from None
-    if values.dtype.kind not in "biuf":
-        raise InputError(f"{path} holds {values.dtype}, not real numbers")
-    return values
+    return real_numbers(values, str(path))
+
+
+def real_numbers(values: Any, what: str) -> Array:
+    """A user's values as an array, which is not yet converted. `what` names them in the error if they are not real."""
+    array: Array = np.asanyarray(values)
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"{what} holds {array.dtype}, not real numbers")
+    return array

@@ -126,6 +126,10 @@ class Net:
                 readers[bottom].append(node)
         return readers
 
+    def fusible_readers(self, top: Top) -> list[Node]:
+        """The layers that read a top and that a converter may fold into the top's layer."""
+        return [reader for reader in self.readers[top] if reader.definition.is_fusible]
+
     def downstream(self, first: Iterable[Node]) -> Iterator[Node]:
         """Some layers and all that depend on them, in the net's order. It looks only as far as it is asked."""
         seen = {self.positions[node] for node in first}
@@ -169,3 +173,8 @@ def leading_to(nodes: Sequence[Node], tops: Iterable[Top]) -> list[Node]:
             kept.append(node)
             needed.update(node.bottoms)
     return kept[::-1]
+
+
+def squeezed(shape: Shape) -> Shape:
+    """The shape without its axes of size 1."""
+    return tuple(size for size in shape if size != 1)

@@ -8,6 +8,7 @@ import pytest
 
 from conformance import InputError
 from conformance.model import load_model
+from conformance.model.verify.export import export_graph
 from conformance.model.verify.graph import verify_graph
 from conformance.model.verify.inputs import Inputs, read_inputs
 from conformance.testing import assert_matches
@@ -366,24 +367,61 @@ def test_a_fault_on_seeded_values_is_not_blamed_on_the_size(tmp_path):
     assert "fixed_size" not in str(error.value) and "on the input 'unit', " in str(error.value)
 
 
-@pytest.mark.parametrize("relu", ["", layer("relu", "ReLU", "conv", "conv")], ids=["alone", "merged"])
-def test_an_int8_grid_that_is_too_coarse_for_the_input_shows_nothing(tmp_path, relu):
+def write_int8(folder, model, image, form=None):
+    """The model's graph as int8.onnx, calibrated on one image. With a `form`, its activations are unsigned."""
     from onnxruntime import quantization
 
-    from conformance.model.verify.export import export_graph
-
-    model = load_model(
-        *save(tmp_path, data(1, 3, 8, 8) + conv("conv", "data", 4, "kernel_size: 3 bias_term: false") + relu)
-    )
-    image = np.random.default_rng(0).standard_normal((1, 3, 8, 8), "f4")
     batches = iter([{"data": image}])
 
     class Reader(quantization.CalibrationDataReader):
         def get_next(self):
             return next(batches, None)
 
-    export_graph(model, tmp_path / "float.onnx")
-    quantization.quantize_static(tmp_path / "float.onnx", tmp_path / "int8.onnx", Reader())
+    options = {}
+    if form:
+        unsigned = quantization.QuantType.QUInt8
+        options = {"quant_format": quantization.QuantFormat[form], "activation_type": unsigned, "reduce_range": True}
+    export_graph(model, folder / "float.onnx")
+    quantization.quantize_static(folder / "float.onnx", folder / "int8.onnx", Reader(), **options)
+    return folder / "int8.onnx"
+
+
+@pytest.mark.parametrize("relu", ["", layer("relu", "ReLU", "conv", "conv")], ids=["alone", "merged"])
+def test_an_int8_grid_that_is_too_coarse_for_the_input_shows_nothing(tmp_path, relu):
+    text = data(1, 3, 8, 8) + conv("conv", "data", 4, "kernel_size: 3 bias_term: false") + relu
+    model, image = load_model(*save(tmp_path, text)), np.random.default_rng(0).standard_normal((1, 3, 8, 8), "f4")
+    write_int8(tmp_path, model, image)
     assert verify_graph(model, tmp_path / "int8.onnx", Inputs(given={"data": [image]})).exit_status == 0
     run = verify_graph(model, tmp_path / "int8.onnx", Inputs(given={"data": [image / 300]}))
     assert run.exit_status == 1 and "could hide any fault" in run.backends[0].gaps[0]
+
+
+def normalizing(channels):
+    text = data(1, 3, 12, 12) + conv("conv", "data", channels, "kernel_size: 1 bias_term: false")
+    text += layer("relu", "ReLU", "conv", "conv")
+    return text + layer("norm", "Normalize", "conv", extra="norm_param { across_spatial: false channel_shared: false }")
+
+
+@pytest.mark.parametrize("form", ["QDQ", "QOperator"])
+@pytest.mark.parametrize("heads", [["scores"], ["scores", "boxes"]], ids=["hidden", "shown"])
+def test_an_int8_normalize_that_divides_by_zero_is_blamed_behind_a_saturated_softmax(tmp_path, form, heads):
+    text = normalizing(8) + "".join(conv(head, "norm", 2) for head in heads)
+    text += layer("last", "Permute", "scores", extra="permute_param { order: [0, 2, 3, 1] }")
+    text += layer("flat", "Flatten", "last")
+    text += layer("pairs", "Reshape", "flat", extra="reshape_param { shape { dim: [0, -1, 2] } }")
+    text += layer("prob", "Softmax", "pairs", extra="softmax_param { axis: 2 }")
+    weights = seeded_weights(write(tmp_path, text))
+    weights["scores"][1][:] = [4, -4]
+    model = load_model(*save(tmp_path, text, weights))
+    image = np.random.default_rng(0).uniform(0, 255, (1, 3, 12, 12)).astype("f4")
+    image[:, :, 0, 0] *= 0.03  # The squares at this place round to 0.
+    run = verify_graph(model, write_int8(tmp_path, model, image, form), Inputs(given={"data": [image]}))
+    [(name, cause)] = faults_in("\n".join(run.notes))
+    assert name == "norm" and "rounded to 0" in cause
+
+
+def test_a_step_within_a_later_int8_layer_is_not_taken_for_a_merged_top(tmp_path):
+    model = load_model(*save(tmp_path, normalizing(32) + conv("head", "norm", 4)))
+    image = np.random.default_rng(0).uniform(0, 255, (1, 3, 12, 12)).astype("f4")
+    run = verify_graph(model, write_int8(tmp_path, model, image, "QOperator"), Inputs(given={"data": [image]}))
+    assert run.exit_status == 0

@@ -9,7 +9,8 @@ top-1, does not meet that. It is confirmed if it reproduces most of the failures
 from collections.abc import Sequence
 from dataclasses import replace
 
-from conformance.check.diagnose.observed import Observed, Suspect
+from conformance.check.diagnose.observed import Observed
+from conformance.check.diagnose.suspect import Suspect
 from conformance.layers.mistake import Mistake
 from conformance.results import CheckName
 
@@ -36,7 +37,8 @@ def confirmed_causes(evidence: Sequence[Observed], mistakes: Sequence[Mistake]) 
     for failure in sorted((each for each in evidence if each.answer), key=simplicity):
         if is_explained(failure, confirmed):
             continue
-        if (searches := searches + 1) > _MOST_SEARCHES:
+        searches += 1
+        if searches > _MOST_SEARCHES:
             break
         assert failure.first_failure
         check, support = failure.first_failure.check, {}
@@ -107,8 +109,10 @@ def _support(suspect: Suspect, evidence: Sequence[Observed], others: Sequence[Su
     against = 0
     for observed in failures:
         assert observed.first_failure
-        if observed not in reproduced and not is_explained(observed, others):
-            against += observed.special_rules <= simplest or observed.shows(suspect, observed.first_failure.check)
+        if observed in reproduced or is_explained(observed, others):
+            continue
+        if observed.special_rules <= simplest or observed.shows(suspect, observed.first_failure.check):
+            against += 1
     return len(reproduced) if len(reproduced) > max(against, 1) else 0
 
 

@@ -11,8 +11,9 @@ from conformance.cases.load import bundled_cases, is_bundled
 from conformance.check.diagnose.asking import Host, ask
 from conformance.check.diagnose.causes import cause_on_one_path, confirmed_causes, is_explained
 from conformance.check.diagnose.experiments import repeat, where_it_starts
-from conformance.check.diagnose.observed import Observed, Suspect
+from conformance.check.diagnose.observed import Observed
 from conformance.check.diagnose.showcases import shown_rules
+from conformance.check.diagnose.suspect import Suspect
 from conformance.check.judge import CaseResults, Terms
 from conformance.layers.definition import Kind
 from conformance.layers.mistake import Mistake
@@ -24,7 +25,7 @@ _MOST_EXPERIMENTS = 4  # Layers with unexplained failures that are asked about f
 
 
 @dataclass(frozen=True)
-class _Findings:
+class _LayerFaults:
     """What the bundled cases of one layer show."""
 
     mistakes: list[Mistake]  # All that were tried.
@@ -37,7 +38,7 @@ class Diagnoser:
 
     def __init__(self, host: Host, terms: Terms) -> None:
         self._host, self._terms = host, terms
-        self._findings: dict[Kind, _Findings] = {}
+        self._faults: dict[Kind, _LayerFaults] = {}
         self._examined: set[Kind] = set()
 
     def explain(self, cases: Mapping[str, Case], outcomes: Sequence[CaseResults]) -> list[CaseResults]:
@@ -52,11 +53,7 @@ class Diagnoser:
         for layer, own in by_layer.items():
             failing = [observed for observed in own if any(result.failure for result in observed.results.values())]
             explained |= self._explain_layer(layer, own, failing)
-            broken = {result.rule for each in failing for result in explained[each.case.id] if result.rule}
-            left = [
-                each for each in failing if _is_open(explained[each.case.id]) and not any(map(each.has_in_play, broken))
-            ]
-            left = [each for each in left if not each.is_random]  # Its answer is meant to differ from call to call.
+            left = _left_unexplained(failing, explained)
             if left and layer not in self._examined and len(self._examined) < _MOST_EXPERIMENTS:
                 self._examined.add(layer)
                 self._host.expect_restart()
@@ -74,23 +71,23 @@ class Diagnoser:
         wrong = [each for each in failing if each.first_failure and each.first_failure.check != "reject"]
         if not wrong:
             return explained
-        if layer not in self._findings:
-            self._findings[layer] = self._investigate(layer, own)
-        findings = self._findings[layer]
+        if layer not in self._faults:
+            self._faults[layer] = self._investigate(layer, own)
+        faults = self._faults[layer]
         for observed in _large(wrong)[:_MOST_LARGE]:
             self._fetch_answer(observed)
         for observed in wrong:
-            explained[observed.case.id] = _blame(observed, findings)
+            explained[observed.case.id] = _blame(observed, faults)
         # The user's own cases may take a path that no bundled case takes.
         left = [
             each for each in wrong if each.answer and not is_bundled(each.case) and _is_open(explained[each.case.id])
         ]
-        for cause in cause_on_one_path(left, (), findings.mistakes):
+        for cause in cause_on_one_path(left, (), faults.mistakes):
             reproduced = [observed for observed in left if observed.is_reproduced_by(cause)]
             explained |= {each.case.id: _with_blame(each, cause.mistake.rule, cause) for each in reproduced}
         return explained
 
-    def _investigate(self, layer: Kind, known: list[Observed]) -> _Findings:
+    def _investigate(self, layer: Kind, known: list[Observed]) -> _LayerFaults:
         """Run those of the layer's bundled cases that have not been run, and see what they show together."""
         cases = {case.id: case for case in bundled_cases(layer, self._terms.revision) if not case.expects_rejection}
         evidence = {each.case.id: each for each in known if each.case.id in cases and is_bundled(each.case)}
@@ -109,7 +106,7 @@ class Diagnoser:
         if len(everything) == len(cases):
             rules["forward"] = shown_rules(_open_checks(everything, causes, "forward"))
             rules["backward"] = shown_rules(_open_checks(everything, causes, "backward"))
-        return _Findings(mistakes, causes, rules)
+        return _LayerFaults(mistakes, causes, rules)
 
     def _fetch_answer(self, observed: Observed) -> None:
         """Ask for the wrong answer to a large case, which a run does not keep."""
@@ -134,6 +131,16 @@ class Diagnoser:
 def _large(observations: Sequence[Observed]) -> list[Observed]:
     """Those that are not small, the least large first."""
     return sorted((each for each in observations if not each.is_small), key=lambda each: (each.size, each.case.id))
+
+
+def _left_unexplained(failing: Sequence[Observed], explained: Mapping[str, Sequence[Result]]) -> list[Observed]:
+    """The failures worth an experiment: no rule that is known to be broken is in play on them.
+
+    A random layer's are left out, since its answer is meant to differ from call to call.
+    """
+    broken = {result.rule for each in failing for result in explained[each.case.id] if result.rule}
+    left = [each for each in failing if _is_open(explained[each.case.id])]
+    return [each for each in left if not any(map(each.has_in_play, broken)) and not each.is_random]
 
 
 def _is_open(results: Sequence[Result]) -> bool:
@@ -168,17 +175,17 @@ def _open_checks(evidence: Sequence[Observed], causes: Sequence[Suspect], check:
     return found
 
 
-def _blame(observed: Observed, findings: _Findings) -> tuple[Result, ...]:
+def _blame(observed: Observed, faults: _LayerFaults) -> tuple[Result, ...]:
     """The results of a failing case, by what the bundled cases have shown."""
     failure = observed.first_failure
     assert failure
-    for cause in findings.causes:
+    for cause in faults.causes:
         if observed.is_reproduced_by(cause):
             return _with_blame(observed, cause.mistake.rule, cause)
-    for rule, always_fails in findings.rules.get(failure.check, {}).items():
+    for rule, always_fails in faults.rules.get(failure.check, {}).items():
         if rule in failure.rules and (always_fails or rule == failure.cited):
             return _with_blame(observed, rule, None)
-    for cause in findings.causes if observed.answer else ():
+    for cause in faults.causes if observed.answer else ():
         if observed.shows(cause, failure.check):  # It is made here too, along with something else.
             return _with_blame(observed, cause.mistake.rule, None)
     return tuple(observed.results.values())

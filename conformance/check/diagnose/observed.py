@@ -1,7 +1,6 @@
 """One case with what a backend made of it, and how a mistake's answer compares with that."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +9,7 @@ from conformance.cases.case import Case
 from conformance.cases.rules import is_basic
 from conformance.check.chance import greatest_surprise
 from conformance.check.compare import tolerance_shares
+from conformance.check.diagnose.suspect import Suspect
 from conformance.check.expect import Expectation, Key, expectation_for, with_same_draw
 from conformance.check.judge import SMALL_CASE, SMALL_RANDOM_CASE, CaseResults
 from conformance.check.prepare import PreparedCase, prepare
@@ -22,20 +22,6 @@ from conformance.schema.blobs import Array
 
 _CLEARLY = 4  # In tolerances: a mistake that is off by less may well pass in another port's arithmetic.
 _TELLING_VALUES = 6  # So many distinct wrong values do not agree by chance.
-
-
-@dataclass(frozen=True)
-class Suspect:
-    """A mistake, with a value for its number if it has one."""
-
-    mistake: Mistake
-    number: float | None = None
-    is_on_one_path: bool = field(default=False, compare=False)  # The backend does not make it wherever it could.
-
-    @property
-    def words(self) -> str:
-        words = self.mistake.words if self.number is None else self.mistake.words.format(number=self.number)
-        return f"in some cases only, {words}" if self.is_on_one_path else words
 
 
 class Observed:
@@ -89,7 +75,7 @@ class Observed:
 
     @cached_property
     def _as_drawn(self) -> Expectation:
-        """The same with the backend's own draw, which a mistake must account for."""
+        """The same with the backend's own draw, which a mistake must explain."""
         assert self.answer is not None
         return with_same_draw(self._expected, self.answer) if self.is_random else self._expected
 
@@ -171,9 +157,8 @@ class Observed:
         return self._computed[suspect]
 
     def _run(self, suspect: Suspect, call: Call) -> Outputs | None:
-        number = () if suspect.number is None else (suspect.number,)
         with suppress(Unsupported, Rejected, Undefined), np.errstate(all="ignore"):
-            return suspect.mistake.compute(call, *number)
+            return suspect.compute(call)
         return None
 
     def _shares(self, key: Key, wanted: Array, actual: Array) -> Array:

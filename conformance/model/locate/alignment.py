@@ -9,28 +9,27 @@ A top without a match is not yet a fault, since the port may have fused the laye
 
 from __future__ import annotations
 
+import copy
 from collections import ChainMap
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from conformance.check.expect import Expectation
-from conformance.errors import Undefined, Unsupported
-from conformance.layers.definition import Call
+from conformance.errors import Undefined
 from conformance.layers.tolerance import FLT_MIN, Tolerance, largest
 from conformance.model.locate.choices import other_answers
-from conformance.model.locate.drift import least_drift, measured_drift, perturb, probability_drift, stored_in
+from conformance.model.locate.drift import Drift, least_drift, with_unmeasured_drift
 from conformance.model.locate.pairing import output_views
 from conformance.model.locate.quantized import clipped_share, inherited_noise, measure_quantized, signal_to_noise
+from conformance.model.locate.tops import NO_ANSWER, Computed, Patch, golden_tops, patched_tops, rescaled
 from conformance.model.locate.trace import Trace, View, measure
 from conformance.model.net import Net, Node, Top
 from conformance.schema.blobs import Array
 
-Patch = Callable[[Call], Sequence[Array]]  # What a layer gives in the port, where that is known to differ from Caffe.
-Computed = dict[Top, tuple[Array, Tolerance]]
-_NO_ANSWER = (ValueError, IndexError, Unsupported)  # Caffe refuses other shapes, or a mistake does not apply to them.
 _QUANTIZED_CANDIDATES = 5  # A sample says little about a clipped tensor, so this many are compared in full.
+_QUANTIZED_STEPS = 12  # Six operators of one layer, each with its result as integers and as real numbers.
 
 
 @dataclass(frozen=True)
@@ -74,9 +73,12 @@ class Alignment:
         self._after: dict[Top, int] = {}  # The position of the last tensor that each top is known to follow from.
         self._products: dict[Top, int] = {}  # How many sums of products lie between the last matches and each top.
         self._bounds: dict[Top, Tolerance] = {}  # Each top's tolerance, with one number for all its values.
-        self._drift: dict[Top, Tolerance] = {}  # Added to a layer's own tolerance for the rounding in earlier layers.
-        self._perturbed: dict[Top, Array] = {}  # The values of the second run, from which the drift is measured.
-        start = self._take_over(earlier) if earlier else self._match_inputs()
+        self._drift = Drift(trace.precision)
+        start = 0
+        if earlier:
+            start = self._take_over(earlier)
+        else:
+            self._match_inputs()
         for node, no_longer_read in zip(net.nodes[start:], net.last_uses()[start:]):
             try:
                 self._align_layer(node)
@@ -86,11 +88,17 @@ class Alignment:
                 self._end_at(node)
                 break
             for top in no_longer_read:
-                self._perturbed.pop(top, None)
+                self._drift.perturbed.pop(top, None)
 
     def with_patches(self, patches: Mapping[Node, Patch]) -> Alignment:
         """The alignment of the same run with other patches."""
         return Alignment(self._whole_net, self.feeds, self.trace, self.channels_last, patches, earlier=self)
+
+    def taking(self, view: View, top: Top) -> Alignment:
+        """A copy for an experiment that goes on from a tensor as a top, so that no noise before it is allowed for."""
+        other = copy.copy(self)
+        other.explained = {view.name: top, **self.explained}
+        return other
 
     @property
     def wrong_outputs(self) -> list[Top]:
@@ -105,9 +113,10 @@ class Alignment:
         values, patch = ChainMap(dict(changed), self.values), patch or self.patches.get(node)
         try:
             if patch:
-                return {top: (x, self._bound_for(top, x)) for top, x in _patched_tops(node, values, patch).items()}
-            tops = _tops_of(node, node.answer(values))
-        except _NO_ANSWER:
+                patched = patched_tops(node, values, patch)
+                return {top: (x, rescaled(self._bounds[top], self.peaks[top], x)) for top, x in patched.items()}
+            tops = golden_tops(node, node.answer(values))
+        except NO_ANSWER:
             return {}
         return {top: (value, self._with_drift(top, value, tolerance)) for top, (value, tolerance) in tops.items()}
 
@@ -134,7 +143,7 @@ class Alignment:
         views = self.trace.views(value, tolerance, self._after.get(top, 0))
         if not self.trace.quantized:
             return views
-        unexplained = sorted((view for view in views if view.name not in self.explained), key=self._position)
+        unexplained = self.trace.in_order(self.only_unexplained(views))
         promising = {view.name for view in (*views[:_QUANTIZED_CANDIDATES], *unexplained[:2])}
         views = [replace(v, within=v.name in promising and self.measure(value, v, tolerance)[1] <= 1) for v in views]
         return sorted(views, key=lambda view: not (view.within and self.trace.quantized[view.name].step))
@@ -148,6 +157,21 @@ class Alignment:
         """The port's tensors of the top's size that hold no input and no top, the nearest first."""
         views = self.near(top, without=self.explained)
         return [view for view in views if not view.within] if top in self.matches else views
+
+    def first_unexplained(self, top: Top, count: int) -> list[View]:
+        """The first few of those that the port computes.
+
+        An int8 graph gets more, from the top's bottoms on. It shows every step within a layer, and each one twice.
+        """
+        views = self.trace.in_order(self.unexplained(top))
+        if not self.trace.quantized:
+            return views[:count]
+        after = self._after.get(top, 0)
+        return [view for view in views if self.trace.positions[view.name] >= after][:_QUANTIZED_STEPS]
+
+    def only_unexplained(self, views: Iterable[View]) -> list[View]:
+        """Those of some views whose tensors hold no input and no top."""
+        return [view for view in views if view.name not in self.explained]
 
     def offered(self, top: Top, value: Array | None = None) -> list[View]:
         """The port's outputs that could be this output of the net."""
@@ -179,26 +203,22 @@ class Alignment:
                 return Match(view, error, allowed, reused=view.name in self.explained)
         return None
 
-    def _position(self, view: View) -> int:
-        return self.trace.positions[view.name]
-
-    def _match_inputs(self) -> int:
+    def _match_inputs(self) -> None:
         for top, value in list(self.values.items()):
-            self.peaks[top], self._drift[top] = largest(value), least_drift(0, self.trace.precision)
+            self.peaks[top] = largest(value)
+            self._drift.allowed[top] = least_drift(0, self.trace.precision)
             self._match(top, value, self._with_drift(top, value, Tolerance(0, FLT_MIN)))
-        return 0
 
     def _take_over(self, earlier: Alignment) -> int:
         """Copy what is known of the layers before the first whose patch is new, and return its position."""
-        differing = [
-            node
-            for node in (*self.patches, *earlier.patches)
-            if self.patches.get(node) is not earlier.patches.get(node)
-        ]
-        start = min([len(earlier.net.nodes), *(self.net.positions[node] for node in differing)])
+        start = len(earlier.net.nodes)
+        for node in (*self.patches, *earlier.patches):
+            if self.patches.get(node) is not earlier.patches.get(node):
+                start = min(start, self.net.positions[node])
         kept = {*self.net.inputs, *(top for node in self.net.nodes[:start] for top in node.tops)}
-        for name in ("values", "peaks", "matches", "returned", "_after", "_products", "_bounds", "_drift"):
+        for name in ("values", "peaks", "matches", "returned", "_after", "_products", "_bounds"):
             setattr(self, name, {top: known for top, known in getattr(earlier, name).items() if top in kept})
+        self._drift.allowed = {top: earlier._drift.allowed[top] for top in kept}
         self.explained = {name: top for name, top in earlier.explained.items() if top in kept}
         self.changed = {node for node in earlier.changed if self.net.positions[node] < start}
         return start
@@ -207,24 +227,17 @@ class Alignment:
         """Keep only the layers before one. Any tensor of the port may then hold the last tops."""
         nodes, self.ended_at = self.net.nodes[: self.net.positions[node]], node
         read = {bottom for each in nodes for bottom in each.bottoms}
-        self.net = replace(
-            self.net, nodes=nodes, outputs=tuple(t for each in nodes for t in each.tops if t not in read)
-        )
+        unread = [top for each in nodes for top in each.tops if top not in read]
+        self.net = replace(self.net, nodes=nodes, outputs=tuple(unread))
 
     def _align_layer(self, node: Node) -> None:
         """Compute a layer's tops and look for each: first with the least tolerance, then allowing for drift."""
         expected = node.answer(self.values)
-        tops = _tops_of(node, expected)
-        for top in node.tops:
-            self._after[top] = max((self._last_tensor(bottom) for bottom in node.bottoms), default=0)
-            unmatched = [self._products.get(bottom, 0) for bottom in node.bottoms if bottom not in self.matches]
-            self._products[top] = (
-                0 if node in self.patches else max(unmatched, default=0) + node.definition.sums_products
-            )
+        self._note_what_precedes(node)
         if node in self.patches:
-            tops = self._apply_patch(node, tops)
+            tops = self._apply_patch(node, golden_tops(node, expected))
         else:
-            tops = self._with_the_ports_choices(node, expected) or tops
+            tops = self._with_the_ports_choices(node, expected) or golden_tops(node, expected)
 
         second_run = None  # It costs as much as the first, so it waits until a top is missed.
         for top, (value, own_tolerance) in tops.items():
@@ -234,51 +247,59 @@ class Alignment:
                 raise Undefined(f"layer {node.name!r}: its values are not finite")
             # The smallest probabilities say the most about the scores, and an absolute bound would hide them.
             peak = 0 if node.definition.gives_probabilities else self.peaks[top]
-            self._drift[top] = least_drift(peak, self.trace.precision)
+            self._drift.allowed[top] = least_drift(peak, self.trace.precision)
             tolerance = self._with_drift(top, value, own_tolerance)
             if not (self._match_output(top, value, tolerance) and self._match(top, value, tolerance)):
-                second_run = second_run or self._run_perturbed(node)
-                self._measure_drift(node, top, *second_run)
+                if second_run is None:
+                    patch = self.patches[node] if node in self.changed else None
+                    second_run = self._drift.run_again(node, self.net.positions[node], self.values, self.matches, patch)
+                self._drift.measure(node, top, self.values, second_run)
                 tolerance = self._with_drift(top, value, own_tolerance)
                 self._match_output(top, value, tolerance)
                 if not self._match(top, value, tolerance):
-                    # If the port has fused this layer, the layer's rounding reaches the next top.
-                    perturbed = second_run[1].get(top, value)
-                    self._perturbed[top] = perturb(
-                        perturbed if perturbed.shape == value.shape else value, value, own_tolerance
-                    )
+                    self._drift.pass_on(top, value, own_tolerance, second_run)
             self._bounds[top] = Tolerance(tolerance.rtol, float(np.max(tolerance.atol, initial=0)))
+
+    def _note_what_precedes(self, node: Node) -> None:
+        """For a layer's tops, note the last tensor that they follow from and the sums of products since then."""
+        after = products = 0
+        for bottom in node.bottoms:
+            if bottom in self.matches:
+                after = max(after, self.trace.positions[self.matches[bottom].view.name])
+            else:
+                after = max(after, self._after.get(bottom, 0))
+                products = max(products, self._products.get(bottom, 0))
+        for top in node.tops:
+            self._after[top] = after
+            self._products[top] = 0 if node in self.patches else products + node.definition.sums_products
 
     def _is_too_noisy(self, top: Top) -> bool:
         """An int8 graph has a tensor after each sum of products, and the noise of two of them could hide a fault."""
         return bool(self.trace.quantized) and self._products.get(top, 0) > 1
 
-    def _last_tensor(self, top: Top) -> int:
-        return self._position(self.matches[top].view) if top in self.matches else self._after.get(top, 0)
-
     def _apply_patch(self, node: Node, tops: Computed) -> Computed:
         """The layer's tops by its patch, or the golden's where that does not apply."""
         try:
-            patched = _patched_tops(node, self.values, self.patches[node])
-        except _NO_ANSWER:
+            patched = patched_tops(node, self.values, self.patches[node])
+        except NO_ANSWER:
             return tops
         for top, value in patched.items():
             own, tolerance = tops[top]
             if own.shape != value.shape or measure(own, value, tolerance)[1] > 1:
                 self.changed.add(node)
-                tops[top] = value, _rescaled(tolerance, largest(own), value)
+                tops[top] = value, rescaled(tolerance, largest(own), value)
         return tops
 
     def _with_the_ports_choices(self, node: Node, expected: Expectation) -> Computed | None:
         """The tops with what rounding or chance decides taken from the port, if it then has the first of them."""
-        for other in (
-            other_answers(expected, self.trace, self.explained, self._after.get(node.tops[0], 0)) if node.tops else ()
-        ):
-            tops = _tops_of(node, other)
-            value, own_tolerance = tops[node.tops[0]]
-            least = least_drift(largest(value), self.trace.precision)
-            tolerance = Tolerance(own_tolerance.rtol + least.rtol, own_tolerance.atol + 8 * least.atol)
-            if self.find(value, tolerance, self.views(node.tops[0], value, tolerance)):
+        if not node.tops:
+            return None
+        first = node.tops[0]
+        for other in other_answers(expected, self.trace, self.explained, self._after[first]):
+            tops = golden_tops(node, other)
+            value, own_tolerance = tops[first]
+            tolerance = with_unmeasured_drift(own_tolerance, value, self.trace.precision)
+            if self.find(value, tolerance, self.views(first, value, tolerance)):
                 return tops
         return None
 
@@ -295,8 +316,8 @@ class Alignment:
             return False
         actual = self.trace.read(match.view, value.shape)
         if grid := self.trace.quantized.get(match.view.name):
-            is_fused = any(reader.definition.is_fusible for reader in self.net.readers[top])
-            if is_fused and grid.low == 0 and value.min(initial=0) < -grid.step:  # The range stands for a ReLU.
+            cuts_off_negatives = grid.low == 0 and value.min(initial=0) < -grid.step
+            if cuts_off_negatives and self.net.fusible_readers(top):  # The range stands for a ReLU.
                 return False
             match = replace(match, snr=signal_to_noise(value, actual), clipped=clipped_share(value, grid))
         self.matches[top], self.values[top] = match, actual
@@ -304,7 +325,7 @@ class Alignment:
             if view.within:
                 self.explained.setdefault(view.name, top)
         if match.error and not self.trace.quantized:  # The golden's own values are a perturbed copy of the port's.
-            self._perturbed[top] = value
+            self._drift.perturbed[top] = value
         return True
 
     def _match_output(self, top: Top, value: Array, tolerance: Tolerance) -> bool:
@@ -320,62 +341,7 @@ class Alignment:
         self.returned[top] = match.view.name
         return True
 
-    def _run_perturbed(self, node: Node) -> tuple[dict[Top, Array], dict[Top, Array]]:
-        """A layer's perturbed bottoms, and its tops from them. Both are empty if it has none that matter."""
-        layer, precision = node.definition, self.trace.precision
-        bottoms = {}
-        for index, bottom in enumerate(node.bottoms):
-            if index in layer.label_bottoms:
-                continue
-            # The rounding in a sum of products dwarfs that of a matched bottom.
-            if bottom in self._perturbed and not (bottom in self.matches and layer.sums_products):
-                bottoms[bottom] = self._perturbed[bottom]
-            if precision.is_narrow:
-                turn = self.net.positions[node] + index
-                bottoms[bottom] = stored_in(precision, bottoms.get(bottom, self.values[bottom]), turn)
-        if not bottoms or layer.is_random:
-            return {}, {}
-        patch = self.patches[node] if node in self.changed else None
-        if precision.is_narrow:
-            node = replace(node, blobs=tuple(stored_in(precision, blob, -2 - i) for i, blob in enumerate(node.blobs)))
-        values = ChainMap(bottoms, self.values)
-        try:
-            return bottoms, _patched_tops(node, values, patch) if patch else node.run(values)
-        except _NO_ANSWER:
-            return {}, {}
-
-    def _measure_drift(self, node: Node, top: Top, bottoms: Mapping[Top, Array], tops: Mapping[Top, Array]) -> None:
-        if top not in tops:
-            return
-        value, precision = self.values[top], self.trace.precision
-        if node.definition.gives_probabilities:
-            scores = node.bottoms[0]
-            self._drift[top] = probability_drift(self.values[scores], bottoms[scores], precision)
-        elif node.definition.makes_choices:  # The second run may keep other rows, and so measures nothing.
-            least = least_drift(self.peaks[top], precision)
-            self._drift[top] = Tolerance(least.rtol, 8 * least.atol)
-        elif value.size and tops[top].shape == value.shape:
-            self._drift[top] = measured_drift(value, tops[top], self.peaks[top], precision)
-
     def _with_drift(self, top: Top, value: Array, own_tolerance: Tolerance) -> Tolerance:
-        drift = self._drift[top]
+        drift = self._drift.allowed[top]
         atol = drift.atol if value.shape == self.values[top].shape else np.max(drift.atol)
         return Tolerance(own_tolerance.rtol + drift.rtol, own_tolerance.atol + atol)
-
-    def _bound_for(self, top: Top, value: Array) -> Tolerance:
-        return _rescaled(self._bounds[top], self.peaks[top], value)
-
-
-def _tops_of(node: Node, expected: Expectation) -> Computed:
-    """A layer's tops, each with the tolerance that the layer has by itself."""
-    return {top: (expected.tensor(("tops", i)), expected.tolerance(("tops", i))) for i, top in enumerate(node.tops)}
-
-
-def _patched_tops(node: Node, values: Mapping[Top, Array], patch: Patch) -> dict[Top, Array]:
-    return {top: np.asarray(value, np.float32) for top, value in zip(node.tops, patch(node.call(values)))}
-
-
-def _rescaled(tolerance: Tolerance, peak: float, value: Array) -> Tolerance:
-    """The tolerance of a top whose largest magnitude is `peak`, for a value of any shape and perhaps a greater one."""
-    growth = max(largest(value) / peak, 1) if peak else 1
-    return Tolerance(tolerance.rtol, float(np.max(tolerance.atol, initial=0)) * growth)

@@ -64,9 +64,7 @@ def _wrong_tops(alignment: Alignment, faults: set[Top]) -> set[Top]:
     suspects = set(faults)
     for node in reversed(alignment.net.nodes):
         if suspects.intersection(node.tops):
-            suspects.update(
-                bottom for bottom in node.bottoms if _lacks_its_size(alignment, bottom) and bottom not in confirmed
-            )
+            suspects.update(bottom for bottom in set(node.bottoms) - confirmed if _lacks_its_size(alignment, bottom))
             suspects.update(node.value_bottoms - confirmed)
     wrong = faults | (suspects - alignment.matches.keys() - set(alignment.net.inputs))
     for node in alignment.net.nodes:

@@ -8,12 +8,13 @@ from itertools import islice
 
 import numpy as np
 
+from conformance.check.diagnose.suspect import Suspect
 from conformance.errors import Rejected, Undefined, Unsupported
 from conformance.layers.definition import Outputs
 from conformance.layers.mistake import Mistake
 from conformance.layers.tolerance import Tolerance
-from conformance.model.locate.alignment import Alignment, Match, Patch
-from conformance.model.locate.explain import MAX_FUSED, Culprit, earliest_versions
+from conformance.model.locate.alignment import Alignment, Match
+from conformance.model.locate.explain import MAX_FUSED, Culprit, Version, earliest_versions, output_versions
 from conformance.model.locate.fitting import least_squares, rounded
 from conformance.model.locate.hidden import port_continues_from
 from conformance.model.locate.suspects import (
@@ -23,7 +24,8 @@ from conformance.model.locate.suspects import (
     mistakes_to_try,
     suspect_layers,
 )
-from conformance.model.locate.trace import View, measure
+from conformance.model.locate.tops import Patch
+from conformance.model.locate.trace import measure
 from conformance.model.net import Node, Top
 from conformance.schema.blobs import Array
 
@@ -44,20 +46,20 @@ class Cause:
 
     @property
     def words(self) -> str:
-        return self.mistake.words if self.number is None else self.mistake.words.format(number=self.number)
+        return Suspect(self.mistake, self.number).words
 
     def patch(self) -> Patch:
-        return patch_of(self.mistake, self.number)
+        return _patch_of(self.mistake, self.number)
 
 
-def patch_of(mistake: Mistake, number: float | None) -> Patch:
-    arguments = () if number is None else (number,)
-    return lambda call: mistake.compute(call, *arguments).tops
+def _patch_of(mistake: Mistake, number: float | None) -> Patch:
+    suspect = Suspect(mistake, number)
+    return lambda call: suspect.compute(call).tops
 
 
 def find_causes(alignment: Alignment, culprit: Culprit) -> list[Cause]:
     """The best cause, followed by any others that fit as well. It is empty if no mistake fits."""
-    search, found = _Search(alignment), list[Cause]()
+    search, found = _CauseSearch(alignment), list[Cause]()
     for node in suspect_layers(alignment, culprit):
         for mistake in mistakes_to_try(node.call(alignment.values)):
             if search.budget < 0:
@@ -66,20 +68,21 @@ def find_causes(alignment: Alignment, culprit: Culprit) -> list[Cause]:
                 found += search.causes(node, mistake)
     if not found:
         return []
-    least = min(cause.match.error / (alignment.peaks[cause.top] or 1) for cause in found)
-    found = [cause for cause in found if cause.match.error / (alignment.peaks[cause.top] or 1) <= 4 * least + 1e-6]
-    found.sort(
-        key=lambda cause: (
-            cause.mistake.is_bare_factor,
-            cause.mistake is EXTRA_RELU,
-            cause.number is not None,
-            len(cause.nodes),
-        )
-    )
+
+    def relative_error(cause: Cause) -> float:
+        return cause.match.error / (alignment.peaks[cause.top] or 1)
+
+    least = min(map(relative_error, found))
+    found = sorted((cause for cause in found if relative_error(cause) <= 4 * least + 1e-6), key=_vagueness)
     if culprit.fits and found[0].number is not None:  # One number in a blob is as simple as one in a formula.
         return []
     best, others = found[0], [cause for cause in found[1:] if not cause.mistake.is_bare_factor]
     return [best, *(cause for cause in others if not _is_the_same(alignment, best, cause))]
+
+
+def _vagueness(cause: Cause) -> tuple[bool, bool, bool, int]:
+    """Sorts the causes that fit equally well, with those first that could least easily fit by chance."""
+    return cause.mistake.is_bare_factor, cause.mistake is EXTRA_RELU, cause.number is not None, len(cause.nodes)
 
 
 def _is_the_same(alignment: Alignment, one: Cause, other: Cause) -> bool:
@@ -87,16 +90,17 @@ def _is_the_same(alignment: Alignment, one: Cause, other: Cause) -> bool:
     node, random = one.nodes[0], np.random.default_rng(0)
     if other.nodes[0] is not node:
         return other.mistake is EXTRA_RELU
-    bottoms = {
-        top: random.permuted(alignment.values[top].ravel()).reshape(alignment.values[top].shape) for top in node.bottoms
-    }
+    bottoms = {}
+    for top in node.bottoms:
+        values = alignment.values[top]
+        bottoms[top] = random.permuted(values.ravel()).reshape(values.shape)
     first, second = (alignment.compute(node, bottoms, cause.patch()).get(node.tops[0]) for cause in (one, other))
     if first is None or second is None:
         return True
     return first[0].shape == second[0].shape and measure(first[0], second[0], first[1])[1] <= 2
 
 
-class _Search:
+class _CauseSearch:
     """The experiments on one alignment. `budget` counts down the values that they may still compute."""
 
     def __init__(self, alignment: Alignment) -> None:
@@ -125,7 +129,7 @@ class _Search:
     def _try(self, nodes: tuple[Node, ...], mistake: Mistake, number: float | None) -> Cause | None:
         """Follow the mistake down the net until the port has a tensor for what comes of it, or should have had."""
         alignment = self.alignment
-        for top, value, tolerance in self._replay(nodes, patch_of(mistake, number)):
+        for top, value, tolerance in self._replay(nodes, _patch_of(mistake, number)):
             if self.net.maker(top) in nodes[:-1]:
                 continue
             own = alignment.values[top]
@@ -133,14 +137,14 @@ class _Search:
                 return None
             is_output = top in self.net.outputs
             views = alignment.offered(top, value) if is_output else alignment.views(top, value, tolerance)
-            new = [view for view in views if is_output or view.name not in alignment.explained]
+            new = views if is_output else alignment.only_unexplained(views)
             match = alignment.find(value, tolerance, new)
             if match and self._is_telling(top, value, tolerance, match):
                 if mistake.is_bare_factor and top not in nodes[0].tops:
                     return None
                 return Cause(nodes, mistake, number, top, match)
             is_passed_on = any(view.within and view.name in alignment.explained for view in views)
-            is_fused = any(reader.definition.is_fusible for reader in self.net.readers[top])
+            is_fused = bool(self.net.fusible_readers(top))
             is_constant = nodes[0].definition.reads_only_shapes
             if new and not (is_passed_on or is_fused or is_constant or is_opaque(alignment)):
                 return None
@@ -153,18 +157,15 @@ class _Search:
         """
         alignment, own, trace = self.alignment, self.alignment.values[top], self.alignment.trace
         if own.shape == value.shape:
-            clearly = _CLEARLY_IN_FEW_BITS if trace.precision.is_narrow or trace.quantized else _CLEARLY
+            clearly = _CLEARLY_IN_FEW_BITS if trace.has_few_bits else _CLEARLY
             if not alignment.measure(own, match.view, tolerance)[0] > clearly * match.error:
                 return False
         if top in self.net.outputs or port_continues_from(alignment, top, value, match.view):
             return True
         if top in alignment.matches:  # The port has the right values too, and nothing shows that it uses these.
             return False
-        views = alignment.views(top, value, tolerance)
-        later = [
-            view for view in views if view.name not in alignment.explained and trace.follows(view.name, match.view.name)
-        ]
-        later.sort(key=lambda view: trace.positions[view.name])
+        views = alignment.only_unexplained(alignment.views(top, value, tolerance))
+        later = trace.in_order(view for view in views if trace.follows(view.name, match.view.name))
         return not any(port_continues_from(alignment, top, trace.read(view, value.shape), view) for view in later[:3])
 
     def _numbers(self, nodes: tuple[Node, ...], mistake: Mistake) -> Iterator[float]:
@@ -186,7 +187,7 @@ class _Search:
 
             def compute(numbers: Sequence[float], top: Top = top) -> Array | None:
                 with suppress(ValueError, TypeError, OverflowError):  # The mistake may need a whole number.
-                    replayed = self._replay(nodes, patch_of(mistake, numbers[0]))
+                    replayed = self._replay(nodes, _patch_of(mistake, numbers[0]))
                     return next((value for each, value, _ in replayed if each is top), None)
                 return None
 
@@ -195,15 +196,15 @@ class _Search:
             if number != start:
                 yield number
 
-    def _versions(self, node: Node) -> list[tuple[Top, View]]:
+    def _versions(self, node: Node) -> list[Version]:
         """For a layer's top and the next few, the tensors that are most likely the port's versions of them."""
         alignment = self.alignment
         if is_opaque(alignment) or node.definition.reads_only_shapes:
-            return [(top, view) for top in alignment.wrong_outputs[:1] for view in alignment.offered(top)[:1]]
+            return output_versions(alignment)
         tops = [node.tops[0]]
-        while len(tops) < MAX_FUSED and (fused := [r for r in self.net.readers[tops[-1]] if r.definition.is_fusible]):
-            tops.append(fused[0].tops[0])
-        versions = {(tops[position], view.name): view for position, view in earliest_versions(alignment, tops)}
+        while len(tops) < MAX_FUSED and (readers := self.net.fusible_readers(tops[-1])):
+            tops.append(readers[0].tops[0])
+        versions = {(top, view.name): view for top, view in earliest_versions(alignment, tops)}
         versions |= {(top, view.name): view for top in tops for view in alignment.unexplained(top)[:1]}
         return [(top, view) for (top, _), view in versions.items()]
 

@@ -15,9 +15,13 @@ _SLACK = 1e-5  # The relative error in a detector's scores, which a port may com
 def other_answers(expected: Expectation, trace: Trace, explained: Collection[str], after: int) -> Iterator[Expectation]:
     """`after` is the position of the last tensor that the layer's bottoms are known to come from."""
     layer = expected.call.definition
-    if layer.makes_choices or layer.is_random:
-        later = [name for name in islice(trace.tensors, after, None) if name not in explained]
-        yield from (_with_their_mask if layer.is_random else _with_their_rows)(expected, trace, later)
+    if not (layer.makes_choices or layer.is_random):
+        return
+    later = [name for name in islice(trace.tensors, after, None) if name not in explained]
+    if layer.is_random:
+        yield from _with_their_mask(expected, trace, later)
+    else:
+        yield from _with_their_rows(expected, trace, later)
 
 
 def _with_their_mask(expected: Expectation, trace: Trace, names: Sequence[str]) -> Iterator[Expectation]:
@@ -32,9 +36,9 @@ def _with_their_rows(expected: Expectation, trace: Trace, names: Sequence[str]) 
     layer, top = expected.call.definition, expected.answer.tops[0]
     rows = [name for name in names if trace.tensors[name].ndim > 1 and trace.tensors[name].shape[-1] == top.shape[-1]]
     shape = [-1 if axis == layer.rows_axis else size for axis, size in enumerate(top.shape)]
-    for name in list(dict.fromkeys([*(name for name in rows if name in trace.outputs), *reversed(rows)]))[
-        :_MOST_TENSORS
-    ]:
+    returned = [name for name in rows if name in trace.outputs]
+    likeliest_first = list(dict.fromkeys([*returned, *reversed(rows)]))
+    for name in likeliest_first[:_MOST_TENSORS]:
         theirs = [trace.tensors[name].astype("float32").reshape(shape), *expected.answer.tops[1:]]
         if nearest := nearest_tops(expected.call, theirs, max(_SLACK, 4 * trace.precision.epsilon)):
             yield nearest

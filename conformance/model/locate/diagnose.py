@@ -1,16 +1,17 @@
 """Says what is wrong with one layer or input, and how the golden must be patched to go wrong in the same way."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from conformance.model.convention import Convention
 from conformance.model.locate import describe
-from conformance.model.locate.alignment import Alignment, Patch
+from conformance.model.locate.alignment import Alignment
 from conformance.model.locate.causes import Cause, find_causes
-from conformance.model.locate.explain import Culprit, earliest_versions
-from conformance.model.locate.few_bits import out_of_range
+from conformance.model.locate.explain import Culprit, Version, earliest_versions
+from conformance.model.locate.few_bits import not_finite_within, out_of_range
 from conformance.model.locate.hidden import port_continues_from
 from conformance.model.locate.suspects import is_opaque
+from conformance.model.locate.tops import Patch
 from conformance.model.locate.trace import View
 from conformance.model.locate.weights import other_weights
 from conformance.model.net import Node, Top
@@ -55,23 +56,11 @@ def diagnose(alignment: Alignment, culprit: Culprit) -> tuple[Fault, Cause | Non
         return _fault(alignment, culprit, culprit.cause), None, {}
     causes = find_causes(alignment, culprit) if culprit.wrong else []
     if causes:
-        cause, view = causes[0], causes[0].match.view
-        has_caffes_size = alignment.trace.tensors[view.name].size == alignment.values[cause.top].size
-        shown = _ending_at(alignment, culprit, cause.top, view if has_caffes_size else None)
-        fault = _fault(alignment, replace(shown, fits=(), tensor=view.name), cause.words, cause.nodes[0])
-        fault.rule, fault.repeats = cause.mistake.rule or None, list(cause.nodes[1:])
-        fault.lines += [f"it would look the same if, in {other.nodes[0].name}, {other.words}" for other in causes[1:3]]
-        return fault, cause, dict.fromkeys(cause.nodes, cause.patch())
-
+        cause = causes[0]
+        return _fault_with_cause(alignment, culprit, causes), cause, dict.fromkeys(cause.nodes, cause.patch())
     if is_opaque(alignment) and alignment.wrong_outputs and not culprit.fits:
-        top = alignment.wrong_outputs[0]
-        output = Culprit(
-            (alignment.net.maker(top),), top, next(iter(alignment.offered(top)), None), wrong=culprit.wrong
-        )
-        fault = replace(_fault(alignment, output, None), is_located=False)
-        if right := [each.name for each in alignment.matches if each not in alignment.net.inputs]:
-            fault.lines.append(f"it has the right values of {', '.join(dict.fromkeys(right))}")
-        return fault, None, {}
+        return _fault_of_output(alignment, culprit), None, {}
+
     words = describe.fit_in_words(culprit) if culprit.fits else out_of_range(alignment, culprit)
     if not words and (found := other_weights(alignment, culprit)):
         node, view, words = found
@@ -79,7 +68,31 @@ def diagnose(alignment: Alignment, culprit: Culprit) -> tuple[Fault, Cause | Non
     version = _version_in_use(alignment, culprit)
     if version and not culprit.view:
         culprit = _ending_at(alignment, culprit, *version)
-    return _fault(alignment, culprit, words), None, _adopting(alignment, *version) if version else {}
+    fault = _fault(alignment, culprit, words or not_finite_within(alignment, culprit))
+    return fault, None, _adopting(alignment, *version) if version else {}
+
+
+def _fault_with_cause(alignment: Alignment, culprit: Culprit, causes: Sequence[Cause]) -> Fault:
+    """The fault that the first cause explains, with a line on those that fit as well."""
+    cause, view = causes[0], causes[0].match.view
+    has_caffes_size = alignment.trace.tensors[view.name].size == alignment.values[cause.top].size
+    shown = _ending_at(alignment, culprit, cause.top, view if has_caffes_size else None)
+    fault = _fault(alignment, replace(shown, fits=(), tensor=view.name), cause.words, cause.nodes[0])
+    fault.rule, fault.repeats = cause.mistake.rule or None, list(cause.nodes[1:])
+    fault.lines += [f"it would look the same if, in {other.nodes[0].name}, {other.words}" for other in causes[1:3]]
+    return fault
+
+
+def _fault_of_output(alignment: Alignment, culprit: Culprit) -> Fault:
+    """The fault of a port that shows nothing but its outputs, so that no layer can be blamed."""
+    top = alignment.wrong_outputs[0]
+    view = next(iter(alignment.offered(top)), None)
+    output = Culprit((alignment.net.maker(top),), top, view, wrong=culprit.wrong)
+    fault = replace(_fault(alignment, output, None), is_located=False)
+    right = [each.name for each in alignment.matches if each not in alignment.net.inputs]
+    if right:
+        fault.lines.append(f"it has the right values of {', '.join(dict.fromkeys(right))}")
+    return fault
 
 
 def _ending_at(alignment: Alignment, culprit: Culprit, top: Top, view: View | None) -> Culprit:
@@ -104,21 +117,24 @@ def _fault(alignment: Alignment, culprit: Culprit, cause: str | None, node: Node
     )
 
 
-def _version_in_use(alignment: Alignment, culprit: Culprit) -> tuple[Top, View] | None:
+def _version_in_use(alignment: Alignment, culprit: Culprit) -> Version | None:
     """A wrong top and the port's version of it: one that the port is seen to go on from, or else the likeliest."""
     if not culprit.wrong:
         return None
     likeliest = [(culprit.top, culprit.view)] if culprit.view else []
-    earliest = [(culprit.chain[position], view) for position, view in earliest_versions(alignment, culprit.chain)]
-    others = []
+    versions = likeliest + earliest_versions(alignment, culprit.chain)
     for top in reversed(culprit.chain):
-        views = sorted(alignment.unexplained(top), key=lambda view: alignment.trace.positions[view.name])
-        others += [(top, view) for view in views[:4]]
-    for top, view in (*likeliest, *earliest, *others):
+        versions += [(top, view) for view in alignment.first_unexplained(top, 4)]
+    for top, view in versions:
         if port_continues_from(alignment, top, alignment.read(top, view), view):
             return top, view
-    returned = [(top, view) for top in culprit.chain if top in alignment.net.outputs for view in alignment.offered(top)]
-    return next(iter(likeliest + [each for each in returned if each[1].name not in alignment.explained]), None)
+    if likeliest:
+        return likeliest[0]
+    for top in culprit.chain:
+        if top in alignment.net.outputs:
+            for view in alignment.only_unexplained(alignment.offered(top)):
+                return top, view
+    return None
 
 
 def _adopting(alignment: Alignment, top: Top, view: View) -> dict[Node, Patch]:

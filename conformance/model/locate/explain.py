@@ -18,6 +18,7 @@ from conformance.model.net import Node, Top
 from conformance.schema.blobs import Array
 
 MAX_FUSED = 5  # The most layers that a converter is expected to fuse into one.
+Version = tuple[Top, View]  # A top, and a tensor that may be the port's own version of it.
 
 
 @dataclass(frozen=True)
@@ -54,19 +55,20 @@ def explain(alignment: Alignment, chain: Sequence[Top], view: View | None = None
     first, if that is known.
     """
     nodes = tuple(alignment.net.maker(top) for top in chain)
-
-    # A guess is a position in the chain and the tensor that may be the port's version of that top.
-    nearest = (0, view) if view else _nearest_version(alignment, chain)
-    for position, version in dict.fromkeys([*([nearest] if nearest else []), *earliest_versions(alignment, chain)]):
-        group, top = nodes[: position + 1], chain[position]
+    nearest = (chain[0], view) if view else _nearest_version(alignment, chain)
+    versions = earliest_versions(alignment, chain)
+    if nearest:
+        versions.insert(0, nearest)
+    for top, version in dict.fromkeys(versions):
+        group = nodes[: chain.index(top) + 1]
         fits = _fits(alignment, group, top, version)
         if fits:
             return Culprit(group, top, version, fits)
 
     if nearest is None:
         return Culprit(nodes[:1], chain[0])
-    position, version = nearest
-    return Culprit(nodes[: position + 1], chain[position], version)
+    top, version = nearest
+    return Culprit(nodes[: chain.index(top) + 1], top, version)
 
 
 def top_with_scaled_blob(
@@ -81,31 +83,36 @@ def top_with_scaled_blob(
     return tops.get(top)
 
 
-def _nearest_version(alignment: Alignment, chain: Sequence[Top]) -> tuple[int, View] | None:
-    """The position of the first top with a near tensor that is not nearer still to a later top, and that tensor."""
+def _nearest_version(alignment: Alignment, chain: Sequence[Top]) -> Version | None:
+    """The first top with a near tensor that is not nearer still to a later top, and that tensor."""
     nearest = [next(iter(alignment.unexplained(top)), None) for top in chain]
     for position, view in enumerate(nearest):
         if view is None or view.distance > NEAR:
             continue
         same_tensor = [later for later in nearest[position + 1 :] if later and later.name == view.name]
         if all(view.distance < later.distance for later in same_tensor):
-            return position, view
+            return chain[position], view
     return None
 
 
-def earliest_versions(alignment: Alignment, chain: Sequence[Top]) -> list[tuple[int, View]]:
+def earliest_versions(alignment: Alignment, chain: Sequence[Top]) -> list[Version]:
     """For each top, the nearest unexplained tensor that is not computed from another one of its size.
 
     After a large fault no tensor is near, but the port's version is still the first that goes astray.
     """
     versions = []
-    for position, top in enumerate(chain):
+    for top in chain:
         views = alignment.unexplained(top)
         for view in views:
             if not any(alignment.trace.follows(view.name, other.name) for other in views):
-                versions.append((position, view))
+                versions.append((top, view))
                 break
     return versions
+
+
+def output_versions(alignment: Alignment) -> list[Version]:
+    """The first wrong output of the net with what the port returns for it, if there are both."""
+    return [(top, view) for top in alignment.wrong_outputs[:1] for view in alignment.offered(top)[:1]]
 
 
 def _fits(alignment: Alignment, group: Sequence[Node], top: Top, view: View) -> tuple[Fit, ...]:
@@ -120,7 +127,7 @@ def _fits(alignment: Alignment, group: Sequence[Node], top: Top, view: View) -> 
 
 
 def _solve_factor(alignment: Alignment, group: Sequence[Node], index: int, top: Top, view: View) -> float | None:
-    """What a blob of the group's first layer must be multiplied by to give `actual`, or None if nothing does."""
+    """What a blob of the group's first layer must be multiplied by to give the view, or None if nothing does."""
 
     def compute(numbers: Sequence[float]) -> Array | None:
         scaled = top_with_scaled_blob(alignment, group, index, numbers[0], top)

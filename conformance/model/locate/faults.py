@@ -9,13 +9,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from conformance.model.convention import Convention
-from conformance.model.locate.alignment import Alignment, Patch
+from conformance.model.locate.alignment import Alignment
 from conformance.model.locate.blame import blame
 from conformance.model.locate.causes import Cause
 from conformance.model.locate.diagnose import Fault, diagnose, fault_of_input
 from conformance.model.locate.explain import Culprit
 from conformance.model.locate.few_bits import overflow, underflow
 from conformance.model.locate.input_fault import input_fault
+from conformance.model.locate.tops import Patch
 from conformance.model.locate.trace import Trace
 from conformance.model.net import Net, Node
 from conformance.schema.blobs import Array
@@ -26,6 +27,11 @@ MOST_FAULTS = 10
 def first_culprit(alignment: Alignment) -> Culprit | None:
     blamed = blame(alignment)
     return overflow(alignment, blamed) or underflow(alignment, blamed) or blamed
+
+
+def _doubt(culprit: Culprit, fault: Fault) -> tuple[int, ...]:
+    """Sorts the sightings of one fault: one that shows in the values first, then one with a cause, in fewer layers."""
+    return not culprit.wrong, not fault.cause, len({fit.node for fit in culprit.fits}), not fault.mismatch
 
 
 class FaultFinder:
@@ -55,16 +61,13 @@ class FaultFinder:
 
     def follow(self, alignment: Alignment, culprit: Culprit | None, raw: Mapping[str, Array], where: str) -> None:
         """Add the faults that an alignment from `align` shows, of which `culprit` is the first."""
-        if culprit and not (culprit.cause or self._patches) and (found := input_fault(alignment, culprit, raw)):
-            top, self._conventions[found[0].name], under_convention = found
-            self._faults = [fault for fault in self._faults if fault.node or fault.step.layer != top.name]
-            self._faults.append(replace(fault_of_input(alignment, culprit, *found), where=where))
-            alignment, culprit = under_convention, first_culprit(under_convention)
-            self._is_transposed = alignment.trace.may_be_transposed
+        if culprit and not (culprit.cause or self._patches):
+            alignment, culprit = self._add_input_fault(alignment, culprit, raw, where)
 
+        # The patches that give the port's own values on this input, where no cause is known.
         adopted = {node: patch for node, patch in alignment.patches.items() if node not in self._patches}
         for _ in range(2 * MOST_FAULTS):
-            if culprit is None or len(self._faults) == MOST_FAULTS:
+            if culprit is None or len(self._faults) >= MOST_FAULTS:
                 break
             fault, cause, repair = diagnose(alignment, culprit)
             involved = cause.nodes if cause else [*fault.region, *map(self.net.maker, culprit.chain)]
@@ -73,13 +76,7 @@ class FaultFinder:
             else:
                 if self._faults and alignment.trace.failure and not (fault.cause or fault.mismatch):
                     break  # The port ended before it came to this layer.
-                doubt = (
-                    not culprit.wrong,
-                    not fault.cause,
-                    len({fit.node for fit in culprit.fits}),
-                    not fault.mismatch,
-                )
-                self._add(replace(fault, where=where, doubt=doubt), cause)
+                self._add(replace(fault, where=where, doubt=_doubt(culprit, fault)), cause)
                 if not repair or repair.keys() & adopted.keys():
                     break
                 if not cause:
@@ -95,43 +92,66 @@ class FaultFinder:
 
     def forget_outdated(self) -> bool:
         """Drop the faults that may only follow from a cause that was found later. If any go, try the inputs again."""
-        kept = [fault for fault in self._faults if not any(fault is old for old in self._outdated)]
+        kept = [fault for fault in self._faults if fault not in self._outdated]
         has_dropped = len(kept) < len(self._faults)
         self._faults, self._outdated = kept, []
         self.is_complete |= has_dropped
         return has_dropped
 
+    def _add_input_fault(
+        self, alignment: Alignment, culprit: Culprit, raw: Mapping[str, Array], where: str
+    ) -> tuple[Alignment, Culprit | None]:
+        """If the port is the model on another input, add that, and return the alignment and the culprit under it."""
+        found = input_fault(alignment, culprit, raw)
+        if found is None:
+            return alignment, culprit
+        top, convention, under_convention = found
+        self._conventions[top.name] = convention
+        self._is_transposed = under_convention.trace.may_be_transposed
+        self._faults = [fault for fault in self._faults if fault.node or fault.step.layer != top.name]
+        self._faults.append(replace(fault_of_input(alignment, culprit, *found), where=where))
+        return under_convention, first_culprit(under_convention)
+
     def _add(self, fault: Fault, cause: Cause | None) -> None:
         """A cause that turns up a second time is taken to hold in the type's later layers, until one refutes it."""
-        nodes = list(cause.nodes) if cause else []
+        if cause is None:
+            self._keep_if_clearer(fault)
+            return
+        nodes, position = list(cause.nodes), self.net.positions[cause.nodes[0]]
         alike = [old for old in self._owners.values() if (old.step.type, old.cause) == (fault.step.type, fault.cause)]
-        if cause and alike:
-            later = self.net.nodes[self.net.positions[nodes[0]] :]
+        if alike:
+            later = self.net.nodes[position:]
             nodes += [node for node in later if node.type == nodes[0].type and node not in self._patches]
-            self._faults = [old for old in self._faults if old is alike[0] or not old.region & fault.region]
-            if self.net.positions[nodes[0]] < self.net.positions[alike[0].node or nodes[0]]:  # It then is the first.
-                self._faults = [fault if old is alike[0] else old for old in self._faults]
-                self._owners = {node: fault if old is alike[0] else old for node, old in self._owners.items()}
-            else:
-                fault = alike[0]
-        elif not any(old.region & fault.region and old.doubt <= fault.doubt for old in self._faults):
+            fault = self._merge(alike[0], fault, position)
+        else:
+            self._keep_if_clearer(fault)
+        for old in self._faults:
+            if old.node and not old.cause and self.net.positions[old.node] > position:
+                self._outdated.append(old)
+        self._patches |= dict.fromkeys(nodes, cause.patch())
+        self._owners |= dict.fromkeys(nodes, fault)
+
+    def _keep_if_clearer(self, fault: Fault) -> None:
+        """Put a fault in the place of those in the same layers, unless one of them says as much."""
+        if not any(old.region & fault.region and old.doubt <= fault.doubt for old in self._faults):
             self._faults = [old for old in self._faults if not old.region & fault.region] + [fault]
-        if cause:
-            first = self.net.positions[nodes[0]]
-            self._outdated += [
-                old for old in self._faults if old.node and not old.cause and self.net.positions[old.node] > first
-            ]
-            self._patches |= dict.fromkeys(nodes, cause.patch())
-            self._owners |= dict.fromkeys(nodes, fault)
+
+    def _merge(self, known: Fault, new: Fault, position: int) -> Fault:
+        """Of two faults with one cause, keep and return the earlier in the net. `position` is that of the new one."""
+        self._faults = [old for old in self._faults if old is known or not old.region & new.region]
+        if known.node is None or self.net.positions[known.node] <= position:
+            return known
+        self._faults = [new if old is known else old for old in self._faults]
+        self._owners = {node: new if old is known else old for node, old in self._owners.items()}
+        return new
 
     def _withdraw(self, node: Node) -> None:
         """Take back a cause in a layer where the port does not bear it out, and in the later layers that have it."""
-        fault, position = self._owners[node], self.net.positions[node]
-        for each in [
-            each for each, owner in self._owners.items() if owner is fault and self.net.positions[each] >= position
-        ]:
-            del self._owners[each], self._patches[each]
-            if each in fault.repeats:
-                fault.repeats.remove(each)
+        fault = self._owners[node]
+        for each in self.net.nodes[self.net.positions[node] :]:
+            if self._owners.get(each) is fault:
+                del self._owners[each], self._patches[each]
+                if each in fault.repeats:
+                    fault.repeats.remove(each)
         if node is fault.node:
-            fault.cause, fault.rule, fault.doubt = None, None, (2,)
+            fault.cause, fault.rule, fault.doubt = None, None, (2,)  # More than any `_doubt`.

@@ -1,5 +1,6 @@
 """The faults that only a port in 16 or 8 bits has: values that overflow or underflow, and ranges that cut them off."""
 
+import math
 from collections.abc import Collection
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from conformance.model.locate.alignment import Alignment
 from conformance.model.locate.drift import least_drift
 from conformance.model.locate.explain import Culprit, earliest_versions
-from conformance.model.locate.quantized import MOST_CLIPPED, clipped_share
+from conformance.model.locate.quantized import MOST_CLIPPED, clipped_share, inherited_noise
+from conformance.model.net import Top
 from conformance.schema.blobs import Array
 
 _LEAST_SNR = 3  # In decibels. The noise then has half the power of the signal.
@@ -29,15 +31,11 @@ def overflow(alignment: Alignment, blamed: Culprit | None) -> Culprit | None:
         return None
 
     limit = f"{precision.name}, which ends at {precision.largest:g}"
-    later = [
-        top
-        for top, match in alignment.matches.items()
-        if top not in net.inputs and trace.follows(match.view.name, name)
-    ]
-    if top := next((top for top in too_large if alignment.values[top].size == trace.tensors[name].size), None):
+    top = next((top for top in too_large if alignment.values[top].size == trace.tensors[name].size), None)
+    if top:
         words = f"its top overflows {limit}: in Caffe it reaches {alignment.peaks[top]:.3g}"
     else:
-        top = next(iter(later), None) or (blamed.top if blamed else net.outputs[0])
+        top = _first_top_after(alignment, name) or (blamed.top if blamed else net.outputs[0])
         words = f"a value within it overflows {limit}"
     node = net.maker(top)
     if blamed and blamed.chain and net.positions[net.maker(blamed.chain[-1])] < net.positions[node] and not too_large:
@@ -47,6 +45,14 @@ def overflow(alignment: Alignment, blamed: Culprit | None) -> Culprit | None:
     advice = "Keep this layer in float32, unless your inputs are never this large"
     wrong = blamed.wrong if blamed else frozenset([top])
     return Culprit((node,), top, wrong=wrong, cause=f"{words}. {advice}", tensor=name)
+
+
+def _first_top_after(alignment: Alignment, name: str) -> Top | None:
+    """The first matched top that the port computes from a tensor."""
+    for top, match in alignment.matches.items():
+        if top not in alignment.net.inputs and alignment.trace.follows(match.view.name, name):
+            return top
+    return None
 
 
 def _has_overflowed(tensor: Array, sizes: Collection[int]) -> bool:
@@ -81,7 +87,7 @@ def underflow(alignment: Alignment, blamed: Culprit | None) -> Culprit | None:
 def out_of_range(alignment: Alignment, culprit: Culprit) -> str | None:
     """A cause that lies in the range of the port's numbers, and not in its arithmetic."""
     trace = alignment.trace
-    versions = [(culprit.chain[position], view) for position, view in earliest_versions(alignment, culprit.chain)]
+    versions = earliest_versions(alignment, culprit.chain)
     sizes = {blob.size for top in culprit.chain for blob in alignment.net.maker(top).blobs}
     weights = [*trace.weights, *(each for _, view in versions for each in trace.constants_of(view.name))]
     if trace.precision.is_narrow and any(each.size in sizes and np.isposinf(each).any() for each in weights):
@@ -98,6 +104,22 @@ def out_of_range(alignment: Alignment, culprit: Culprit) -> str | None:
     return None
 
 
+def not_finite_within(alignment: Alignment, culprit: Culprit) -> str | None:
+    """The cause of a wrong top of an int8 graph, if one of the layer's own operators gives infinity or NaN.
+
+    The next grid turns those into ordinary numbers, so they show only in how much the operator amplifies noise.
+    """
+    quantized = alignment.trace.quantized
+    if culprit.view is None or culprit.view.name not in quantized:
+        return None
+    if not alignment.matches.keys() >= alignment.net.maker(culprit.top).value_bottoms:  # It may be an earlier layer's.
+        return None
+    if math.isfinite(inherited_noise(quantized, culprit.view.name, alignment.explained)):
+        return None
+    words = "a value within it is infinite or NaN, as when it divides by a number that int8 has rounded to 0"
+    return f"{words}. Keep this layer in float32"
+
+
 def drowned_in_noise(alignment: Alignment) -> list[str]:
     """What an int8 graph leaves unchecked where the grid of an input or a sum of products is too coarse for its values.
 
@@ -110,8 +132,9 @@ def drowned_in_noise(alignment: Alignment) -> list[str]:
         if node.definition.sums_products or is_merged:
             names |= dict.fromkeys(node.tops, node.name)
     advice = "calibrate the graph on inputs like these"
-    return [
-        f"{name}, whose signal-to-noise ratio of {snr:.1f} dB could hide any fault; {advice}"
-        for top, name in names.items()
-        if top in matches and (snr := matches[top].snr) is not None and snr < _LEAST_SNR
-    ]
+    unchecked = []
+    for top, name in names.items():
+        snr = matches[top].snr if top in matches else None
+        if snr is not None and snr < _LEAST_SNR:
+            unchecked.append(f"{name}, whose signal-to-noise ratio of {snr:.1f} dB could hide any fault; {advice}")
+    return unchecked

@@ -29,10 +29,8 @@ def first_hidden_fault(alignment: Alignment, confirmed: set[Top]) -> Top | None:
 
     `confirmed` holds the tops that later matches seem to excuse.
     """
-    readers, trace = alignment.net.readers, alignment.trace
-    uses_another = (
-        _port_goes_its_own_way if trace.precision.is_narrow or trace.quantized else _port_uses_another_version
-    )
+    readers = alignment.net.readers
+    uses_another = _port_goes_its_own_way if alignment.trace.has_few_bits else _port_uses_another_version
     for node in alignment.net.nodes:
         for top in node.tops:
             # A layer without weights that changes nothing, such as Dropout, needs no tensor of its own.
@@ -82,9 +80,8 @@ def _is_hidden_by_saturation(alignment: Alignment, top: Top, reader: Node) -> bo
     result = alignment.matches[reader.tops[0]].view.name
     candidates = [view for view in alignment.near(top) if alignment.trace.follows(result, view.name)]
     for candidate in candidates[:_MAX_CANDIDATES]:
-        for later, value, tolerance in islice(
-            alignment.replay([reader], {top: alignment.read(top, candidate)}), len(reader.tops)
-        ):
+        replayed = alignment.replay([reader], {top: alignment.read(top, candidate)})
+        for later, value, tolerance in islice(replayed, len(reader.tops)):
             if later in alignment.matches and _matches_as_well(alignment, later, value, tolerance):
                 return True
     return False
@@ -106,11 +103,22 @@ def _port_goes_its_own_way(alignment: Alignment, top: Top) -> bool:
     """
     if top in alignment.matches:
         return False
-    views = sorted(alignment.unexplained(top), key=lambda view: alignment.trace.positions[view.name])
-    return any(
-        port_continues_from(alignment, top, alignment.read(top, view), view, to_unexplained=True)
-        for view in views[:_MAX_CANDIDATES]
-    )
+    next_tensor = _next_own_tensor(alignment, top)
+    for view in alignment.first_unexplained(top, _MAX_CANDIDATES):
+        if next_tensor and alignment.trace.follows(view.name, next_tensor):  # It is a step within a later layer.
+            continue
+        if port_continues_from(alignment, top, alignment.read(top, view), view, to_unexplained=True):
+            return True
+    return False
+
+
+def _next_own_tensor(alignment: Alignment, top: Top) -> str | None:
+    """The port's tensor for the first top after this one that has a tensor of its own."""
+    for node in alignment.net.downstream(alignment.net.readers[top]):
+        for later in node.tops:
+            if alignment.has_own_tensor(later):
+                return alignment.matches[later].view.name
+    return None
 
 
 def _scaling_goes_unnoticed(alignment: Alignment, node: Node, index: int, factor: float) -> bool:
@@ -132,13 +140,13 @@ def port_continues_from(
 
     `start` holds the tensor's values in Caffe's layout. With `to_unexplained`, the result must hold no top.
     """
-    trace = alignment.trace
+    alignment, trace = alignment.taking(candidate, top), alignment.trace
     for later, value, tolerance in islice(alignment.replay(alignment.net.readers[top], {top: start}), MAX_FUSED):
         if np.array_equal(value.ravel(), start.ravel()):  # Any copy of the tensor would match, which shows nothing.
             continue
         views = [view for view in alignment.views(later, value, tolerance) if trace.follows(view.name, candidate.name)]
         if to_unexplained:
-            views = [view for view in views if view.name not in alignment.explained]
+            views = alignment.only_unexplained(views)
         if alignment.find(value, tolerance, views):
             return True
     return False
@@ -155,16 +163,18 @@ def _candidates(alignment: Alignment, top: Top, max_distance: float) -> list[Vie
 
 
 def _multiples(alignment: Alignment, top: Top) -> list[View]:
-    """The tensors that hold an unmatched top times a factor, which a later normalisation may take out again."""
+    """At most one tensor that holds an unmatched top times a factor, which a later normalisation may take out again."""
     if top in alignment.matches:
         return []
-    value, found = alignment.values[top].ravel()[:_GLANCE].astype(np.float64), []
-    for view in alignment.unexplained(top) if np.unique(value).size > 4 else ():
+    value = alignment.values[top].ravel()[:_GLANCE].astype(np.float64)
+    if np.unique(value).size <= 4:  # Such a tensor could be a multiple by chance.
+        return []
+    for view in alignment.unexplained(top):
         theirs = alignment.trace.tensors[view.name].ravel()[:_GLANCE].astype(np.float64)
         scaled = value * (theirs @ value / (value @ value))
         if scaled.any() and np.abs(theirs - scaled).max() < 1e-4 * np.abs(scaled).max():
-            found.append(replace(view, layout=Layout()))
-    return found[:1]
+            return [replace(view, layout=Layout())]
+    return []
 
 
 def _unaffected_later_top(alignment: Alignment, top: Top, value: Array) -> Top | None:

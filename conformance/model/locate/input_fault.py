@@ -13,7 +13,7 @@ from conformance.layers.tolerance import Tolerance, largest
 from conformance.model.convention import Convention
 from conformance.model.locate.alignment import Alignment
 from conformance.model.locate.blame import blame
-from conformance.model.locate.explain import Culprit, earliest_versions
+from conformance.model.locate.explain import Culprit, earliest_versions, output_versions
 from conformance.model.locate.fitting import least_squares, rounded
 from conformance.model.locate.hidden import port_continues_from
 from conformance.model.locate.suspects import is_opaque
@@ -22,10 +22,8 @@ from conformance.model.net import Top
 from conformance.schema.blobs import Array
 
 _MOST_CHANNELS = 4
-_PLAIN_FACTORS = (
-    0.55,
-    1.9,
-)  # Folded into the first layer, a factor within these is more likely a fault of its weights.
+# Folded into the first layer, a factor between these is more likely a fault of its weights.
+_PLAIN_FACTORS = (0.55, 1.9)
 Error = Callable[[Convention], float]  # How far the port's values are from those of a convention.
 
 
@@ -36,16 +34,15 @@ def input_fault(
     if not culprit.chain:
         return None
     net, first = alignment.net, alignment.net.maker(culprit.chain[0])
-    read = {
-        alignment.explained[alignment.matches[bottom].view.name]
-        for bottom in first.bottoms
-        if bottom in alignment.matches
-    }
+    read = set(first.bottoms)  # And the earlier tops with the same tensors, as after a layer that changes nothing.
+    for bottom in first.bottoms:
+        if bottom in alignment.matches:
+            read.add(alignment.explained[alignment.matches[bottom].view.name])
     for top in net.inputs:
-        if top not in (*read, *first.bottoms) or len(top.shape) != 4 or top.shape[1] > _MOST_CHANNELS:
+        if top not in read or len(top.shape) != 4 or top.shape[1] > _MOST_CHANNELS:
             continue
-        fit = _Fit(alignment, culprit, top, raw[top.name])
-        for convention, trace in fit.candidates():
+        search = _ConventionSearch(alignment, culprit, top, raw[top.name])
+        for convention, trace in search.candidates():
             feeds = {**alignment.feeds, top.name: convention.apply(raw[top.name])}
             try:
                 other = Alignment(net, feeds, trace, alignment.channels_last)
@@ -57,12 +54,13 @@ def input_fault(
     return None
 
 
-class _Fit:
+class _ConventionSearch:
     """The conventions for one input under which the first wrong layers come out as the port has them."""
 
     def __init__(self, alignment: Alignment, culprit: Culprit, top: Top, raw: Array) -> None:
         self.alignment, self.culprit, self.top, self.raw = alignment, culprit, top, raw
-        self.orders = [Convention(*flags) for flags in product((False, True), (False, True)[: 1 + (raw.shape[1] > 1)])]
+        reversals = (False, True) if raw.shape[1] > 1 else (False,)
+        self.orders = [Convention(transposed, reverses) for transposed, reverses in product((False, True), reversals)]
 
     def candidates(self) -> Iterator[tuple[Convention, Trace]]:
         """Each with the trace in which to look for the tops."""
@@ -80,7 +78,7 @@ class _Fit:
     def _explicit(self) -> Iterator[Convention]:
         """Those that the port computes in a tensor of its own, from which it then goes on."""
         alignment, trace = self.alignment, self.alignment.trace
-        views = sorted(alignment.unexplained(self.top), key=lambda view: trace.positions[view.name])
+        views = trace.in_order(alignment.unexplained(self.top))
         for view, order in product(reversed(views[:8]), self.orders):
             base, shape = order.apply(self.raw), trace.tensors[view.name].shape
             channels_last = (base.shape[0], *base.shape[2:], base.shape[1])
@@ -108,24 +106,20 @@ class _Fit:
         if not first.definition.sums_products and not is_opaque(alignment):
             return
         yield from (order for order in self.orders if self._is_found(alignment, order))
-        targets = [(tops[position], view) for position, view in earliest_versions(alignment, tops)]
-        if is_opaque(alignment):
-            targets = [(top, view) for top in alignment.wrong_outputs[:1] for view in alignment.offered(top)[:1]]
-        channels = self.raw.shape[1]
+        targets = output_versions(alignment) if is_opaque(alignment) else earliest_versions(alignment, tops)
+        outputs = max(first.tops[0].shape[1:2], default=0)  # With as many numbers, any bias could be fitted.
         for (top, view), order in product(targets, self.orders):
             if order.apply(self.raw).shape != alignment.values[self.top].shape:
                 continue
-            if convention := self._fitted(order, top, view, channels):
-                numbers = len(convention.mean) + len(convention.scale)
-                is_plain = (
-                    numbers == len(convention.scale) == 1
-                    and _PLAIN_FACTORS[0] < convention.scale[0] < _PLAIN_FACTORS[1]
-                )
-                if 0 < numbers < max(first.tops[0].shape[1:2], default=0) and (order.reversed_channels or not is_plain):
-                    yield convention
+            convention = self._fitted(order, top, view)
+            if convention is None or _is_plain_factor(convention):
+                continue
+            if 0 < len(convention.mean) + len(convention.scale) < outputs:
+                yield convention
 
-    def _fitted(self, order: Convention, top: Top, view: View, channels: int) -> Convention | None:
-        alignment = self.alignment
+    def _fitted(self, order: Convention, top: Top, view: View) -> Convention | None:
+        """The order with the means and scales that make a top come out as a view, if any do."""
+        alignment, channels = self.alignment, self.raw.shape[1]
 
         def computed(convention: Convention | None) -> tuple[Array, Tolerance] | None:
             replayed = self._replay(alignment, convention) if convention else ()
@@ -156,14 +150,18 @@ class _Fit:
         wanted = alignment.wrong_outputs if is_opaque(alignment) else self.culprit.chain
         for top, value, tolerance in self._replay(alignment, convention):
             if top in wanted:
-                views = [
-                    view for view in alignment.views(top, value, tolerance) if view.name not in alignment.explained
-                ]
+                views = alignment.only_unexplained(alignment.views(top, value, tolerance))
                 if alignment.find(value, tolerance, views):
                     return True
             if top is wanted[-1]:
                 break
         return False
+
+
+def _is_plain_factor(convention: Convention) -> bool:
+    if convention.reversed_channels or convention.mean or len(convention.scale) != 1:
+        return False
+    return _PLAIN_FACTORS[0] < convention.scale[0] < _PLAIN_FACTORS[1]
 
 
 def _with_numbers(order: Convention, numbers: Sequence[float]) -> Convention | None:
@@ -177,15 +175,15 @@ def _with_numbers(order: Convention, numbers: Sequence[float]) -> Convention | N
 def _simplest(convention: Convention, error: Error, peak: float) -> Convention:
     """The convention with as few numbers and digits as give the port's values about as well."""
     slack = 3 * error(convention) + 1e-6 * peak
-    for field in ("scale", "mean"):
+    scale = _fewest(convention.scale, lambda numbers: error(replace(convention, scale=tuple(numbers))) <= slack)
+    scaled = replace(convention, scale=scale)
+    mean = _fewest(scaled.mean, lambda numbers: error(replace(scaled, mean=tuple(numbers))) <= slack)
+    return replace(scaled, mean=mean)
 
-        def with_values(numbers: Sequence[float], field: str = field, start: Convention = convention) -> Convention:
-            return replace(start, scale=tuple(numbers)) if field == "scale" else replace(start, mean=tuple(numbers))
 
-        def fits(numbers: Sequence[float]) -> bool:
-            return error(with_values(numbers)) <= slack
-
-        numbers = getattr(convention, field)
-        fewest = next(each for each in ((), (float(np.mean(numbers)),), numbers) if each is numbers or fits(each))
-        convention = with_values(rounded(fewest, fits))
-    return convention
+def _fewest(numbers: Sequence[float], fits: Callable[[Sequence[float]], bool]) -> tuple[float, ...]:
+    """No number, one for all channels or one for each, whichever fits first, with as few digits as fit."""
+    if fits(()):
+        return ()
+    shared = [float(np.mean(numbers))]
+    return tuple(rounded(shared if fits(shared) else numbers, fits))

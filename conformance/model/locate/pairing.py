@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from conformance.model.locate.trace import Layout, Trace, View
-from conformance.model.net import Net, Top
+from conformance.model.net import Net, Top, squeezed
 from conformance.schema.blobs import Shape
 
 
@@ -23,9 +23,5 @@ def output_views(net: Net, top: Top, shape: Shape, trace: Trace, channels_last: 
             layouts[layout._replace(block=shape[1])] = (stored[0], *stored[2:], stored[1])
     for name in output_names(net, top, trace):
         for layout, stored in layouts.items():
-            if _squeezed(trace.tensors[name].shape) == _squeezed(stored):
+            if squeezed(trace.tensors[name].shape) == squeezed(stored):
                 yield View(name, layout, 0.0, True)
-
-
-def _squeezed(shape: Shape) -> list[int]:
-    return [size for size in shape if size != 1]

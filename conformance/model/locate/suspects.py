@@ -7,8 +7,9 @@ from itertools import islice, permutations
 
 import numpy as np
 
-from conformance.backends.registry import golden, known_mistakes
+from conformance.backends.registry import golden
 from conformance.cases.rules import find_rule
+from conformance.check.diagnose.suspect import mistakes_in_play
 from conformance.errors import Unsupported
 from conformance.layers.definition import Call, Outputs
 from conformance.layers.mistake import Mistake
@@ -34,9 +35,10 @@ def suspect_layers(alignment: Alignment, culprit: Culprit) -> list[Node]:
         detectors = [node for node in map(net.maker, alignment.wrong_outputs) if node.definition.makes_choices]
         suspects += [*detectors, *_makers_of_constants(net, detectors, constants)]
     suspects += [*culprit.group, *chain, *_makers_of_constants(net, chain, constants)]
-    for bottom in {bottom for node in chain for bottom in node.bottoms}.difference(net.inputs):
-        if bottom in alignment.matches and bottom not in constants:
-            suspects.append(net.maker(bottom))
+    for node in chain:
+        for bottom in node.bottoms:
+            if bottom in alignment.matches and bottom not in constants and bottom not in net.inputs:
+                suspects.append(net.maker(bottom))
     if not any(map(alignment.unexplained, culprit.chain)) or is_opaque(alignment):
         for count, node in enumerate(net.downstream(chain[-1:])):
             suspects.append(node)
@@ -48,8 +50,9 @@ def suspect_layers(alignment: Alignment, culprit: Culprit) -> list[Node]:
 def _makers_of_constants(net: Net, readers: Sequence[Node], constants: set[Top]) -> Iterator[Node]:
     """For each constant that some layers read, the first of the layers that make it from shapes."""
     for reader in readers:
-        for bottom in constants.intersection(reader.bottoms):
-            yield from [node for node in leading_to(net.nodes, [bottom]) if node.definition.reads_only_shapes][:1]
+        for bottom in reader.bottoms:
+            if bottom in constants:
+                yield from [node for node in leading_to(net.nodes, [bottom]) if node.definition.reads_only_shapes][:1]
 
 
 def is_opaque(alignment: Alignment) -> bool:
@@ -66,18 +69,15 @@ def _is_forward(mistake: Mistake) -> bool:
 def mistakes_to_try(call: Call) -> Iterator[Mistake]:
     """A layer's known mistakes whose rules are in play, and then those that only a whole net leaves room for."""
     layer = call.definition
-    with np.errstate(all="ignore"):
-        in_play = {layer.rule_id(name) for name in (*layer.rules_in_play(call), "forward")}
-    yield from (each for each in known_mistakes(type(layer)) if each.rule in in_play and _is_forward(each))
+    yield from filter(_is_forward, mistakes_in_play(call))
     yield LEFT_OUT_WITH_BLOBS if call.blobs else LEFT_OUT
     if layer.runs_in_place and len(call.bottoms) == 1 and not (layer.is_fusible and call.blobs):  # An activation.
         yield PLAIN_RELU
     yield EXTRA_RELU
     if 2 < len(call.bottoms) <= _MOST_REORDERED:
         for order in islice(permutations(range(len(call.bottoms))), 1, None):
-            words = (
-                f"it takes the bottoms in the order {', '.join(str(i + 1) for i in order)}; Caffe takes them as listed"
-            )
+            listed = ", ".join(str(index + 1) for index in order)
+            words = f"it takes the bottoms in the order {listed}; Caffe takes them as listed"
             yield Mistake("", "reordered", "", words, partial(_reordered, order))
 
 

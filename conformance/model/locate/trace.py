@@ -7,7 +7,7 @@ promising ones are compared in full.
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import compress
@@ -72,6 +72,15 @@ class Trace:
         self._by_size: dict[int, list[str]] = defaultdict(list)
         for name, tensor in self.tensors.items():
             self._by_size[tensor.size].append(name)
+
+    @property
+    def has_few_bits(self) -> bool:
+        """Whether the port computes in 16 bits or in int8."""
+        return self.precision.is_narrow or bool(self.quantized)
+
+    def in_order(self, views: Iterable[View]) -> list[View]:
+        """The views in the order in which the port computes their tensors."""
+        return sorted(views, key=lambda view: self.positions[view.name])
 
     def views(self, value: Array, tolerance: Tolerance, after: int = 0, without: Container[str] = ()) -> list[View]:
         """Tensors that may hold the value, each in its likeliest layout, the nearest first.
@@ -145,10 +154,8 @@ class Trace:
         start, end = (bisect_left(known, (blob.size, pattern + margin, 0)) for margin in (-1e-4, 1e-4))
         if start == end or np.unique(blob.ravel()[np.flatnonzero(blob)[:1000]]).size < 2:  # Too plain to recognise.
             return []
-        flat, stacked = (
-            blob.ravel().astype(np.float64),
-            np.stack([self.weights[i].ravel() for *_, i in known[start:end]]),
-        )
+        flat = blob.ravel().astype(np.float64)
+        stacked = np.stack([self.weights[index].ravel() for _, _, index in known[start:end]])
         factors = stacked @ flat / (flat @ flat)  # By least squares.
         exact = (np.abs(stacked - factors[:, None] * flat) <= 1e-5 * np.abs(stacked)).all(1) & (factors != 0)
         if (np.abs(factors[exact] - 1) < 1e-3).any():

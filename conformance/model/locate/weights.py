@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from conformance.layers.tolerance import Tolerance, largest
 from conformance.model.locate.alignment import Alignment
-from conformance.model.locate.drift import least_drift
+from conformance.model.locate.drift import with_unmeasured_drift
 from conformance.model.locate.explain import Culprit
 from conformance.model.locate.trace import View
 from conformance.model.net import Node
@@ -17,14 +16,14 @@ _LEAST_VALUES = 12  # Fewer can be unlike Caffe's by chance.
 
 
 def other_weights(alignment: Alignment, culprit: Culprit) -> tuple[Node, View, str] | None:
-    """The first wrong layer, the port's version of its top and what its weights are, if they account for that."""
+    """The first wrong layer, the port's version of its top and what its weights are, if they give that."""
     if not culprit.chain:
         return None
     top = culprit.chain[0]
     node, trace = alignment.net.maker(top), alignment.trace
     if not node.blobs or not node.definition.sums_products or node.blobs[0].size < _LEAST_VALUES:
         return None
-    for view in sorted(alignment.unexplained(top), key=lambda view: trace.positions[view.name])[:8]:
+    for view in trace.in_order(alignment.unexplained(top))[:8]:
         for blobs in _possible_blobs(node, trace.constants_of(view.name)):
             words = _relation(alignment, node.blobs[0], blobs[0])
             if words and _gives(alignment, node, blobs, view):
@@ -47,8 +46,7 @@ def _possible_blobs(node: Node, constants: Sequence[Array]) -> Iterator[tuple[Ar
 def _gives(alignment: Alignment, node: Node, blobs: tuple[Array, ...], view: View) -> bool:
     expected = replace(node, blobs=blobs).answer(alignment.values)
     value, own = expected.tensor(("tops", 0)), expected.tolerance(("tops", 0))
-    least = least_drift(largest(value), alignment.trace.precision)
-    return alignment.measure(value, view, Tolerance(own.rtol + least.rtol, own.atol + 8 * least.atol))[1] <= 1
+    return alignment.measure(value, view, with_unmeasured_drift(own, value, alignment.trace.precision))[1] <= 1
 
 
 def _relation(alignment: Alignment, own: Array, theirs: Array) -> str | None:

@@ -20,10 +20,8 @@ def needed_for(layers: Sequence[Message], outputs: Sequence[str], unreadable: Co
             memory |= dict.fromkeys(layer.top, memory.get(layer.bottom[0], layer.bottom[0]))
     needed, needed_memory, kept = set(outputs), {memory.get(name, name) for name in outputs}, []
     for layer in reversed(layers):
-        in_place = [name for name in layer.top if name in layer.bottom]
-        if needed.intersection(layer.top or [layer.name]) or any(
-            memory.get(name) in needed_memory for name in in_place
-        ):
+        overwrites_needed = any(memory.get(name) in needed_memory for name in layer.top if name in layer.bottom)
+        if overwrites_needed or needed.intersection(layer.top or [layer.name]):
             kept.append(layer)
             needed.update(layer.bottom)
             needed_memory.update(memory.get(name, name) for name in layer.bottom)
@@ -41,7 +39,9 @@ def what_can_be_checked(layers: Sequence[Message], blocked: Collection[int]) -> 
             for name in layer.top:  # If it works in place, the blob goes, and what that was made from takes its place.
                 last |= {bottom: [] for bottom in last.pop(name, ()) if bottom in made and bottom not in lost}
             continue
-        sources = [source for name in layer.bottom for source in (last.get(name, []) if name in layer.top else [name])]
+        sources: list[str] = []
+        for name in layer.bottom:
+            sources += last.get(name, []) if name in layer.top else [name]
         for name in layer.bottom:
             last.pop(name, None)
         last |= dict.fromkeys(layer.top, sources)

@@ -13,7 +13,7 @@ from conformance.model.read.cut import needed_for, what_can_be_checked
 from conformance.model.read.model import Model
 from conformance.model.read.preprocessing import preprocessing_of
 from conformance.model.read.prototxt import SWAPPED, read_prototxt
-from conformance.model.read.readings import reread, rival_forks
+from conformance.model.read.readings import forks_that_differ, reread
 from conformance.model.read.sources import split_sources
 from conformance.model.read.upgrade import active_layers
 from conformance.model.read.weights import Supplied, Weights
@@ -34,6 +34,11 @@ class Choices:
     revision: str | None = None
     forks: tuple[Fork, ...] = ()
 
+    def __post_init__(self) -> None:
+        for what, word, known in (("phase", self.phase, PHASES), ("revision", self.revision or "1.0", REVISIONS)):
+            if word not in known:
+                raise InputError(f"unknown {what} {word!r}{suggestion(word, known)}")
+
 
 def load_model(
     prototxt: str | Path,
@@ -53,9 +58,6 @@ def load_model(
     layers. `blobs` gives some layers their weights, as a list of arrays for each.
     """
     path, weights_path = Path(prototxt), None if weights is None else Path(weights)
-    for what, word, known in (("phase", phase, PHASES), ("revision", revision or "1.0", REVISIONS)):
-        if word not in known:
-            raise InputError(f"unknown {what} {word!r}{suggestion(word, known)}")
     read = read_prototxt
     if path.suffix.lower() == ".caffemodel":
         if weights_path and weights_path.suffix.lower() in (".prototxt", ".txt", ".pt"):
@@ -76,10 +78,10 @@ def build_model(
     model = _model(path, read(choices.forks), choices, weights, blobs)
     if not choices.revision and not model.fits_together() and replace(model, revision="master").fits_together():
         model = replace(model, revision="master")  # It has dropped a few of 1.0's checks.
-    rivals = rival_forks(model.layers, choices.forks)
-    if rivals and not model.fits_together():
+    other_forks = forks_that_differ(model.layers, choices.forks)
+    if other_forks and not model.fits_together():
         fitting = []
-        for fork in rivals:
+        for fork in other_forks:
             other = replace(choices, forks=(*choices.forks, fork))
             if _model(path, read(other.forks), other, None, {}).fits_together():
                 fitting.append(other)
@@ -87,10 +89,10 @@ def build_model(
             model = _model(path, read(fitting[0].forks), fitting[0], weights, blobs)
             note = f"The net's shapes fit together only as the fork {fitting[0].forks[-1].name} reads it."
             return replace(model, notes=(*model.notes, note))
-        rivals = [other.forks[-1] for other in fitting] or rivals
-    if not rivals:
+        other_forks = [other.forks[-1] for other in fitting] or other_forks
+    if not other_forks:
         return model
-    options = " or ".join(f"--fork {fork.name}" for fork in rivals)
+    options = " or ".join(f"--fork {fork.name}" for fork in other_forks)
     return replace(model, advice=f"\nOther forks read some of its layers differently; try {options}.")
 
 
@@ -121,20 +123,19 @@ def _model(path: Path, written: WrittenNet, choices: Choices, weights: Path | No
     revision = choices.revision or ("master" if needs_master else "1.0")
     replaced = dict(zip(map(id, layers), as_read))
     stored = Weights(path, [replaced.get(id(layer), layer) for layer in whole], weights, blobs)
-    name = written.outer.name or path.stem
-    model = Model(
-        path,
-        name,
-        inputs,
-        as_read,
-        stored,
-        choices.outputs,
-        choices.phase,
-        revision,
-        preprocessing_of(active, path),
-        tuple(notes),
+    return Model(
+        path=path,
+        name=written.outer.name or path.stem,
+        inputs=inputs,
+        layers=as_read,
+        weights=stored,
+        outputs=choices.outputs,
+        phase=choices.phase,
+        revision=revision,
+        preprocessing=preprocessing_of(active, path),
+        notes=tuple(notes),
+        force_backward=written.outer.force_backward,
     )
-    return replace(model, force_backward=written.outer.force_backward)
 
 
 def _refusal(
@@ -144,9 +145,9 @@ def _refusal(
     by_cause: dict[str, list[str]] = {}
     for layer in needed:
         if id(layer) in unreadable:
-            by_cause.setdefault(unreadable[id(layer)].partition(f"{layer.name!r}: ")[2], []).append(
-                unreadable[id(layer)]
-            )
+            line = unreadable[id(layer)]
+            _place, _, cause = line.partition(f"{layer.name!r}: ")
+            by_cause.setdefault(cause, []).append(line)
     lines = [f"{path}: these layers cannot be read:"]
     for first, *others in list(by_cause.values())[:_MOST_CAUSES]:
         lines.append(f"  {first} (and in {plural(len(others), 'more layer')})" if others else f"  {first}")

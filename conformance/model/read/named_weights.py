@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from conformance.cases.tensors import real_numbers
 from conformance.errors import InputError, describe
 from conformance.files import write_atomically
 from conformance.schema.blobs import Array
@@ -46,8 +47,7 @@ def read_named_weights(path: Path) -> dict[tuple[str, int], Array] | None:
     except (OSError, ValueError, TypeError, KeyError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{path}: cannot read the {kind}: {describe(error)}") from None
     for name, values in arrays.items():
-        if values.dtype.kind not in "biuf":
-            raise InputError(f"{path}: {name} holds {values.dtype}, not real numbers")
+        real_numbers(values, f"{path}: {name}")
     with np.errstate(over="ignore"):
         return {split_name(name, path): np.array(values, np.float32, order="C") for name, values in arrays.items()}
 

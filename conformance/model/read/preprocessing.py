@@ -10,11 +10,10 @@ from google.protobuf.message import DecodeError
 from conformance.errors import InputError
 from conformance.model.convention import Convention
 from conformance.model.read.caffemodel import MAX_BYTES
-from conformance.model.read.prototxt import read_model_file
+from conformance.model.read.prototxt import places_of, read_model_file
+from conformance.model.read.sources import TRANSFORMING
 from conformance.schema import Message
 from conformance.schema.blobs import Array, Shape, read_blob
-
-_TRANSFORMING = ("Data", "ImageData", "WindowData", "MemoryData")  # The data layers that apply transform_param.
 
 
 @dataclass(frozen=True)
@@ -35,10 +34,10 @@ class Preprocessing:
 
     @cached_property
     def mean_path(self) -> Path | None:
-        """The mean file: where Caffe would look for it, or else beside the prototxt."""
-        named = Path(self.param.mean_file)
-        places = (named, self.prototxt.parent / named, self.prototxt.parent / named.name)
-        return next((place for place in places if place.is_file()), None) if self.param.mean_file else None
+        """The mean file, if the layer names one and it is found."""
+        if not self.param.mean_file:
+            return None
+        return next((place for place in places_of(self.param.mean_file, self.prototxt) if place.is_file()), None)
 
     @property
     def lacks_mean_file(self) -> bool:
@@ -103,5 +102,5 @@ class Preprocessing:
 
 def preprocessing_of(layers: Sequence[Message], prototxt: Path) -> dict[str, Preprocessing]:
     """For each input that is a data layer's image, by its name."""
-    sources = [layer for layer in layers if layer.type in _TRANSFORMING and layer.top]
+    sources = [layer for layer in layers if layer.type in TRANSFORMING and layer.top]
     return {layer.top[0]: Preprocessing(layer, prototxt) for layer in sources}

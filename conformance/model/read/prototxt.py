@@ -25,6 +25,11 @@ def read_model_file(path: Path, limit: int) -> bytes:
     return data
 
 
+def places_of(name: str, prototxt: Path) -> list[Path]:
+    """Where a file that a prototxt names may be: under the working folder as in Caffe, or else beside the prototxt."""
+    return list(dict.fromkeys([Path(name), prototxt.parent / name, prototxt.parent / Path(name).name]))
+
+
 def is_binary(data: bytes) -> bool:
     return bool(re.search(rb"[\x00-\x08]", data[:4096]))
 

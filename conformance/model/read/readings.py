@@ -9,11 +9,11 @@ from conformance.layers.lookup import kind_of, readings
 from conformance.schema import Message
 
 
-def rival_forks(layers: Sequence[Message], named: Sequence[Fork]) -> list[Fork]:
+def forks_that_differ(layers: Sequence[Message], named: Sequence[Fork]) -> list[Fork]:
     """The forks that have changed one of the forks' layers in a net in a way that its fields need not show."""
     kinds = {kind for kind in map(kind_of, layers) if kind.fork and kind.fork not in named}
-    rivals = [other.fork for kind in kinds for other in readings(kind.type_name()) if other.based_on is kind]
-    return sorted({fork for fork in rivals if fork}, key=lambda fork: fork.name)
+    forks = [other.fork for kind in kinds for other in readings(kind.type_name()) if other.based_on is kind]
+    return sorted({fork for fork in forks if fork}, key=lambda fork: fork.name)
 
 
 def reread(layers: list[Message], named: Sequence[Fork]) -> tuple[list[Message], list[str]]:

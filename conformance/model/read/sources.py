@@ -1,13 +1,19 @@
-"""Turns a net's Input and data layers into inputs."""
+"""Turns a net's Input and data layers into inputs.
+
+These layers read or write files and compute nothing. They have no `Definition`, so their types are named here.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
 
 from conformance.errors import Rejected
-from conformance.model.read.written import SINKS, SOURCES
 from conformance.schema import LayerParameter, Message
 from conformance.schema.blobs import Shape
 
+TRANSFORMING = ("Data", "ImageData", "WindowData", "MemoryData")  # They apply their transform_param.
+SOURCES = ("Input", "DummyData", "HDF5Data", *TRANSFORMING)
+SINKS = ("HDF5Output",)
+_WITH_SHAPES = ("Input", "DummyData", "MemoryData")  # Their fields give the shapes of their tops.
 _MAX_CONSTANT = 1 << 26
 
 
@@ -21,7 +27,7 @@ def split_sources(
     sources, others = [], []
     for layer in layers:
         is_unknown = id(layer) in unreadable
-        if is_unknown and layer.type in ("Input", "DummyData", "MemoryData"):  # Their fields give shapes.
+        if is_unknown and layer.type in _WITH_SHAPES:
             raise Rejected(unreadable[id(layer)])
         if layer.type in SOURCES or (is_unknown and not layer.bottom):
             sources.append(layer)

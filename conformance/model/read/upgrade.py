@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from conformance.errors import Rejected
 from conformance.layer_modules import squash
 from conformance.layers.lookup import layer_types
-from conformance.model.read.written import SINKS, SOURCES, WrittenNet
+from conformance.model.read.sources import SINKS, SOURCES
+from conformance.model.read.written import WrittenNet
 from conformance.schema import LayerParameter, Message, enum_name, is_repeated
 
 _V1_BLOB_FIELDS = ("param", "blob_share_mode", "blobs_lr", "weight_decay")  # Lists with one entry for each blob.

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.tensors import seeded_blobs
+from conformance.cases.tensors import real_numbers, seeded_blobs
 from conformance.errors import InputError, suggestion
 from conformance.layers.definition import Definition
 from conformance.layers.fillers import is_layer_default
+from conformance.model.net import squeezed
 from conformance.model.read.caffemodel import read_caffemodel
 from conformance.model.read.named_weights import read_named_weights
 from conformance.schema import Message, enum_name
@@ -26,10 +27,6 @@ def blob_key(layer: Message, index: int) -> Hashable:
     if index < len(layer.param) and layer.param[index].name:
         return str(layer.param[index].name)
     return id(layer), index
-
-
-def _without_ones(shape: Shape) -> list[int]:
-    return [size for size in shape if size != 1]
 
 
 class Weights:
@@ -88,9 +85,7 @@ class Weights:
         for index, values in enumerate(blobs):
             if values is None:
                 continue
-            array = np.asarray(values)
-            if array.dtype.kind not in "biuf":
-                raise InputError(f"blob {index} that is given to {name!r} holds {array.dtype}, not real numbers")
+            array = real_numbers(values, f"blob {index} that is given to {name!r}")
             own[index] = np.array(array, np.float32, order="C")
 
     def completed_by(self, first_values: Callable[[Definition, int], Array]) -> "Weights":
@@ -102,20 +97,18 @@ class Weights:
 
     def of(self, definitions: Sequence[Definition]) -> list[tuple[Array, ...]]:
         """Each layer's blobs. One error names all the layers whose weights are missing or misshapen."""
-        faults = {id(definition): self._take_supplied(definition) for definition in definitions}
+        supplied_faults = [self._take_supplied(definition) for definition in definitions]
         for number, definition in enumerate(definitions):
             if self._first_values:
-                for index in range(len(definition.blob_shapes)):
-                    if (key := blob_key(definition.layer, index)) not in self._values:
-                        self._values[key] = self._first_values(definition, index).ravel()
+                self._complete(definition, self._first_values)
             elif self.path:
                 self._fill(definition)
             else:
                 self._seed(definition, f"{number}/{definition.layer.name}")
         first_shapes: dict[Hashable, Shape] = {}
         listed = []
-        for definition in definitions:
-            fault = faults[id(definition)] or self._fault(definition, first_shapes)
+        for definition, supplied_fault in zip(definitions, supplied_faults):
+            fault = supplied_fault or self._fault(definition, first_shapes)
             if fault:
                 listed.append(f"layer {definition.layer.name!r}: {fault}")
         if listed:
@@ -130,11 +123,17 @@ class Weights:
                 return f"it has {len(shapes)} blobs, so there is no blob {index} to give"
             if values.ndim == 0:
                 values = np.full(shapes[index], values)
-            if _without_ones(values.shape) != _without_ones(shapes[index]):
+            if squeezed(values.shape) != squeezed(shapes[index]):
                 return f"blob {index} has the shape {list(shapes[index])}, and is given as {list(values.shape)}"
             self._stored.get(id(layer), {}).pop(index, None)
             self._values[blob_key(layer, index)] = values.ravel()
         return None
+
+    def _complete(self, definition: Definition, first_values: Callable[[Definition, int], Array]) -> None:
+        for index in range(len(definition.blob_shapes)):
+            key = blob_key(definition.layer, index)
+            if key not in self._values:
+                self._values[key] = first_values(definition, index).ravel()
 
     def _fill(self, definition: Definition) -> None:
         """Fill the blobs that the file lacks as Caffe would, where that is surely meant and involves no chance.

@@ -84,8 +84,7 @@ class Wiring:
         self.nodes.append(Node(self._define(layer, [source], 1), (source,), (new,)))
 
     def _define(self, layer: Message, bottoms: Sequence[Top], top_count: int) -> Definition:
-        definition: Definition = define(layer, [top.shape for top in bottoms], top_count, self.phase, self.revision)
-        return definition
+        return define(layer, [top.shape for top in bottoms], top_count, self.phase, self.revision)
 
     def _in_place(self, definition: Definition, bottoms: list[Top]) -> tuple[Definition, list[Top]]:
         """What the layer really computes when its first top is its first bottom."""

@@ -6,11 +6,9 @@ from dataclasses import dataclass, field
 from conformance.errors import Unsupported
 from conformance.layers.fork import Fork
 from conformance.layers.lookup import kind_of, read_layer
+from conformance.model.read.sources import SINKS, SOURCES
 from conformance.schema import Message, layer_type
 from conformance.schema.convert import FieldError, to_layer, to_outline
-
-SOURCES = ("Input", "Data", "ImageData", "HDF5Data", "MemoryData", "WindowData", "DummyData")
-SINKS = ("HDF5Output",)
 
 
 @dataclass

@@ -61,7 +61,13 @@ def _own_backward(node: Node, flow: Flow, writers: Mapping[Top, Sequence[Node]])
     if node.definition.is_in_place and not layer.backward_runs_in_place:
         overwrites = "may overwrite" if layer.fork else "overwrites"  # A fork's definition need not say.
         yield f"{named(node)} runs in place, and so {overwrites} what its own backward pass needs; {_ADVICE}"
-    for what in () if layer.tops_alias_bottom else layer.backward_reads:
+    if not layer.tops_alias_bottom:
+        yield from _reads_overwritten(node, writers)
+
+
+def _reads_overwritten(node: Node, writers: Mapping[Top, Sequence[Node]]) -> Iterator[str]:
+    """A later layer may overwrite a bottom or a top that this one's backward pass reads."""
+    for what in node.definition.backward_reads:
         if what == "bottoms":  # A layer that can run in place keeps a copy of the first.
             tops = node.bottoms[1:] if node.definition.is_in_place else node.bottoms
         else:

@@ -92,8 +92,10 @@ def backward_flow(
 def _without_dead_ends(net: Net, flow: Flow, inputs: Collection[Top]) -> Flow:
     """Leaves out the diffs that Caffe computes although they are stopped before they reach a blob or an input."""
     useful, kept = set(inputs), Flow({}, {}, set())
-    for node in (node for node in net.nodes if node.definition in flow.bottoms):
+    for node in net.nodes:
         layer = node.definition
+        if layer not in flow.bottoms:
+            continue
         bottoms = [index for index in flow.bottoms[layer] if node.bottoms[index] in useful]
         if bottoms or flow.blobs[layer]:
             kept.bottoms[layer], kept.blobs[layer] = bottoms, flow.blobs[layer]

@@ -124,9 +124,8 @@ class WrongGradients:
         call = backward_call(node, self.reference.values, self.reference.diffs)
         right = _first_diff(golden(call))
         for mistake, answer in _mistaken_answers(call):
-            if right.any() and np.abs(_first_diff(answer) - factor * right).max() <= 1e-4 * abs(factor) * largest(
-                right
-            ):
+            error = np.abs(_first_diff(answer) - factor * right).max()
+            if right.any() and error <= 1e-4 * abs(factor) * largest(right):
                 return f"{words}, as when {mistake.words}"
         return f"{words}; check the loss's weight and normalization" if weight else words
 

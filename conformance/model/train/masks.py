@@ -24,12 +24,11 @@ class MaskedNode(Node):
 
 
 def _masked(net: Net, mask_of: Callable[[Node], Array]) -> Net:
-    nodes = [
-        MaskedNode(node.definition, node.bottoms, node.tops, node.blobs, mask=mask_of(node))
-        if node.definition.is_random
-        else node
-        for node in net.nodes
-    ]
+    nodes = []
+    for node in net.nodes:
+        if node.definition.is_random:
+            node = MaskedNode(node.definition, node.bottoms, node.tops, node.blobs, mask=mask_of(node))
+        nodes.append(node)
     return replace(net, nodes=tuple(nodes))
 
 

@@ -7,6 +7,7 @@ from itertools import permutations
 
 import numpy as np
 
+from conformance.model.net import squeezed
 from conformance.model.train.training_net import Blob
 from conformance.schema.blobs import Array, Shape
 
@@ -31,28 +32,22 @@ class Pair:
         """The tensor of this name as the blob, or zeros if there is none, as for a missing gradient."""
         if self.name not in tensors:
             return np.zeros(self.shape, np.float32)
-        restored = (
-            tensors[self.name].reshape(self.stored).transpose([self.axes.index(i) for i in range(len(self.axes))])
-        )
-        return restored.reshape(self.shape)
-
-
-def _squeezed(shape: Shape) -> Shape:
-    return tuple(size for size in shape if size != 1)
+        stored = tensors[self.name].reshape(self.stored)
+        return stored.transpose([self.axes.index(axis) for axis in range(len(self.axes))]).reshape(self.shape)
 
 
 def _layouts(blob: Blob, name: str, shape: Shape) -> list[Pair]:
     """The ways in which a tensor of some shape may hold a blob, the likeliest first."""
-    fine_shapes = [_squeezed(blob.start.shape)]
+    fine_shapes = [squeezed(blob.start.shape)]
     item = blob.node.bottoms[0].shape[1:] if blob.node.bottoms else ()
     if blob.start.ndim == 2 and len(item) > 1 and blob.start.shape[1] == math.prod(item):
-        fine_shapes.append(_squeezed((blob.start.shape[0], *item)))  # A port may flatten with the channels last.
-    pairs = [
-        Pair(name, blob.start.shape, fine, axes)
-        for fine in fine_shapes
-        for axes in (permutations(range(len(fine))) if len(fine) <= _MOST_AXES else [tuple(range(len(fine)))])
-    ]
-    return sorted(pairs, key=lambda pair: pair.stored != _squeezed(shape))
+        fine_shapes.append(squeezed((blob.start.shape[0], *item)))  # A port may flatten with the channels last.
+    pairs = []
+    for fine in fine_shapes:
+        own_order = tuple(range(len(fine)))
+        orders = permutations(own_order) if len(fine) <= _MOST_AXES else [own_order]
+        pairs += [Pair(name, blob.start.shape, fine, axes) for axes in orders]
+    return sorted(pairs, key=lambda pair: pair.stored != squeezed(shape))
 
 
 def _holders(blob: Blob, values: Array, state: Mapping[str, Array]) -> Iterator[Pair]:
@@ -79,7 +74,7 @@ class Pairing:
             free = [
                 _layouts(blob, name, tensor.shape)[0]
                 for name, tensor in state.items()
-                if name not in taken and _squeezed(tensor.shape) == _squeezed(blob.start.shape)
+                if name not in taken and squeezed(tensor.shape) == squeezed(blob.start.shape)
             ]
             if free:
                 self.pairs[blob] = min(free, key=lambda pair: self._preference(blob, pair))

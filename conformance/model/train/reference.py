@@ -59,9 +59,8 @@ class Reference:
         """For each value of a diff."""
         diff = self.diffs[key]
         drift = self._drift[key] if self._drift else 0.0
-        return np.asarray(
-            np.broadcast_to(self._own.get(key, 0.0) + drift + _FLOOR * largest(diff) + FLT_MIN, diff.shape)
-        )
+        allowed = self._own.get(key, 0.0) + drift + _FLOOR * largest(diff) + FLT_MIN
+        return np.broadcast_to(allowed, diff.shape)
 
     def wrong(self, theirs: Mapping[Hashable, Array]) -> list[Hashable]:
         """The keys under which a port's diffs are not Caffe's. Those are zero where Caffe computes none."""
@@ -105,9 +104,8 @@ class Reference:
         expected = from_golden(call)
         for index in self.flow.blobs[node.definition]:
             tolerance, diff = expected.tolerance(("blob_diffs", index)), expected.tensor(("blob_diffs", index))
-            add_to(
-                self._own, keys_of(node)[index], np.asarray(tolerance.rtol * np.abs(diff) + tolerance.atol, np.float32)
-            )
+            allowed = np.asarray(tolerance.rtol * np.abs(diff) + tolerance.atol, np.float32)
+            add_to(self._own, keys_of(node)[index], allowed)
         return expected.answer
 
     def _with_noise(self, sign: int) -> Answer:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from conformance.backends.registry import golden_module
+from conformance.cases.tensors import real_numbers
 from conformance.errors import InputError, Undefined, plural
 from conformance.model.net import Net, Top
 from conformance.model.read.model import Model
@@ -51,10 +52,8 @@ def batch_arrays(model: Model, batch: Any, place: str) -> dict[str, Array]:
     for name in names:
         if name not in batch:
             raise InputError(f"{place} lacks the input {name!r}")
-        values = np.asarray(batch[name].detach().cpu() if hasattr(batch[name], "detach") else batch[name])
-        if values.dtype.kind not in "biuf":
-            raise InputError(f"{place}: the input {name!r} holds {values.dtype}, not real numbers")
-        arrays[name] = np.array(values, np.float32, order="C")
+        values = batch[name].detach().cpu() if hasattr(batch[name], "detach") else batch[name]
+        arrays[name] = np.array(real_numbers(values, f"{place}: the input {name!r}"), np.float32, order="C")
     return arrays
 
 

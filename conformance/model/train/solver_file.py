@@ -5,13 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from conformance.errors import InputError, Rejected, Undefined, suggestion
-from conformance.layers.definition import REVISIONS
+from conformance.errors import InputError, Rejected, Undefined
 from conformance.layers.fork import Fork, load_forks
 from conformance.layers.solver_settings import SolverSettings, read_settings
 from conformance.model.read.load import Choices, build_model
 from conformance.model.read.model import Model
-from conformance.model.read.prototxt import blocks_named, parse_net, read_text
+from conformance.model.read.prototxt import blocks_named, parse_net, places_of, read_text
 from conformance.model.read.weights import Supplied
 from conformance.model.read.written import WrittenNet
 from conformance.schema import Message, SolverParameter, enum_name
@@ -43,8 +42,6 @@ class SolverFile:
         blobs: Supplied | None = None,
     ) -> Model:
         """The training net, in the state that the net and `train_state` give. `net` replaces the one that is named."""
-        if revision not in (None, *REVISIONS):
-            raise InputError(f"unknown revision {revision!r}{suggestion(revision, REVISIONS)}")
         path, text = (Path(net), read_text(Path(net))) if net else self._net_source()
         loaded_forks = load_forks(forks)
 
@@ -75,8 +72,7 @@ class SolverFile:
         return self._find(names[0], "weights") if names else None
 
     def _find(self, name: str, keyword: str) -> Path:
-        """A file as Caffe finds it, from the working folder, or else beside the solver."""
-        places = dict.fromkeys([Path(name), self.path.parent / name, self.path.parent / Path(name).name])
+        places = places_of(name, self.path)
         for place in places:
             if place.is_file():
                 return place

@@ -36,7 +36,9 @@ class StatisticsCheck:
 
     def add_batch(self, net: Net, values: Mapping[Top, Array]) -> None:
         self.values |= updated_statistics(net, values, self.values)
-        for node in (node for node in net.nodes if node.definition.updates_blobs):
+        for node in net.nodes:
+            if not node.definition.updates_blobs:
+                continue
             key, empty = keys_of(node)[-1], replace(node, blobs=tuple(np.zeros_like(blob) for blob in node.blobs))
             self._batches.setdefault(key, []).append(node.definition.averages(golden(empty.call(values)).blobs or ()))
             self._sizes[key] = max(self._sizes.get(key, 0.0), largest(values[node.bottoms[0]]))
@@ -79,14 +81,16 @@ class StatisticsCheck:
         must_start = self._is_first and any(start.any() for start in starts)
         for start, batches in zip(starts, zip(*self._batches[keys_of(node)[-1]])):
             names = []
-            for name in (name for name, tensor in after.items() if tensor.size == start.size):
+            for name, tensor in after.items():
+                if tensor.size != start.size:
+                    continue
                 right = before[name].ravel()
                 if must_start and not _within(right, start, _RELATIVE * largest(start)):
                     continue
                 for batch in batches:
                     right = right + momentum * (batch - right)
                 terms = _RELATIVE * (max(map(largest, batches)) + np.abs(right)) + floor
-                if _within(after[name], right, len(batches) * (4 * FLT_EPSILON * np.abs(right) + momentum * terms)):
+                if _within(tensor, right, len(batches) * (4 * FLT_EPSILON * np.abs(right) + momentum * terms)):
                     names.append(name)
             found.append(names)
         return self._take(found)

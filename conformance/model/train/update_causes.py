@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from conformance.backends.registry import golden, known_mistakes
+from conformance.backends.registry import golden
 from conformance.check.compare import tolerance_shares
+from conformance.check.diagnose.suspect import Suspect, mistakes_in_play
 from conformance.errors import Rejected, Undefined, Unsupported
-from conformance.layers.bvlc.solver import Solver, solver_call
+from conformance.layers.bvlc.solver import solver_call
 from conformance.layers.definition import Call, Outputs
-from conformance.layers.mistake import Mistake, VariedOutputs
+from conformance.layers.mistake import VariedOutputs
 from conformance.layers.tolerance import PRECISIONS, Tolerance
 from conformance.model.train.training_net import Blob
 from conformance.model.train.updates import Update
@@ -21,8 +22,6 @@ from conformance.schema.blobs import Array
 _SAMPLE_SIZE = 256
 _MOST_MISTAKES = 5
 _BEAM = 4  # So many of the nearest combinations get a further mistake.
-
-Choice = tuple[Mistake, tuple[float, ...]]  # With its number, if it has one.
 
 
 def sampled(update: Update) -> Update:
@@ -44,8 +43,10 @@ def sampled(update: Update) -> Update:
 
 
 @dataclass(frozen=True)
-class _Attempt:
-    choices: tuple[Choice, ...]
+class _Combination:
+    """Some mistakes, the solver's answer with all of them, and how far that is from the port's."""
+
+    suspects: tuple[Suspect, ...]
     answer: Outputs
     share: float  # The largest, of what is allowed.
     distance: float  # It falls as more blobs and steps come right.
@@ -61,72 +62,76 @@ class UpdateExperiments:
         lr_mults, decay_mults = [*(blob.lr_mult for blob in blobs), 1], [*(blob.decay_mult for blob in blobs), 1]
         self._call = solver_call(param, updates[0].before, runs("diffs"), lr_mults, decay_mults, revision)
         self._theirs = runs("after")[:-1]
-        layer = self._call.definition
         with np.errstate(all="ignore"):
             right = golden(self._call)
             doubted = [diffs + doubts for diffs, doubts in zip(self._call.bottoms, runs("doubts"))]
             others = golden(replace(self._call, bottoms=doubted)).tops
             self._spreads = [4 * np.maximum.accumulate(np.abs(other - top)) for other, top in zip(others, right.tops)]
             self._tolerances = self._tolerances_for(Outputs([*self._theirs, right.tops[-1]]))
-            self._plain = self._attempt((), right)
+            self._plain = self._measured((), right)
         self.share = self._plain.share
-        in_play = {layer.rule_id(rule) for rule in layer.rules_in_play(self._call)}
-        in_play.add(layer.rule_id("forward"))
-        self._mistakes = [each for each in known_mistakes(Solver) if each.rule in in_play and not each.is_bare_factor]
+        self._mistakes = [each for each in mistakes_in_play(self._call) if not each.is_bare_factor]
 
     def causes(self) -> list[str]:
         """The words of a few mistakes that together give the port's values at every step, if any are needed and do."""
         beam = [self._plain] if self.share > 1 else []
         for _ in range(_MOST_MISTAKES):
-            attempts: dict[frozenset[tuple[str, tuple[float, ...]]], _Attempt] = {}
-            for attempt in (longer for shorter in beam for longer in self._with_one_more(shorter)):
-                if attempt.share <= 1:
-                    return [mistake.words.format(number=(*number, 0)[0]) for mistake, number in self._needed(attempt)]
-                if isinstance(attempt.answer, VariedOutputs):
-                    attempts.setdefault(frozenset((each.name, number) for each, number in attempt.choices), attempt)
-            distinct = {attempt.distance: attempt for attempt in reversed(attempts.values())}
+            longer: dict[frozenset[Suspect], _Combination] = {}
+            for shorter in beam:
+                for combination in self._with_one_more(shorter):
+                    if combination.share <= 1:
+                        return [suspect.words for suspect in self._needed(combination)]
+                    if isinstance(combination.answer, VariedOutputs):
+                        longer.setdefault(frozenset(combination.suspects), combination)
+            distinct = {each.distance: each for each in reversed(longer.values())}
             for shorter in beam:  # A mistake that changes nothing is none.
                 distinct.pop(shorter.distance, None)
             beam = [distinct[distance] for distance in sorted(distinct)[:_BEAM]]
         return []
 
-    def _with_one_more(self, shorter: _Attempt) -> Iterator[_Attempt]:
-        call = self._call_after(shorter)
-        used = {mistake.rule for mistake, _ in shorter.choices}
-        for mistake in (mistake for mistake in self._mistakes if mistake.rule not in used):
+    def _with_one_more(self, shorter: _Combination) -> Iterator[_Combination]:
+        used = {suspect.mistake.rule for suspect in shorter.suspects}
+        theirs = Outputs([*self._theirs, shorter.answer.tops[-1]])
+        for mistake in self._mistakes:
+            if mistake.rule in used:
+                continue
             with np.errstate(all="ignore"), suppress(Rejected, Undefined, Unsupported):
-                theirs = Outputs([*self._theirs, shorter.answer.tops[-1]])
-                for number in [(number,) for number in mistake.fit(call, theirs)] if mistake.fit else [()]:
-                    yield self._attempt((*shorter.choices, (mistake, number)), mistake.compute(call, *number))
+                numbers = mistake.fit(self._call_after(shorter), theirs) if mistake.fit else [None]
+                for number in list(numbers):
+                    yield self._extended(shorter, Suspect(mistake, number))
 
-    def _needed(self, attempt: _Attempt) -> tuple[Choice, ...]:
-        """The mistakes of an attempt that fits, less any without which it still does."""
-        for left_out in attempt.choices if len(attempt.choices) > 1 else ():
+    def _needed(self, combination: _Combination) -> tuple[Suspect, ...]:
+        """The mistakes of a combination that fits, less any without which it still does."""
+        if len(combination.suspects) == 1:
+            return combination.suspects
+        for left_out in combination.suspects:
             shorter = self._plain
             with np.errstate(all="ignore"), suppress(Rejected, Undefined, Unsupported):
-                for choice in (choice for choice in attempt.choices if choice is not left_out):
-                    answer = choice[0].compute(self._call_after(shorter), *choice[1])
-                    shorter = self._attempt((*shorter.choices, choice), answer)
+                for suspect in combination.suspects:
+                    if suspect is not left_out:
+                        shorter = self._extended(shorter, suspect)
             if shorter.share <= 1:
                 return self._needed(shorter)
-        return attempt.choices
+        return combination.suspects
 
-    def _call_after(self, attempt: _Attempt) -> Call:
-        return attempt.answer.call if isinstance(attempt.answer, VariedOutputs) else self._call
+    def _extended(self, shorter: _Combination, suspect: Suspect) -> _Combination:
+        return self._measured((*shorter.suspects, suspect), suspect.compute(self._call_after(shorter)))
+
+    def _call_after(self, combination: _Combination) -> Call:
+        return combination.answer.call if isinstance(combination.answer, VariedOutputs) else self._call
 
     def _tolerances_for(self, answer: Outputs) -> list[Tolerance]:
         """The solver's own rounding in a run like the port's."""
         tolerances = []
         for index, (theirs, spread) in enumerate(zip(self._theirs, self._spreads)):
-            own = Tolerance.of(
-                self._call.definition.rounding(self._call, answer, "tops", index), PRECISIONS["float32"], theirs
-            )
+            rounding = self._call.definition.rounding(self._call, answer, "tops", index)
+            own = Tolerance.of(rounding, PRECISIONS["float32"], theirs)
             tolerances.append(Tolerance(own.rtol / 8, own.atol + spread))  # The size holds the blob's roundings.
         return tolerances
 
-    def _attempt(self, choices: tuple[Choice, ...], answer: Outputs) -> _Attempt:
+    def _measured(self, suspects: tuple[Suspect, ...], answer: Outputs) -> _Combination:
         shares = [
             tolerance_shares(np.asarray(top), theirs, tolerance).reshape(len(theirs), -1).max(axis=1)
             for top, theirs, tolerance in zip(answer.tops, self._theirs, self._tolerances)
         ]
-        return _Attempt(choices, answer, float(np.max(shares)), float(np.log(np.clip(shares, 1, 1e30)).mean()))
+        return _Combination(suspects, answer, float(np.max(shares)), float(np.log(np.clip(shares, 1, 1e30)).mean()))

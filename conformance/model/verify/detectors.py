@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from conformance.errors import CannotRun
-from conformance.model.locate.alignment import Alignment, Patch
+from conformance.model.locate.alignment import Alignment
+from conformance.model.locate.tops import Patch
 from conformance.model.locate.trace import Layout, Trace
 from conformance.model.net import Node, Top
 from conformance.model.verify.feeds import example_bottoms
@@ -22,15 +23,16 @@ def with_lively_scores(alignment: Alignment, values: Mapping[str, Array], replac
     tensors: dict[str, Array] = {}
     patches: dict[Node, Patch] = {}
     for node in net.nodes:
-        for bottom, scores in example_bottoms(net, node).items() if node.definition.makes_choices else ():
+        if not node.definition.makes_choices:
+            continue
+        for bottom, scores in example_bottoms(net, node).items():
             if bottom in net.inputs:
                 continue
             source = _first_holder(alignment, bottom)
             if source is None or len(net.maker(source).tops) != 1 or scores.size != alignment.values[source].size:
                 return None
-            name = min(
-                (name for name, top in alignment.explained.items() if top is source), key=trace.positions.__getitem__
-            )
+            holders = [name for name, top in alignment.explained.items() if top is source]
+            name = min(holders, key=trace.positions.__getitem__)
             if alignment.matches[source].view.layout != Layout() or trace.quantized:
                 return None
             tensors[name] = scores.reshape(trace.tensors[name].shape).astype(trace.tensors[name].dtype)

@@ -56,8 +56,8 @@ def export_graph(
     data, run = exported(other) if other else exported()
     other_planes = tuple(way.size_in_words(each) for each in near)
     if other and (run.exit_status or any(not size.startswith(other_planes) for size in run.networks[0].unchecked)):
-        # It was not shown to be right at other batch sizes.
-        other, (data, run) = None, exported()
+        other = None  # It was not shown to be right at other batch sizes, so its batch size is fixed.
+        data, run = exported()
     if run.exit_status:
         return run
     if dynamic and (failed := [size for size in run.networks[0].unchecked if size.endswith("cannot run")]):
@@ -93,4 +93,5 @@ def _with_transform(model: Model, inputs: Inputs, transform: str | None) -> Inpu
             f"{model.path}: layer {layer!r} preprocesses its images with transform_param. Give --transform include "
             "for a graph that takes raw pixels, or --transform omit for one whose caller preprocesses them."
         )
-    return (including if transform == "include" else omitting)(model, with_raw_shapes(model, inputs, {}))
+    raw = with_raw_shapes(model, inputs, {})
+    return including(model, raw) if transform == "include" else omitting(model, raw)

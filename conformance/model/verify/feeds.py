@@ -76,9 +76,9 @@ def resized(inputs: Inputs, net: Net) -> Inputs:
             values = inputs.given[top.name][0]
             for axis, size in enumerate(inputs.port_shape(top.name, top.shape)):
                 values = values.take(range(size), axis, mode="wrap")
-            given[top.name] = [
-                np.stack([np.roll(item, index, -1) for index, item in enumerate(values)]) if values.ndim > 2 else values
-            ]
+            if values.ndim > 2:
+                values = np.stack([np.roll(item, index, -1) for index, item in enumerate(values)])
+            given[top.name] = [values]
     return replace(inputs, given=given)
 
 

@@ -8,6 +8,7 @@ from conformance.errors import InputError
 from conformance.model.net import Net
 from conformance.model.read.model import Model
 from conformance.model.verify.inputs import Inputs
+from conformance.model.verify.sizes import shapes_with
 from conformance.model.verify.transforms import transforms_of
 
 # A dense layer behind a few poolings takes some neighbouring sizes too, so only a long step shows that a size is free.
@@ -61,9 +62,7 @@ def _greater_sizes(size: int) -> Iterator[int]:
 def _grown(model: Model, net: Net, names: list[str], axis: int, size: int) -> Net:
     reasons = []
     for greater in _greater_sizes(size):
-        shapes = {top.name: list(top.shape) for top in net.inputs}
-        for name in names:
-            shapes[name][axis] = greater
+        shapes = shapes_with(net, names, axis, greater)
         try:
             return model.net(shapes)
         except InputError as error:

@@ -49,7 +49,7 @@ class LoadedGraph(Protocol):
 
 
 @dataclass
-class _Wiring:
+class _InputPairs:
     """How a graph's inputs are fed from the net's."""
 
     blobs: dict[str, str]  # For each input of the graph, the net's.
@@ -82,7 +82,8 @@ def verify_graph(
     del data
     verify = partial(verify_loaded, model, graph, name, fixed_size=fixed_size, progress=progress)
     run = verify(ways_to_feed(model, inputs, _fixed_shapes(model, graph)))
-    if run.networks or inputs.conventions or not (swapped := _swapped_inputs(model, graph, inputs)):
+    swapped = _swapped_inputs(model, graph, inputs)
+    if run.networks or inputs.conventions or not swapped:
         return run
     turned = verify([replace(inputs, conventions=dict.fromkeys(swapped, Convention(transposed=True)))])
     return run if turned.exit_status else _failing_at_the_input(turned, swapped[0])
@@ -114,10 +115,9 @@ def _fixed_shapes(model: Model, graph: LoadedGraph) -> dict[str, Shape]:
         dims = graph.inputs[name]
         if dims and len(dims) == 4 and None not in dims[1:]:
             batch, *sizes = (size or 1 for size in dims)
-            is_last = sizes[2] <= 4 < sizes[0]
-            shapes[name if name in model.inputs else blob] = (
-                (batch, sizes[2], *sizes[:2]) if is_last else (batch, *sizes)
-            )
+            if sizes[2] <= 4 < sizes[0]:  # The channels come last.
+                sizes = [sizes[2], *sizes[:2]]
+            shapes[name if name in model.inputs else blob] = (batch, *sizes)
     return shapes
 
 
@@ -125,8 +125,8 @@ def _swapped_inputs(model: Model, graph: LoadedGraph, inputs: Inputs) -> list[st
     """The inputs that the graph takes with the prototxt's height as its width, and the other way round."""
     swapped = []
     for name, shape in _fixed_shapes(model, graph).items():
-        declared = model.inputs[name]
-        if declared and name not in inputs.shapes and declared[2:] == shape[:1:-1] != shape[2:]:
+        declared, (height, width) = model.inputs[name], shape[2:]
+        if declared and name not in inputs.shapes and height != width and declared[2:] == (width, height):
             swapped.append(name)
     return swapped
 
@@ -135,15 +135,14 @@ def _failing_at_the_input(run: Run, name: str) -> Run:
     """The run of a graph that is right only for a transposed input, which the user has not declared."""
     convention, step = Convention(transposed=True), Step(name, "Input", name, "fail", case=name)
     cause = f"the port computes the model on its input {convention.words()}"
-    fault = Fault(
-        step, None, ["it takes the height and the width in each other's place"], cause=cause, convention=convention
-    )
+    lines = ["it takes the height and the width in each other's place"]
+    fault = Fault(step, None, lines, cause=cause, convention=convention, where="on every input")
     findings, network = Findings([], []), run.networks[0]
-    findings.add(replace(fault, where="on every input"), network.backend)
+    findings.add(fault, network.backend, fault_note(fault, True, {}))
     return replace(
         run,
         results=(*findings.failures, *run.results),
-        notes=(*run.notes, fault_note(fault, True, {})),
+        notes=(*run.notes, *findings.notes),
         networks=(replace(network, steps=(step, *network.steps)),),
     )
 
@@ -170,22 +169,22 @@ def _fits(shape: Shape, dims: DeclaredShape) -> bool:
     return len(shape) == len(dims) and all(size in (None, own) for own, size in zip(shape, dims))
 
 
-def _settle_shapes(model: Model, inputs: Inputs, graph: LoadedGraph, wiring: _Wiring) -> dict[str, Shape]:
-    """The shapes to feed the graph at. What it does differently is added to `wiring`."""
+def _settle_shapes(model: Model, inputs: Inputs, graph: LoadedGraph, pairs: _InputPairs) -> dict[str, Shape]:
+    """The shapes to feed the graph at. What it does differently is added to `pairs`."""
     shapes = inputs.shapes
     settled = dict(shapes)
-    for name, blob in wiring.blobs.items():
+    for name, blob in pairs.blobs.items():
         dims, declared = graph.inputs[name], model.inputs[blob]
         shape = shapes.get(blob, declared and inputs.port_shape(blob, declared))
         if name != blob:
-            wiring.notes.append(f"Caffe's input {blob!r} is the graph's {name!r}.")
+            pairs.notes.append(f"Caffe's input {blob!r} is the graph's {name!r}.")
         if dims is None or (shape is None and None in dims[1:]):
             continue
         if shape is None:
             shape = tuple(size or 1 for size in dims)
         elif blob not in shapes and shape and dims and dims[0] not in (None, shape[0]):
             shape = (dims[0] or 1, *shape[1:])
-            wiring.notes.append(
+            pairs.notes.append(
                 f"The graph fixes the batch size of {blob!r} at {shape[0]}, so the net ran at that size."
             )
         if not _fits(shape, dims):
@@ -195,8 +194,8 @@ def _settle_shapes(model: Model, inputs: Inputs, graph: LoadedGraph, wiring: _Wi
                 if blob in shapes:  # The user chose it, so the graph is not at fault.
                     raise InputError(f"{problem}; give an input that the graph takes, or for an image --shape")
                 raise CannotRun(f"{problem}; see --shape")
-            wiring.channels_last.add(name)
-            wiring.notes.append(f"The graph takes {blob!r} with its channels last.")
+            pairs.channels_last.add(name)
+            pairs.notes.append(f"The graph takes {blob!r} with its channels last.")
         settled[blob] = shape
     return settled
 
@@ -209,14 +208,14 @@ def _net_for(model: Model, inputs: Inputs, settled: Mapping[str, Shape], softmax
         raise CannotRun(f"the net cannot take the graph's input shapes: {error}") from None
 
 
-def _free_axes(graph: LoadedGraph, wiring: _Wiring, net: Net, inputs: Inputs) -> set[tuple[str, int]]:
+def _free_axes(graph: LoadedGraph, pairs: _InputPairs, net: Net, inputs: Inputs) -> set[tuple[str, int]]:
     """The net's inputs and axes whose size the graph leaves open."""
     ranks, free = {top.name: len(top.shape) for top in net.inputs}, set()
-    for name, blob in wiring.blobs.items():
+    for name, blob in pairs.blobs.items():
         axes = list(range(ranks[blob]))
         if blob in inputs.conventions and inputs.conventions[blob].transposed:
             axes[2:] = axes[:1:-1]
-        if name in wiring.channels_last:
+        if name in pairs.channels_last:
             axes.append(axes.pop(1))
         dims = graph.inputs[name] or [None] * len(axes)
         free |= {(blob, axis) for axis, size in zip(axes, dims) if size is None and inputs.may_vary(blob, axis)}
@@ -224,22 +223,22 @@ def _free_axes(graph: LoadedGraph, wiring: _Wiring, net: Net, inputs: Inputs) ->
 
 
 def _port(model: Model, graph: LoadedGraph, info: BackendInfo, fixed_size: bool, inputs: Inputs) -> ModelPort:
-    wiring = _Wiring(_pair_inputs(model, inputs.shapes, graph.inputs))
-    net = _net_for(model, inputs, _settle_shapes(model, inputs, graph, wiring), graph.ends_in_softmax)
+    pairs = _InputPairs(_pair_inputs(model, inputs.shapes, graph.inputs))
+    net = _net_for(model, inputs, _settle_shapes(model, inputs, graph, pairs), graph.ends_in_softmax)
     shaped = {top.name for top in net.inputs}
-    if unshaped := [blob for blob in wiring.blobs.values() if blob not in shaped]:
+    if unshaped := [blob for blob in pairs.blobs.values() if blob not in shaped]:
         raise InputError(f"neither the prototxt nor the graph gives a shape to {unshaped[0]!r}; give it with --shape")
-    types = {blob: graph.input_types[name] for name, blob in wiring.blobs.items()}
+    types = {blob: graph.input_types[name] for name, blob in pairs.blobs.items()}
 
     def feeds_for(net: Net, inputs: Inputs) -> Feeds:
         return in_types(make_feeds(net, inputs), inputs.given, types)
 
     def fed(values: Mapping[str, Array]) -> dict[str, Array]:
-        by_name = {name: values[blob] for name, blob in wiring.blobs.items()}
-        return by_name | {name: np.moveaxis(by_name[name], 1, -1) for name in wiring.channels_last}
+        by_name = {name: values[blob] for name, blob in pairs.blobs.items()}
+        return by_name | {name: np.moveaxis(by_name[name], 1, -1) for name in pairs.channels_last}
 
-    lacking = [f"The graph has no input for {blob!r}." for blob in sorted(shaped.difference(wiring.blobs.values()))]
-    free = set() if fixed_size else _free_axes(graph, wiring, net, inputs)
+    lacking = [f"The graph has no input for {blob!r}." for blob in sorted(shaped.difference(pairs.blobs.values()))]
+    free = set() if fixed_size else _free_axes(graph, pairs, net, inputs)
     return ModelPort(
         info,
         net,
@@ -247,8 +246,8 @@ def _port(model: Model, graph: LoadedGraph, info: BackendInfo, fixed_size: bool,
         trace=lambda values, is_declared: graph.trace(fed(values), partly=is_declared),
         other_nets=other_sizes(model, net, lambda blob, axis: (blob, axis) in free, graph.ends_in_softmax),
         make_feeds=feeds_for,
-        notes=[*lacking, *wiring.notes, *graph.notes],
-        channels_last=bool(wiring.channels_last),
+        notes=[*lacking, *pairs.notes, *graph.notes],
+        channels_last=bool(pairs.channels_last),
         replace_tensors=lambda values, tensors: graph.trace_with(fed(values), tensors),
         transforms=caffes_transforms(model, inputs),
     )

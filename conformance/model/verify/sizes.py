@@ -5,7 +5,7 @@ as 1, or it rounds a pooling down where the declared size happens to divide. So 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from conformance.errors import InputError
 from conformance.model.net import Net
@@ -37,15 +37,20 @@ def other_sizes(
         else:
             steps = _SPATIAL_STEPS if axis > 1 else (1, 2)
             sizes = [size + sign * step for step in steps for sign in (1, -1)]
-        resized = (_resized(model, net, names, axis, other, softmax) for other in sizes if 0 < other != size)
-        candidates = filter(None, resized)
+        all_shapes = [shapes_with(net, names, axis, other) for other in sizes if other > 0 and other != size]
+        candidates = filter(None, (_net_if_possible(model, shapes, softmax) for shapes in all_shapes))
         yield from candidates if axis == 0 else _most_telling(net, candidates, names[0], axis)
 
 
-def _resized(model: Model, net: Net, names: list[str], axis: int, size: int, softmax: bool) -> Net | None:
+def shapes_with(net: Net, names: Collection[str], axis: int, size: int) -> dict[str, list[int]]:
+    """The shapes of the net's inputs, with another size on one axis of some of them."""
     shapes = {top.name: list(top.shape) for top in net.inputs}
     for name in names:
         shapes[name][axis] = size
+    return shapes
+
+
+def _net_if_possible(model: Model, shapes: dict[str, list[int]], softmax: bool) -> Net | None:
     try:
         return model.net(shapes, softmax)
     except InputError:
