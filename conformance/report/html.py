@@ -121,7 +121,7 @@ def _profiles(run: Run, backend: BackendInfo) -> list[tuple[str, str, str]]:
     checked, met = profile_checked(run, backend), profile_met(run, backend)
     if checked is None:
         return []
-    ladder = []
+    ladder: list[tuple[str, str, str]] = []
     for profile in PROFILES:
         within = [r for r in run.results if r.profile and profile_includes(profile, r.profile)]
         lacking = {r.layer for r in within if r.status in FAILURES or r.lacks}

@@ -30,6 +30,8 @@ from conformance.testing.reporting import report
 
 _STEPS = 6
 _MOST_STEPS = 24  # It runs up to this many to get past the rate's first drop.
+_FACTORS = (4, 16, 64, 256)  # For the inputs, if the gradients do not reach clip_gradients by themselves.
+_CLEARLY = 1.05
 _AROUND_DROP = 3  # The updates after a skip: one at the old rate, and two at the new.
 
 
@@ -88,7 +90,13 @@ def assert_trains_like(
             wrong_schedule = schedule_fault(settings, rates) if scheduler else None
         else:
             wrong_schedule = _run_with_scheduler(check, source, count, scheduler, iterations)
+        factor = _run_until_clipped(check, source)
         faults = check.faults() + ([wrong_schedule] if wrong_schedule else [])
+        if factor and check.has_wrong_update:
+            enlarged = (
+                f"That step's first input was multiplied by {factor}, so that its gradients reach clip_gradients."
+            )
+            faults[0].seen = [*faults[0].seen, enlarged]
     except TrainingFault as fault:
         faults = [fault]
 
@@ -150,6 +158,36 @@ def _run(check: LoopCheck, batches: Iterator[Batch], count: int) -> bool:
     return all(check.run_update(list(islice(batches, iter_size))) for _ in range(count))
 
 
+def _has_not_clipped(check: LoopCheck) -> bool:
+    """Whether the solver clips, and no update so far would have shown a loop that does not."""
+    return check.largest_norm <= _CLEARLY * check.file.param.clip_gradients
+
+
+def _run_until_clipped(check: LoopCheck, batches: Iterator[Batch]) -> int | None:
+    """Run updates on ever larger inputs until Caffe clips one. Returns the last factor, if any was needed."""
+    settings, used = check.file.settings(), None
+    for factor in _FACTORS:
+        has_ended = settings.lr_policy == "poly" and check.count + check.skipped >= settings.max_iter
+        if check.has_wrong_update or has_ended or not _has_not_clipped(check):
+            break
+        enlarged = [_enlarged(batch, factor) for batch in islice(batches, settings.iter_size)]
+        try:
+            if None in enlarged or not check.run_update(list(filter(None, enlarged))):
+                break
+        except InputError:  # Caffe has no answer to such values.
+            break
+        used = factor
+    return used
+
+
+def _enlarged(batch: Batch, factor: int) -> Batch | None:
+    """The batch with its first input multiplied, unless that is no array of floats."""
+    (name, values), (first, *others) = next(iter(batch.feeds.items())), batch.arguments
+    if "float" not in str(getattr(first, "dtype", "")):
+        return None
+    return Batch({**batch.feeds, name: values * np.float32(factor)}, [first * factor, *others])
+
+
 def _skip_to_drop(check: LoopCheck, drops: Sequence[int]) -> None:
     """Go on just before the rate's first drop, which shows whether the rate is inside the momentum.
 
@@ -164,8 +202,13 @@ def _skip_to_drop(check: LoopCheck, drops: Sequence[int]) -> None:
 def _notes(check: LoopCheck, drops: Sequence[int]) -> Iterator[str]:
     if drops and drops[0] >= check.count + check.skipped:
         yield (
-            f"No update was compared after the rate's first drop, at iteration {drops[0]}, where torch.optim.SGD's "
-            "momentum departs from Caffe's. Give the scheduler that the loop steps as scheduler=."
+            f"No update was compared after the rate's first drop, at iteration {drops[0]}, where the momentum of a "
+            "torch.optim.SGD would depart from Caffe's. If the loop steps a scheduler, give it as scheduler=."
+        )
+    if _has_not_clipped(check):
+        yield (
+            f"Clipping was not compared, since the norm of the gradients reached only {check.largest_norm:.3g} and "
+            f"clip_gradients is {check.file.param.clip_gradients:g}. Give batches= on which it is exceeded."
         )
     if names := check.statistics.approximate:
         yield (

@@ -334,3 +334,25 @@ def test_seeded_batches_have_every_class_and_the_ignored_label(tmp_path, fault):
         assert "First wrong update" in failure(tensors, step, *paths, function=assert_trains_like)
     else:
         assert "6 updates" in assert_trains_like(tensors, step, *paths)
+
+
+@pytest.mark.parametrize("clips", [True, False])
+def test_clipping_is_compared_even_if_the_seeded_gradients_are_too_small_for_it(tmp_path, clips):
+    *paths, weights = files(tmp_path, f"{FIXED} clip_gradients: 10", LINEAR)
+    port = nn.Linear(6, 3)
+    port.weight.data, port.bias.data = map(torch.tensor, weights["fc"])
+    biases = {"params": [port.bias], "lr": 0.1, "weight_decay": 0}
+    optimizer = torch.optim.SGD([{"params": [port.weight]}, biases], 0.05, 0.9, weight_decay=0.0005)
+
+    def step(x, y):
+        optimizer.zero_grad()
+        F.cross_entropy(port(x), y).backward()
+        nn.utils.clip_grad_norm_(port.parameters(), 10 if clips else np.inf)
+        optimizer.step()
+
+    if clips:
+        with warnings.catch_warnings(action="error"):
+            assert_trains_like(port, step, *paths)
+    else:
+        message = failure(port, step, *paths, function=assert_trains_like)
+        assert "multiplied by" in message and "clip" in message.partition("Cause:")[2]

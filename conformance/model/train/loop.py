@@ -1,5 +1,6 @@
 """Runs a user's training loop beside the golden, update by update."""
 
+import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -68,6 +69,7 @@ class LoopCheck:
         self._samples: list[Update] = []
         self.steps: list[Step] = []  # One for each update so far.
         self._has_run = False
+        self.largest_norm = 0.0  # Of all diffs of an update, which is what `clip_gradients` limits.
         self._first_wrong: tuple[int, list[UpdateError]] | None = None  # A position among the steps, and its blobs.
         self._wrong_gradients: WrongGradients | None = None
         self._other_faults: dict[str, TrainingFault] = {}  # The first of each topic.
@@ -75,6 +77,10 @@ class LoopCheck:
     @property
     def blob_count(self) -> int:
         return len(self._blobs)
+
+    @property
+    def has_wrong_update(self) -> bool:
+        return self._first_wrong is not None
 
     def run_update(self, batches: Sequence[Batch]) -> bool:
         """Returns False if the values have run away after a fault, so that no further update can be compared."""
@@ -90,6 +96,7 @@ class LoopCheck:
 
         before, after = self._read(start), self._read(self._state)
         right = [sums.right.get(blob.key, np.zeros_like(blob.start)) for blob in self._blobs]
+        self.largest_norm = max(self.largest_norm, math.hypot(*(float(np.linalg.norm(diff)) for diff in right)))
         seen = [  # A frozen blob's gradient does no harm unless the blob moves.
             sums.theirs.get(blob.key, diff) if blob.lr_mult or not np.array_equal(old, new) else diff
             for blob, diff, old, new in zip(self._blobs, right, before, after)

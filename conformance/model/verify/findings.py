@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from conformance.cases.case import bare
 from conformance.check.compare import compare
@@ -101,6 +101,43 @@ def with_faults(seen: Findings, finder: FaultFinder, port: str, transforms: Mapp
         reason = f"only {MOST_FAULTS} faults are listed" if is_full else "the port could not be followed to its end"
         findings.notes.append(f"There may be more: {reason}.")
     return findings
+
+
+def ends_before_any_fault(first: Fault, alignment: Alignment) -> bool:
+    """For a port that has raised: whether it has computed nothing that could be its first missing layer."""
+    if first.cause or first.node is None:
+        return False
+    if first.step.matched is None:
+        return not first.place
+    bottoms = [alignment.matches[bottom].view.name for bottom in first.node.bottoms if bottom in alignment.matches]
+    is_known = first.step.matched in alignment.trace.tensors
+    return is_known and not all(alignment.trace.follows(first.step.matched, bottom) for bottom in bottoms)
+
+
+def of_early_end(seen: Findings, first_missing: Fault) -> Findings:
+    """The findings of such a port. That layer is not guilty, since what stopped the port may lie in another branch."""
+    steps = [
+        step if step.status == "pass" else Step(step.layer, step.type, step.blob, "unmatched") for step in seen.steps
+    ]
+    layer = first_missing.step
+    return Findings(steps, [f"The first layer that the port did not compute is {layer.layer} ({layer.type})."])
+
+
+def of_random_port(seen: Findings, port: str, place: str | None) -> Findings:
+    """The findings of a port that answers one input in two ways. Any cause that was fitted to one of them is chance."""
+    steps = [
+        step if step.status in ("pass", "unmatched") else replace(step, status="downstream", case=None)
+        for step in seen.steps
+    ]
+    note = "\n  ".join(
+        [
+            "The port gives other values each time that it gets the same input, and the net does not.",
+            *([f"In the port: {place}."] if place else []),
+            "Is a dropout active, as F.dropout is unless it gets training=self.training?",
+        ]
+    )
+    result = Result(port, port, "forward", "fail", "model", message="two calls on one input differ", note=note)
+    return Findings(steps, [note], [result])
 
 
 def fault_note(fault: Fault, is_first: bool, transforms: Mapping[str, Convention]) -> str:

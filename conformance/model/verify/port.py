@@ -9,6 +9,7 @@ import numpy as np
 
 from conformance.check.expect import GOLDEN
 from conformance.errors import CannotRun, InputError, Undefined, plural
+from conformance.layers.tolerance import largest
 from conformance.model.convention import Convention
 from conformance.model.locate import describe
 from conformance.model.locate.alignment import Alignment
@@ -20,13 +21,23 @@ from conformance.model.locate.trace import Trace
 from conformance.model.net import Net
 from conformance.model.verify.detectors import Replace, silent_detectors, with_lively_scores
 from conformance.model.verify.feeds import Feeds, each_usable, make_feeds, resized
-from conformance.model.verify.findings import Findings, first_sight, of_stray_output, with_faults
+from conformance.model.verify.findings import (
+    Findings,
+    ends_before_any_fault,
+    first_sight,
+    of_early_end,
+    of_random_port,
+    of_stray_output,
+    with_faults,
+)
 from conformance.model.verify.inputs import Inputs
 from conformance.results import BackendInfo, Network, Result, Run, Step
 from conformance.results.broken_rules import rule_texts
 from conformance.running.builder import environment
 from conformance.running.runner import Progress
 from conformance.schema.blobs import Array
+
+_RANDOM = 1e-3  # Two runs that are further apart, as a share of a tensor's largest value, have drawn random numbers.
 
 
 @dataclass(frozen=True)
@@ -143,6 +154,18 @@ def _traced(port: ModelPort, values: Mapping[str, Array], is_declared: bool) -> 
     return trace
 
 
+def _first_random_tensor(one: Trace, other: Trace) -> str | None:
+    """Of two runs on one input, the first tensor that differs by more than the order of a sum can make it."""
+
+    def differs(name: str) -> bool:
+        ours, theirs = one.tensors[name], other.tensors.get(name)
+        if theirs is None or ours.shape != theirs.shape or np.array_equal(ours, theirs):
+            return False
+        return largest(ours.astype(np.float32) - theirs.astype(np.float32)) > _RANDOM * largest(ours.astype(np.float32))
+
+    return next(filter(differs, one.tensors), None) if any(map(differs, one.outputs)) else None
+
+
 class _Examiner:
     """Compares a port with the net on one input after another, and keeps only what the verdict needs."""
 
@@ -157,6 +180,7 @@ class _Examiner:
         self.silent = {i: node for i, node in enumerate(port.net.nodes) if node.definition.makes_choices}
         self.drowned: list[str] = []  # What an int8 graph's noise left unchecked, on the first input where it did.
         self._seen: Findings | None = None  # What the first input with a fault showed.
+        self._cut_short: Alignment | None = None  # That input's alignment, if the port raised on it.
 
     def examine(self, net: Net, inputs: Inputs, is_declared: bool) -> tuple[int, list[str]]:
         """How many inputs were compared at one size, and notes on those that were skipped."""
@@ -185,8 +209,20 @@ class _Examiner:
             if finder.forget_outdated():
                 each_usable(feeds, examine_one, first_only=not is_declared)
         if self._seen:
-            self.failure = with_faults(self._seen, finder, port.info.name, port.transforms)
+            self.failure = self._findings(self._seen, finder, feeds, is_declared)
         return len(done), skipped
+
+    def _findings(self, seen: Findings, finder: FaultFinder, feeds: Feeds, is_declared: bool) -> Findings:
+        """What is to be reported of a port that differs from the net."""
+        port = self.port
+        if self._cut_short and ends_before_any_fault(finder.faults[0], self._cut_short):
+            return of_early_end(seen, finder.faults[0])
+        if not self.raised and not any(node.definition.is_random for node in finder.net.nodes):
+            values = next(iter(feeds.values()))
+            one, other = (_traced(port, values, is_declared) for _ in range(2))
+            if name := _first_random_tensor(one, other):
+                return of_random_port(seen, port.info.name, one.places.get(name))
+        return with_faults(seen, finder, port.info.name, port.transforms)
 
     def examine_seeded(self) -> int:
         """Compare on the seeded inputs at the declared size, in place of the given ones. Returns how many were."""
@@ -211,6 +247,7 @@ class _Examiner:
         net, culprit = alignment.net, first_culprit(alignment)
         if culprit and not self._seen:
             self._seen = first_sight(alignment, culprit)
+            self._cut_short = alignment if alignment.trace.failure else None
         if self._seen:
             finder.follow(alignment, culprit, raw, where)
         elif stray := next(stray_outputs(alignment), None):
