@@ -5,7 +5,6 @@ import pytest
 
 from conformance.model import load_model
 from conformance.model.verify.graph import verify_graph
-from conformance.report.overview import guilty_step
 from conformance.testing import assert_matches
 from model.nets import RESIDUAL, data, fc, layer, save, seeded_weights, write
 
@@ -87,4 +86,4 @@ def test_graphs_from_torchs_exporters(model, tmp_path, dynamo):
 
     assert verify().exit_status == 0
     weights["conv2"][0] *= 1.02
-    assert guilty_step(verify().networks[0]).layer == "conv2"
+    assert verify().networks[0].first_wrong_step.layer == "conv2"

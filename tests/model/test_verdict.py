@@ -12,7 +12,6 @@ from conformance import InputError
 from conformance.model import load_model
 from conformance.model.verify.graph import verify_graph
 from conformance.model.verify.inputs import Inputs
-from conformance.report.overview import guilty_step
 from conformance.report.terminal import summary
 from conformance_onnx.export import export_net
 from model.nets import CLASSIC, RESIDUAL, block, conv, data, fc, layer, pool, save, seeded_weights, write
@@ -49,7 +48,7 @@ class Conversion:
 
 
 def guilty(run):
-    step = guilty_step(run.networks[0])
+    step = run.networks[0].first_wrong_step
     assert run.exit_status == (step is not None)
     return step and step.layer
 
