@@ -48,6 +48,7 @@ class TracedGraph:
         self.device, self.versions = self._exposer.device, self._exposer.versions
         self._run: Run | None = None
         self._failure: str | None = None
+        self._stopped_on: list[str] = []
 
     def trace(self, feeds: Mapping[str, Array], partly: bool) -> Trace:
         """Every tensor of one run. With `partly`, a graph that fails is run as far as it goes."""
@@ -94,6 +95,7 @@ class TracedGraph:
             self._precision,
             quantized,
             self._failure,
+            self._stopped_on,
         )
 
     def _small_weights(self) -> list[Array]:
@@ -140,6 +142,10 @@ class TracedGraph:
         run = start(counts[running - 1]) if running else None
         if not run:
             raise CannotRun(self._failure)
+        if running < len(counts):
+            self._stopped_on = [
+                name for node in self._nodes[counts[running - 1] : counts[running]] for name in reads(node)
+            ]
         return run
 
 

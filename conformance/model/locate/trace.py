@@ -63,6 +63,7 @@ class Trace:
     precision: Precision = PRECISIONS["float32"]
     quantized: Mapping[str, Quantized] = field(default_factory=dict)  # For all tensors of an int8 graph.
     failure: str | None = None  # Why the run ended early.
+    stopped_on: Sequence[str] = ()  # The tensors that a graph's first failing node reads.
     may_be_transposed: bool = False
 
     def __post_init__(self) -> None:

@@ -104,14 +104,14 @@ def with_faults(seen: Findings, finder: FaultFinder, port: str, transforms: Mapp
 
 
 def ends_before_any_fault(first: Fault, alignment: Alignment) -> bool:
-    """For a port that has raised: whether it has computed nothing that could be its first missing layer."""
+    """For a port that has raised: whether nothing shows that it had even begun its first missing layer."""
     if first.cause or first.node is None:
         return False
-    if first.step.matched is None:
-        return not first.place
+    trace, version = alignment.trace, first.step.matched
     bottoms = [alignment.matches[bottom].view.name for bottom in first.node.bottoms if bottom in alignment.matches]
-    is_known = first.step.matched in alignment.trace.tensors
-    return is_known and not all(alignment.trace.follows(first.step.matched, bottom) for bottom in bottoms)
+    if version is None:
+        return not first.place and set(bottoms).isdisjoint(trace.stopped_on)
+    return version in trace.tensors and not all(trace.follows(version, bottom) for bottom in bottoms)
 
 
 def of_early_end(seen: Findings, first_missing: Fault) -> Findings:
