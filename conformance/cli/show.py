@@ -42,6 +42,7 @@ def _lines(prepared: "PreparedCase") -> Iterator[str]:
         if recorded:
             yield f"Caffe {recorded.build} said: {recorded.rejection}"
         return
+    yield f"\ncall.definition: {call.definition!r}"
     expected = expectation(prepared)
     if prepared.may_refuse:
         yield "\nSome builds of Caffe reject this, and a port may too."

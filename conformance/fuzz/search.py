@@ -25,6 +25,8 @@ _ROUND = 200  # Small cases drawn for a layer at a time. Several layers start wi
 _SMALL_PER_LARGE = 3
 _SHRINK_SECONDS = 4.0
 _OUTSIDE = "outside the profile"
+_ROUNDING = "decided by rounding"
+_DRIFT = "with the drift of its float32 sum"
 _OVERTIME = 3.0  # How long past the time budget shrinking may go on.
 
 
@@ -43,6 +45,20 @@ def hinges_on_rounding(prepared: PreparedCase) -> bool:
     keys = [key for check in prepared.checks for key in prepared.compared(check)]
     with np.errstate(over="ignore"):
         return any(narrow.distance(key, tensor_at(wide.answer, key).astype(np.float32)) > 0.5 for key in keys)
+
+
+def is_caffes_own_drift(prepared: PreparedCase, failure: Result) -> bool:
+    """Whether the real Caffe differs only in a loss or a count, by what its float32 sum can lose. No port may."""
+    if failure.backend != "caffe" or failure.check != "forward" or not failure.mismatches:
+        return False
+    golden = from_golden(prepared.call)
+    drifts = {f"tops[{i}]": golden.rounding(("tops", i)).caffe_drift for i in range(len(golden.answer.tops))}
+    for mismatch in failure.mismatches:
+        if mismatch.differing != 1 or not (isinstance(mismatch.expected, float) and isinstance(mismatch.actual, float)):
+            return False
+        if abs(mismatch.actual - mismatch.expected) > drifts.get(mismatch.tensor, 0) * abs(mismatch.expected):
+            return False
+    return True
 
 
 def _kind(result: Result) -> Result:
@@ -134,7 +150,7 @@ class Search:
                 continue
             outcome, result = self._outcome(prepared, judged)
             outcomes[outcome] += 1
-            if outcome != "decided by rounding":
+            if outcome not in (_ROUNDING, _DRIFT):
                 self._kinds.update(_kind(self.expected.apply(each)) for each in judged.results)
             if outcome == "passed":
                 for each in judged.results:
@@ -161,7 +177,9 @@ class Search:
             if result.status in FAILURES:
                 only_values = result.mismatches and all(m.index is not None for m in result.mismatches)
                 if only_values and hinges_on_rounding(prepared):
-                    return "decided by rounding", result
+                    return _ROUNDING, result
+                if is_caffes_own_drift(prepared, result):
+                    return _DRIFT, result
                 return "failed", result
         if results[0].status != "pass":
             return "unsupported", results[0]

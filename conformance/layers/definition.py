@@ -144,6 +144,12 @@ class Definition:
         self.set_up()
         self._check_set_up()
 
+    def __repr__(self) -> str:
+        """The shapes, and the parameters as this layer has resolved them, which is what a porter reads from it."""
+        general = ("layer", "top_count", "phase", "revision", "fillers")
+        own = [(name, value) for name, value in vars(self).items() if name not in general and not name.startswith("_")]
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in own)})"
+
     # What a layer overrides.
 
     def set_up(self) -> None:

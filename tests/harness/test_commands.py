@@ -123,3 +123,10 @@ def test_a_fault_of_the_harness_is_no_verdict(tmp_path, error, words):
 def test_caffe_install_names_the_platform_that_it_cannot_serve(cli, tmp_path):
     done = cli("caffe", "install", env={"XDG_CACHE_HOME": str(tmp_path), "CONDA_SUBDIR": "osx-arm64"})
     assert done.returncode == 2 and "osx-arm64" in done.stderr and "CONFORMANCE_CAFFE_PYTHON" in done.stderr
+
+
+def test_show_prints_the_parameters_that_a_port_can_read(cli, write):
+    layer = "{type: Pooling, pooling_param: {kernel_size: 2, stride_h: 2, stride_w: 1}}"
+    cases = write(f"cases: [{{name: a, layer: {layer}, bottoms: [{{shape: [1, 1, 4, 4], normal: {{}}}}]}}]")
+    [line] = [line for line in cli("show", cases).stdout.splitlines() if line.startswith("call.definition: Pooling(")]
+    assert "stride=(2, 1)" in line and "top_shapes=[(1, 1, 2, 3)]" in line
