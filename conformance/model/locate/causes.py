@@ -143,12 +143,24 @@ class _CauseSearch:
                 if mistake.is_bare_factor and top not in nodes[0].tops:
                     return None
                 return Cause(nodes, mistake, number, top, match)
+            if not match and self._is_refuted(top, value, tolerance):
+                return None
             is_passed_on = any(view.within and view.name in alignment.explained for view in views)
             is_fused = bool(self.net.fusible_readers(top))
             is_constant = nodes[0].definition.reads_only_shapes
             if new and not (is_passed_on or is_fused or is_constant or is_opaque(alignment)):
                 return None
         return None
+
+    def _is_refuted(self, top: Top, value: Array, tolerance: Tolerance) -> bool:
+        """Whether the port has computed Caffe's own values for a top that a mistake would have changed.
+
+        A later top can then agree with the mistake only because a later layer is wrong. A convolution that drops its
+        last row gives the same average as a right convolution before a pooling that misses that row.
+        """
+        if not self.alignment.has_own_tensor(top):
+            return False
+        return self.alignment.measure(value, self.alignment.matches[top].view, tolerance)[1] > 1
 
     def _is_telling(self, top: Top, value: Array, tolerance: Tolerance, match: Match) -> bool:
         """Whether a match speaks for a mistake: Caffe's answer is much further off, and the port goes on from it.

@@ -65,6 +65,8 @@ def diagnose(alignment: Alignment, culprit: Culprit) -> tuple[Fault, Cause | Non
     if not words and (found := other_weights(alignment, culprit)):
         node, view, words = found
         culprit = replace(culprit, group=(node,), top=node.tops[0], view=view)
+    if not words and (earlier := _earlier_version(alignment, culprit)):
+        culprit = _ending_at(alignment, culprit, *earlier)
     version = _version_in_use(alignment, culprit)
     if version and not culprit.view:
         culprit = _ending_at(alignment, culprit, *version)
@@ -115,6 +117,20 @@ def _fault(alignment: Alignment, culprit: Culprit, cause: str | None, node: Node
         place=place,
         region=frozenset([node, *culprit.group]),
     )
+
+
+def _earlier_version(alignment: Alignment, culprit: Culprit) -> Version | None:
+    """An earlier top of the culprit's group that the port goes on from, so that it has not fused the whole group.
+
+    After a large fault, the first tensor that is near Caffe's may come layers later, as the sum of a shortcut does.
+    """
+    if culprit.view is None or culprit.top not in culprit.chain:
+        return None
+    for top, view in earliest_versions(alignment, culprit.chain[: culprit.chain.index(culprit.top)]):
+        is_before = view.name != culprit.view.name and alignment.trace.follows(culprit.view.name, view.name)
+        if is_before and port_continues_from(alignment, top, alignment.read(top, view), view):
+            return top, view
+    return None
 
 
 def _version_in_use(alignment: Alignment, culprit: Culprit) -> Version | None:

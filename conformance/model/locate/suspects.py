@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice, permutations
+from itertools import islice, permutations, product
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from conformance.model.net import Net, Node, Top, leading_to
 
 _MOST_REORDERED = 4  # Bottoms, of which every order is tried.
 _MOST_UNSEEN = 24  # Of the later layers for which a port shows no tensor.
+_INITIAL_VALUES = (1, 0, 0.25)  # What frameworks put into a new factor, a new bias and a new PReLU.
 
 
 def suspect_layers(alignment: Alignment, culprit: Culprit) -> list[Node]:
@@ -74,6 +75,15 @@ def mistakes_to_try(call: Call) -> Iterator[Mistake]:
     if layer.runs_in_place and len(call.bottoms) == 1 and not (layer.is_fusible and call.blobs):  # An activation.
         yield PLAIN_RELU
     yield EXTRA_RELU
+    if not layer.sums_products:  # The weights of those start from random values, which `other_weights` finds.
+        for index, value in product(layer.gradient_blobs, _INITIAL_VALUES):
+            words = f"it computes as if its blob {index} held only {value:g}, as it does if that was never loaded"
+            yield Mistake("", "unloaded", "", words, partial(_with_constant_blob, index, value))
+    if [bottom.ndim for bottom in call.bottoms] == [4] and [len(shape) for shape in layer.top_shapes] == [2]:
+        for order in islice(permutations((1, 2, 3)), 1, None):
+            listed = ", ".join("NCHW"[axis] for axis in order)
+            words = f"it flattens the bottom in the order {listed}; Caffe's order is C, H, W"
+            yield Mistake("", "flattened", "", words, partial(_flattened_in, order))
     if 2 < len(call.bottoms) <= _MOST_REORDERED:
         for order in islice(permutations(range(len(call.bottoms))), 1, None):
             listed = ", ".join(str(index + 1) for index in order)
@@ -83,6 +93,17 @@ def mistakes_to_try(call: Call) -> Iterator[Mistake]:
 
 def _reordered(order: Sequence[int], call: Call) -> Outputs:
     return golden(replace(call, bottoms=[call.bottoms[index] for index in order]))
+
+
+def _with_constant_blob(index: int, value: float, call: Call) -> Outputs:
+    blobs = list(call.blobs)
+    blobs[index] = np.full_like(blobs[index], value)
+    return golden(replace(call, blobs=blobs))
+
+
+def _flattened_in(order: Sequence[int], call: Call) -> Outputs:
+    (bottom,) = call.bottoms
+    return golden(replace(call, bottoms=[bottom.transpose(0, *order).reshape(bottom.shape)]))
 
 
 def _plain_relu(call: Call) -> Outputs:

@@ -164,6 +164,18 @@ def swaps_mean_and_variance(call: Call) -> Outputs:
     return with_stored(call, variance, mean)
 
 
+@mistake("forward", "it takes 1 for the variance, as it does if that was never loaded; Caffe uses the second blob")
+def variance_of_one(call: Call) -> Outputs:
+    mean, variance = stored(call)
+    return with_stored(call, mean, np.ones_like(variance))
+
+
+@mistake("forward", "it takes 0 for the mean, as it does if that was never loaded; Caffe uses the first blob")
+def mean_of_zero(call: Call) -> Outputs:
+    mean, variance = stored(call)
+    return with_stored(call, np.zeros_like(mean), variance)
+
+
 @mistake("forward", "it divides by the variance; Caffe divides by its root")
 def takes_no_root(call: Call) -> Outputs:
     mean, variance = stored(call)

@@ -72,6 +72,34 @@ def with_mask(call: Call, index: Callable[[Array, Array], Array]) -> Outputs:
     return replace(answer, tops=[top, np.where(mask < 0, mask, indices).astype(mask.dtype)])
 
 
+def with_fixed_window(call: Call, height: float, width: float, stride: int | None = None) -> Outputs:
+    """A global pooling with a window that may be smaller than the plane. The stride defaults to the window's size."""
+    rows, columns = layer_of(call).windows
+    only_if(height in range(1, rows.size + 1) and width in range(1, columns.size + 1))
+
+    def fixed(side: Side) -> Side:
+        kernel = int(height if side == rows else width)
+        return counted(replace(side, kernel=kernel, stride=stride or kernel), math.floor)
+
+    return placed(call, fixed)
+
+
+def fit_window(call: Call, outputs: Outputs) -> list[float]:
+    """The sides of the square and of the band of rows that come nearest to the first values, and then likely sides."""
+    planes, reduce = call.bottoms[0][0, :16], np.max if layer_of(call).method == "MAX" else np.mean
+    longest = max(planes.shape[1:])
+    likely: list[float] = [longest - 1, longest - 2, longest // 2, 7]
+    if outputs.tops[0].shape[:2] != call.bottoms[0].shape[:2]:
+        return likely
+    theirs = outputs.tops[0][0, :16].reshape(len(planes), -1)[:, 0]
+
+    def distance(height: int, width: int) -> float:
+        return float(np.abs(reduce(planes[:, :height, :width], (1, 2)) - theirs).sum())
+
+    sides = range(2, max(longest, 2) + 1)
+    return [min(sides, key=lambda n: distance(n, n)), min(sides, key=lambda n: distance(n, longest)), *likely]
+
+
 @mistake("empty-window", "it drops a last window that starts beyond the image; without padding, Caffe keeps it")
 def drops_an_empty_window(call: Call) -> Outputs:
     return placed(call, lambda side: replace(side, count=side.count - 1) if side.ends_empty else side)
@@ -189,6 +217,27 @@ def swaps_height_and_width(call: Call) -> Outputs:
 @mistake("global", "its top has two axes; Caffe keeps a height and a width of 1")
 def drops_the_plane(call: Call) -> Outputs:
     return reshaped(call, call.bottoms[0].shape[:2])
+
+
+@mistake(
+    "global", "its window has a fixed size of {number:g}x{number:g}; Caffe's global one is the whole plane", fit_window
+)
+def fixed_window(call: Call, side: float) -> Outputs:
+    return with_fixed_window(call, side, side)
+
+
+@mistake(
+    "global",
+    "its window has a fixed size of {number:g}x{number:g} and a stride of 1; Caffe's global one is the whole plane",
+    fit_window,
+)
+def fixed_sliding_window(call: Call, side: float) -> Outputs:
+    return with_fixed_window(call, side, side, stride=1)
+
+
+@mistake("global", "its window has a fixed height of {number:g}; Caffe's global one is the whole plane", fit_window)
+def fixed_height(call: Call, height: float) -> Outputs:
+    return with_fixed_window(call, height, call.bottoms[0].shape[3])
 
 
 @mistake("mask", "its mask counts from the start of the blob; Caffe's counts from the start of each plane")
