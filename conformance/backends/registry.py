@@ -47,7 +47,8 @@ _EXTRAS = {
     "onnxscript": "all",
 }
 # A runtime's name holds no dot and no slash, so an @ in the path of a file does not start one.
-_ENDS_IN_RUNTIME = re.compile(r"(?!exec:)(.+)@([\w-]+(?::[^@]*)?)")
+_ENDS_IN_RUNTIME = re.compile(r"(.+)@([\w-]+(?::[^@]*)?)")
+_RUNTIME_IN_FILE = re.compile(r"(.+?\.py):(\w+)(?::(.*))?")  # The path, the class and any option.
 
 
 @cache
@@ -63,16 +64,44 @@ def split_runtime(spec: Spec) -> tuple[Any, str | None]:
     """The backend and any runtime: `onnx@openvino` gives `("onnx", "openvino")`, and `onnx` gives `("onnx", None)`."""
     if isinstance(spec, OnRuntime):
         return spec.backend, spec.runtime
-    if isinstance(spec, str) and (found := _ENDS_IN_RUNTIME.fullmatch(spec)):
+    if not isinstance(spec, str) or spec.startswith("exec:"):
+        return spec, None
+    for at in re.finditer("@", spec):  # A runtime's file follows a whole backend, and any other @ is part of a path.
+        backend, runtime = spec[: at.start()], spec[at.end() :]
+        if _RUNTIME_IN_FILE.fullmatch(runtime) and (backend in registered() or re.search(r".:\w+$", backend)):
+            return backend, runtime
+    if found := _ENDS_IN_RUNTIME.fullmatch(spec):
         return found[1], found[2]
     return spec, None
 
 
+def _runtime_in_file(runtime: str) -> re.Match[str] | None:
+    """The parts of `path/file.py:Name`. After a registered name, whatever follows the colon is an option."""
+    return None if runtime.partition(":")[0] in runtime_names() else _RUNTIME_IN_FILE.fullmatch(runtime)
+
+
 def check_runtime(runtime: str) -> None:
-    """Refuse what is not a registered runtime's `NAME` or `NAME:OPTION`, without importing anything."""
+    """Refuse all but a registered `NAME` and `path/file.py:Name`, each with any `:OPTION`. It imports nothing."""
     name = runtime.partition(":")[0]
-    if name not in runtime_names():
-        raise InputError(f"unknown runtime {name!r}{suggestion(name, runtime_names())}")
+    if in_file := _runtime_in_file(runtime):
+        if not Path(in_file[1]).is_file():
+            raise InputError(f"the runtime's file {in_file[1]} does not exist")
+    elif name not in runtime_names():
+        hint = f"; write {name}:ClassName" if name.endswith(".py") else suggestion(name, runtime_names())
+        raise InputError(f"unknown runtime {name!r}{hint}")
+
+
+def find_runtime(runtime: str) -> tuple[Any, str | None]:
+    """The class that a runtime's spelling names, and its option if it has one."""
+    check_runtime(runtime)
+    in_file = _runtime_in_file(runtime)
+    if in_file is None:
+        name, colon, option = runtime.partition(":")
+        return load_entry_point(RUNTIMES, name), option if colon else None
+    try:
+        return _find_global(in_file[1], in_file[2]), in_file[3]
+    except (Exception, SystemExit) as error:
+        raise Unavailable(describe(error)) from error
 
 
 def check_name(spec: str) -> None:
@@ -134,8 +163,12 @@ def source_files(spec: str) -> list[Path]:
     """The user's files that a backend's name points to, so that no command writes over them."""
     if spec.startswith("exec:"):
         return [Path(word) for word in split_command(spec.removeprefix("exec:"))]
-    where = split_runtime(spec)[0].rpartition(":")[0]
-    return [Path(where if where.endswith(".py") else f"{where.replace('.', '/')}.py")]
+    backend, runtime = split_runtime(spec)
+    where = backend.rpartition(":")[0]
+    files = [Path(where if where.endswith(".py") else f"{where.replace('.', '/')}.py")]
+    if runtime and (in_file := _runtime_in_file(runtime)):
+        files.append(Path(in_file[1]))
+    return files
 
 
 def spelled(spec: Spec) -> str:
@@ -171,6 +204,11 @@ def _find(spec: str, timeout: float) -> Any:
     if spec.startswith("exec:"):
         return Program(split_command(spec.removeprefix("exec:")), timeout=timeout)
     where, _, name = spec.rpartition(":")
+    return _find_global(where, name)
+
+
+def _find_global(where: str, name: str) -> Any:
+    """A global of a module, or of a file whose name ends in `.py`."""
     if not where.endswith(".py") and os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())
     module = import_file(Path(where).resolve()) if where.endswith(".py") else import_module(where)

@@ -12,7 +12,7 @@ import pytest
 
 import conformance
 from conformance import Call, InputError, Unavailable, Unsupported
-from conformance.backends.registry import split_runtime
+from conformance.backends.registry import find_runtime, split_runtime
 from conformance.schema.convert import to_layer
 
 onnx = pytest.importorskip("onnx")
@@ -69,10 +69,27 @@ def run_graph(port, build, bottom):
         ("port@2.py:port", "port@2.py:port", None),
         ("job@2/port.py:port@opencv", "job@2/port.py:port", "opencv"),
         ("exec:serve user@board", "exec:serve user@board", None),
+        ("onnx@engines/mine.py:Mine", "onnx", "engines/mine.py:Mine"),
+        ("job@2/port.py:port@job@3/mine.py:Mine:fast", "job@2/port.py:port", "job@3/mine.py:Mine:fast"),
+        ("./onnx@2/port.py:port", "./onnx@2/port.py:port", None),
     ],
 )
 def test_only_the_end_of_a_name_is_a_runtime(spec, backend, runtime):
     assert split_runtime(spec) == (backend, runtime)
+
+
+def test_a_runtimes_class_is_found_in_a_file(write):
+    path = write(DOUBLING, "doubling.py")
+    found, option = find_runtime(f"{path}:Doubling")
+    assert found.__name__ == "Doubling" and option is None
+    assert find_runtime(f"{path}:Doubling:a.py:b") == (found, "a.py:b")
+    assert find_runtime("onnxruntime:a.py:b") == (found.__base__, "a.py:b")
+    with pytest.raises(Unavailable, match="did you mean 'Doubling'"):
+        find_runtime(f"{path}:Dubling")
+    with pytest.raises(InputError, match="does not exist"):
+        find_runtime("missing.py:Doubling")
+    with pytest.raises(InputError, match=r"write doubling\.py:ClassName"):
+        find_runtime("doubling.py")
 
 
 def test_the_option_applies_to_the_backends_that_run_graphs(cli, write, backend):
