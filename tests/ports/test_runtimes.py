@@ -146,6 +146,15 @@ def test_the_example_runtime_runs_and_is_listed(cli, write, register):
     assert {"reference", *RUNTIMES} <= set(listed)
 
 
+def test_a_runtime_in_a_file_runs_and_is_rerun(cli, write, tmp_path):
+    (tmp_path / "engines").mkdir()
+    write(DOUBLING, "engines/doubling.py")
+    done = cli("run", write(CASE), "-b", "onnx-inference", "--runtime", "engines/doubling.py:Doubling")
+    (failure,) = [result for result in done.run["results"] if result["status"] == "fail"]
+    assert failure["backend"] == "onnx-inference@engines/doubling.py:Doubling"
+    assert cli(*shlex.split(failure["rerun"])[1:]).returncode == 1
+
+
 def test_a_users_port_is_left_as_it_was(write, backend):
     backend("onnx@opencv")
 

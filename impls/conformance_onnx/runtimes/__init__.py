@@ -28,16 +28,14 @@ class Runtime:
 
 
 def load_runtime(spelling: str) -> Runtime:
-    """The runtime for a `NAME` or a `NAME:OPTION`, such as `onnxruntime:CUDAExecutionProvider`."""
+    """The runtime for a `NAME` or a `path/file.py:Name`, either of which may end in `:OPTION`."""
     # Imported here, because the default runtime needs no entry points and would only start slower.
-    from conformance.backends.registry import RUNTIMES, check_runtime, load_entry_point
+    from conformance.backends.registry import find_runtime
 
-    check_runtime(spelling)
-    name, colon, option = spelling.partition(":")
-    runtime_class = load_entry_point(RUNTIMES, name)
+    runtime_class, option = find_runtime(spelling)
     if not (isinstance(runtime_class, type) and issubclass(runtime_class, Runtime)):
-        raise Unavailable(f"the runtime {name} is not a subclass of conformance_onnx.Runtime")
-    return runtime_class(option if colon else None)
+        raise Unavailable(f"the runtime {spelling} is not a subclass of conformance_onnx.Runtime")
+    return runtime_class(option)
 
 
 def one_line(error: Exception) -> str:
