@@ -14,6 +14,7 @@ from conformance.schema.blobs import Array
 
 _PRODUCTS = ("Conv", "ConvTranspose", "Gemm", "MatMul")
 _SUMS = ("Add", "Sub", "Sum")
+_BINARY = (*_PRODUCTS, "Add", "Mul")
 _DYNAMIC = ("DynamicQuantizeLinear", "DynamicQuantizeMatMul", "ConvInteger", "MatMulInteger", "MatMulIntegerToFloat")
 Grid = tuple[Array, Array]  # A scale and a zero point.
 
@@ -32,6 +33,17 @@ def _is_integer_operator(node: onnx.NodeProto) -> bool:
 
 def _plain_operator(node: onnx.NodeProto) -> str:
     return "Gemm" if node.op_type == "QGemm" else str(node.op_type.removeprefix("QLinear"))
+
+
+def _quantized_inputs(node: onnx.NodeProto) -> Sequence[int]:
+    """The positions of the inputs that hold integers. By the specifications, a scale and a zero point follow each."""
+    if node.op_type == "DequantizeLinear":
+        return [0]
+    if node.op_type == "QLinearConcat":  # The result's scale and zero point come first.
+        return range(2, len(node.input), 3)
+    if node.op_type == "QLinearWhere":  # The condition comes first.
+        return [1, 4]
+    return [0, 3] if _plain_operator(node) in _BINARY else [0]
 
 
 class Scales:
@@ -55,8 +67,8 @@ class Scales:
         """A scale follows its tensor among the reader's inputs. An operator such as MaxPool passes its grid back."""
         names = [*node.input, "", ""]
         if node.op_type == "DequantizeLinear" or _is_integer_operator(node):
-            for index, name in enumerate(node.input):
-                scale, zero = self._constant(names[index + 1]), self._constant(names[index + 2])
+            for index in _quantized_inputs(node):
+                name, scale, zero = names[index], self._constant(names[index + 1]), self._constant(names[index + 2])
                 if name and scale is not None and scale.dtype.kind == "f":
                     self._grids.setdefault(name, (scale.astype(np.float32), np.zeros(()) if zero is None else zero))
         elif node.op_type != "QuantizeLinear" and node.output[0] in self._grids:
