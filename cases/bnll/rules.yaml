@@ -13,13 +13,13 @@ rules:
   - id: bnll.large-values
     level: core
     says: Far from 0 the top goes to x or to 0 and the slope to 1 or 0, without overflow.
-    fix: Compute max(x, 0) + log(1 + exp(-abs(x))), and cap the exponent in the gradient.
+    fix: Use softplus, or logaddexp(x, 0), and write any gradient of your own as sigmoid(x).
     source: src/caffe/layers/bnll_layer.cpp
   - id: bnll.gradient-at-zero
     level: core
     check: backward
     says: At exactly 0 the slope is 0.5.
-    fix: Write the gradient as a sigmoid; autograd through max(x, 0) and abs(x) gives 0 or 1 there.
+    fix: Use softplus, or write the gradient as sigmoid(x); autograd through max(x, 0) and abs(x) gives 0 or 1 there.
     source: src/caffe/layers/bnll_layer.cpp
   - id: bnll.non-finite
     level: edge

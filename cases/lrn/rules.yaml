@@ -23,7 +23,7 @@ rules:
   - id: lrn.window
     level: core
     says: The window is local_size long, centred on the value, and filled with zeros beyond the ends.
-    fix: Use a radius of (local_size - 1) / 2, and do not wrap, mirror or shift the window.
+    fix: Use a radius of (local_size - 1) / 2, and pad with zeros; do not repeat the ends, or wrap, mirror or shift the window.
     source: src/caffe/layers/lrn_layer.cpp
   - id: lrn.k
     level: core

@@ -63,13 +63,13 @@ rules:
   - id: sigmoid_cross_entropy_loss.large-logits
     level: core
     says: Nothing is clamped and nothing overflows, so logit 200 with target 0 costs 200.
-    fix: Use max(x, 0) - x * target + log(1 + exp(-abs(x))), not the logarithm of a sigmoid.
+    fix: Use binary_cross_entropy_with_logits, or logaddexp(x, 0) - x * target, and not the logarithm of a sigmoid.
     source: src/caffe/layers/sigmoid_cross_entropy_loss_layer.cpp
   - id: sigmoid_cross_entropy_loss.zero-logit
     level: core
     check: backward
     says: At logit 0 the gradient is 0.5 - target.
-    fix: Do not differentiate through max and abs, whose kinks need not cancel.
+    fix: Use binary_cross_entropy_with_logits, or write the gradient as sigmoid(x) - target; autograd through max(x, 0) and abs(x) is wrong at 0.
     source: src/caffe/layers/sigmoid_cross_entropy_loss_layer.cpp
   - id: sigmoid_cross_entropy_loss.loss-weight
     level: core

@@ -121,3 +121,15 @@ def test_a_wrong_shape_or_an_exception_is_reported_as_that(write, spoil, status,
     run = conformance.run(spoiled("ReLU", spoil), write(PLANES), profile="inference")
     failure = only_failure(run)
     assert failure.status == status and words in failure.message and broken_rules(run) == []
+
+
+def test_a_port_that_fails_the_small_cases_is_not_asked_about_the_large_ones(write):
+    port, sizes = ArrayPort("shifted"), []
+
+    @port.layer("ReLU")
+    def relu(call, x):
+        sizes.append(x.size)
+        return x + 1
+
+    assert conformance.run(port, write(PLANES), isolate=False).exit_status == 1
+    assert len(sizes) > 10 and max(sizes) <= 2000

@@ -95,8 +95,7 @@ class LRN(Definition):
             yield "within-channel"
         if self.size > 1:
             yield "within-divisor" if self.within_channel else "alpha-over-size"
-            if any(self.reach):
-                yield "window"
+            yield "window"  # Even around a single value it matters what fills the window.
         if param.k != 1:
             yield "within-ignores-k" if self.within_channel else "k"
         if param.beta != 0.75:

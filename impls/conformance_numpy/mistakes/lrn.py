@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -40,6 +40,25 @@ def trailing_sums(call: Call, values: Array) -> Array:
     axes = (2, 3) if layer.within_channel else (1,)
     widths = [(layer.size // 2, 0) if axis in axes else (0, 0) for axis in range(4)]
     return window_sums(layer, np.pad(values, widths))[tuple(map(slice, values.shape))]
+
+
+def with_padding(call: Call, mode: Literal["edge", "reflect", "symmetric", "wrap"], within: bool = False) -> Outputs:
+    """The layer with windows that are filled as `np.pad` does in this mode. Ports pad each norm_region on its own."""
+    layer, shape = layer_of(call), call.bottoms[0].shape
+    only_if(
+        layer.within_channel == within and layer.size <= 64 and max(shape[1:]) <= 2048
+    )  # The counts grow with these.
+    counts = {}  # For each axis, how often each value's window holds each value.
+    for axis in (2, 3) if layer.within_channel else (1,):
+        padded = np.pad(np.eye(shape[axis], dtype=np.float32), [(layer.size // 2,) * 2, (0, 0)], mode)
+        counts[axis] = np.sum([padded[start : start + shape[axis]] for start in range(layer.size)], axis=0)
+
+    def sums(values: Array, transposed: bool = False) -> Array:
+        for axis, matrix in counts.items():
+            values = (values.swapaxes(axis, 3) @ (matrix if transposed else matrix.T)).swapaxes(axis, 3)
+        return values
+
+    return with_sums(call, sums, partial(sums, transposed=True))
 
 
 def largest_window(call: Call, outputs: Outputs) -> tuple[Any, Any]:
@@ -145,6 +164,36 @@ def trailing_window(call: Call) -> Outputs:
     only_if(layer_of(call).size <= 64)  # The padding grows with it.
     sums = partial(trailing_sums, call)
     return with_sums(call, sums, lambda values: np.flip(sums(np.flip(values))))
+
+
+@mistake("window", "it pads the channels by repeating the first and the last; Caffe pads them with zeros")
+def pads_by_replication(call: Call) -> Outputs:
+    return with_padding(call, "edge")
+
+
+@mistake("window", "it pads the channels by reflection; Caffe pads them with zeros")
+def pads_by_reflection(call: Call) -> Outputs:
+    return with_padding(call, "reflect")
+
+
+@mistake("window", "it pads the channels by a reflection that repeats the end; Caffe pads them with zeros")
+def pads_symmetrically(call: Call) -> Outputs:
+    return with_padding(call, "symmetric")
+
+
+@mistake("window", "its window wraps around the channels; Caffe pads them with zeros")
+def wraps_around(call: Call) -> Outputs:
+    return with_padding(call, "wrap")
+
+
+@mistake("window", "it pads the plane by repeating its border; Caffe pads it with zeros")
+def pads_the_plane_by_replication(call: Call) -> Outputs:
+    return with_padding(call, "edge", within=True)
+
+
+@mistake("window", "it pads the plane by reflection; Caffe pads it with zeros")
+def pads_the_plane_by_reflection(call: Call) -> Outputs:
+    return with_padding(call, "reflect", within=True)
 
 
 @mistake("forward", "it computes as if alpha were {number:g}; Caffe uses the layer's, 1 by default", fit_alpha)
