@@ -11,7 +11,7 @@ from conformance.layers.solver_settings import SolverSettings as Settings
 from conformance_numpy.layers import solver
 from conformance_numpy.layers.solver import clip
 from conformance_numpy.mistakes import Mistakes, layer_of, only_if
-from conformance_numpy.mistakes._solver_runs import Tensors, settings_of, torchs_adam, trained, with_settings
+from conformance_numpy.mistakes._solver_runs import Tensors, fitted, settings_of, torchs_adam, trained, with_settings
 
 mistake = Mistakes("Solver", "solver")
 
@@ -27,6 +27,17 @@ def no_decay(call: Call) -> Outputs:
 @mistake("weight-decay", "its decay is twice Caffe's, which is the gradient of weight_decay / 2 times the squared norm")
 def doubled_decay(call: Call) -> Outputs:
     return with_settings(call, weight_decay=2 * settings_of(call).weight_decay)
+
+
+@mistake("weight-decay", "its weight_decay is {number:g}; Caffe takes the solver's", fitted("weight_decay", 1e-4))
+def another_decay(call: Call, weight_decay: float) -> Outputs:
+    return with_settings(call, weight_decay=weight_decay)
+
+
+@mistake("forward", "it has a weight_decay of {number:g}; the solver has none", fitted("weight_decay", 1e-2))
+def adds_decay(call: Call, weight_decay: float) -> Outputs:
+    only_if(not settings_of(call).weight_decay)
+    return with_settings(call, weight_decay=weight_decay)
 
 
 DECOUPLED = "it takes the decay off the blob, as AdamW does; Caffe adds it to the diff, before the history"

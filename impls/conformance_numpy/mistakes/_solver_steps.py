@@ -1,5 +1,6 @@
 """The known mistakes in the step that a solver takes: in the momentum, and in each adaptive method."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from conformance.schema.blobs import Array
 from conformance_numpy.layers import solver
 from conformance_numpy.layers.solver import learning_rate
 from conformance_numpy.mistakes import Mistakes, only_if
-from conformance_numpy.mistakes._solver_runs import Step, settings_of, torchs_adam, trained, with_settings
+from conformance_numpy.mistakes._solver_runs import Step, fitted, settings_of, torchs_adam, trained, with_settings
 from conformance_numpy.mistakes.fitting import usual
 
 mistake = Mistakes("Solver", "solver")
@@ -46,8 +47,16 @@ def dampens(call: Call) -> Outputs:
     return trained(call, rate=lambda s, t: learning_rate(s, t) * (1 - s.momentum if t else 1))
 
 
-@mistake("momentum", "its momentum is {number:g}; Caffe takes the solver's", fit=usual(0.9, 0.99, 0.95, 0.5))
+@mistake(
+    "momentum", "its momentum is {number:g}; Caffe takes the solver's", fit=fitted("momentum", 0.9, 0.99, 0.95, 0.5)
+)
 def another_momentum(call: Call, momentum: float) -> Outputs:
+    return with_settings(call, momentum=momentum)
+
+
+@mistake("forward", "it has a momentum of {number:g}; the solver has none", fit=fitted("momentum", 0.9))
+def adds_momentum(call: Call, momentum: float) -> Outputs:
+    only_if(settings_of(call).type in ("SGD", "Nesterov") and not settings_of(call).momentum)
     return with_settings(call, momentum=momentum)
 
 
@@ -69,7 +78,7 @@ def ignores_solver_type(call: Call) -> Outputs:
 
 # The adaptive solvers.
 
-DELTAS = usual(1e-10, 1e-7, 1e-6, 1e-8, 1e-5)
+DELTAS = fitted("delta", 1e-10, 1e-7, 1e-6, 1e-8, 1e-5)
 
 
 @mistake("ada-grad", "it adds delta under the root; Caffe's AdaGrad adds it to the root")
@@ -105,7 +114,7 @@ def rms_prop_starts_at_one(call: Call) -> Outputs:
     return trained(call, step=lambda s, t, rate, g, v: solver.rms_prop(s, t, rate, g, v if t else v + 1))
 
 
-@mistake("rms-prop", "its rms_decay is {number:g}; Caffe takes the solver's", fit=usual(0.9, 0.99, 0.95))
+@mistake("rms-prop", "its rms_decay is {number:g}; Caffe takes the solver's", fit=fitted("rms_decay", 0.9, 0.99, 0.95))
 def another_rms_decay(call: Call, rms_decay: float) -> Outputs:
     return with_settings(call, rms_decay=rms_decay)
 
@@ -129,7 +138,9 @@ def ada_delta_stores_the_rate(call: Call) -> Outputs:
     return trained(call, step=step)
 
 
-@mistake("ada-delta", "its rho is {number:g}; Caffe's is the solver's momentum", fit=usual(0.9, 0.95, 0.99))
+@mistake(
+    "ada-delta", "its rho is {number:g}; Caffe's is the solver's momentum", fit=fitted("momentum", 0.9, 0.95, 0.99)
+)
 def another_rho(call: Call, rho: float) -> Outputs:
     return with_settings(call, momentum=rho)
 
@@ -161,6 +172,19 @@ def adam_other_delta(call: Call, delta: float) -> Outputs:
     return with_settings(call, delta=delta)
 
 
+def torchs_adam_with(call: Call, delta: float) -> Outputs:
+    return trained(call, step=lambda s, *rest: torchs_adam(replace(s, delta=delta), *rest))
+
+
+@mistake(
+    "adam-delta",
+    "it is torch.optim.Adam with an eps of {number:g}; Caffe adds the solver's delta, and to the uncorrected root",
+    fit=fitted("delta", 1e-3, run=torchs_adam_with),
+)
+def torchs_adam_other_delta(call: Call, delta: float) -> Outputs:
+    return torchs_adam_with(call, delta)
+
+
 @mistake("adam", "it has no bias correction; Caffe multiplies the rate by sqrt(1 - momentum2^t) / (1 - momentum^t)")
 def no_bias_correction(call: Call) -> Outputs:
     return trained(call, step=lambda s, t, *rest: solver.adam(s, 10**9, *rest))
@@ -171,11 +195,13 @@ def bias_correction_ahead(call: Call) -> Outputs:
     return trained(call, step=lambda s, t, *rest: solver.adam(s, t + 1, *rest))
 
 
-@mistake("adam", "its beta1 is {number:g}; Caffe's is the solver's momentum, 0 by default", fit=usual(0.9, 0.5))
+@mistake(
+    "adam", "its beta1 is {number:g}; Caffe's is the solver's momentum, 0 by default", fit=fitted("momentum", 0.9, 0.5)
+)
 def another_beta1(call: Call, beta1: float) -> Outputs:
     return with_settings(call, momentum=beta1)
 
 
-@mistake("adam", "its beta2 is {number:g}; Caffe's is the solver's momentum2", fit=usual(0.999, 0.99))
+@mistake("adam", "its beta2 is {number:g}; Caffe's is the solver's momentum2", fit=fitted("momentum2", 0.999, 0.99))
 def another_beta2(call: Call, beta2: float) -> Outputs:
     return with_settings(call, momentum2=beta2)
