@@ -66,6 +66,53 @@ def test_a_graph_fails_if_it_decodes_or_selects_otherwise(tmp_path, scores, old,
     assert len(failures) == bool(guilty) and set(failures) <= set((guilty or "").split("|"))
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("confidence_threshold: 0.4", "confidence_threshold: 0.5", "confidence_threshold of 0.5 does"),
+        ("confidence_threshold: 0.4", "confidence_threshold: 0.25", "confidence_threshold of 0.25 does"),
+        ("confidence_threshold: 0.4", "confidence_threshold: 0.41", None),
+        ("nms_threshold: 0.45", "nms_threshold: 0.46", None),
+        (" top_k: 100", " top_k: 101", None),
+        (" top_k: 100", " top_k: 50", "a top_k of 50 does"),
+        ("keep_top_k: 60", "keep_top_k: 61", None),
+        ("keep_top_k: 60", "keep_top_k: 20", "keep_top_k of 20 does"),
+    ],
+)
+@pytest.mark.parametrize("scores", ["ordinary", "silent"])
+def test_a_graph_with_another_setting_fails_and_gets_no_other_number(tmp_path, scores, old, new, cause):
+    weights, graph = weights_of(tmp_path, scores), tmp_path / "net.onnx"
+    export_graph(load_model(*save(tmp_path, SSD.replace(old, new), weights, "port")), graph)
+    run = verify_graph(load_model(*save(tmp_path, SSD, weights)), graph, fixed_size=True)
+    [failure] = [result for result in run.results if result.failure]
+    assert failure.case == "boxes"
+    assert cause in failure.cause if cause else failure.cause is None
+
+
+def test_the_verdict_says_whether_selection_was_compared_on_seeded_scores(tmp_path):
+    files, graph = save(tmp_path, SSD, weights_of(tmp_path, "ordinary")), tmp_path / "net.onnx"
+    net = load_model(*files).net()
+    [unchecked] = assert_matches(lambda x: net.forward({"data": x}), *files, fixed_size=True).networks[0].unchecked
+    assert "how boxes selects its boxes on other inputs than these" in unchecked
+    export_graph(load_model(*files), graph)
+    assert not verify_graph(load_model(*files), graph, fixed_size=True).networks[0].unchecked
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda rows: np.delete(rows, 3, axis=2), r"returns 59\nthe port lacks 1 of Caffe's rows: row 3 \[0, "),
+        (lambda rows: np.insert(rows, 5, 9, axis=2), r"returns 61\nCaffe lacks 1 of the port's rows: row 5 \[9, 9,"),
+        (lambda rows: rows[:, :, ::-1], "has Caffe's rows, in another order"),
+    ],
+)
+def test_the_message_names_the_row_that_is_missing_or_extra(tmp_path, change, words):
+    files = save(tmp_path, SSD, weights_of(tmp_path, "saturated"))
+    net = load_model(*files).net()
+    with pytest.raises(AssertionError, match=words):
+        assert_matches(lambda x: change(net.forward({"data": x})["boxes"]), *files, fixed_size=True)
+
+
 def test_a_function_passes_with_tied_rows_in_another_order(tmp_path):
     files = save(tmp_path, SSD, weights_of(tmp_path, "saturated"))
     net = load_model(*files).net()
@@ -107,7 +154,9 @@ def test_a_backend_is_given_scores_on_which_it_must_select(cli, write, tmp_path)
     files = save(tmp_path, SSD, weights_of(tmp_path, "silent"))
     assert cli("verify", *files, "-b", "numpy", "--fixed-size").returncode == 0
     done = cli("verify", *files, "-b", "port.py:Blind", "--fixed-size")
-    assert [case for (case, _), status in done.statuses.items() if status != "pass"] == ["boxes[seeded-scores]"]
+    failing = {case for (case, _), status in done.statuses.items() if status != "pass"}
+    sets = ["seeded-scores", "overlaps-near-the-threshold", "crowded-up-to-top-k", "many-boxes-apart"]
+    assert failing == {f"boxes[{name}]" for name in (*sets, "scores-near-the-threshold")}
 
 
 def test_a_layer_that_two_forks_define_needs_its_fields_or_a_choice(tmp_path):

@@ -1,12 +1,13 @@
 """Puts an alignment and its culprit into words, and into steps for the report."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from conformance.check.compare import compare
+from conformance.errors import plural
 from conformance.model.locate.alignment import Alignment
 from conformance.model.locate.blame import constant_tops
 from conformance.model.locate.explain import Culprit
@@ -14,6 +15,9 @@ from conformance.model.locate.pairing import output_names
 from conformance.model.locate.trace import View
 from conformance.model.net import Node, Top
 from conformance.results import Mismatch, Step
+from conformance.schema.blobs import Array
+
+_MOST_ROWS_SHOWN = 2
 
 
 def share(step: Step) -> float:
@@ -97,6 +101,7 @@ def reasons(alignment: Alignment, culprit: Culprit, guilty: Node, differs: Misma
         yield "the port's values leave the range of its format here"
     else:
         yield _absence(alignment, culprit.top)
+    yield from _other_rows(alignment, culprit)
     if len(culprit.group) > 1:
         yield f"the port computes {' + '.join(node.type for node in culprit.group)} as one; this is their result"
     elif differs and culprit.top not in guilty.tops:
@@ -129,9 +134,57 @@ def _next_tensor(alignment: Alignment, node: Node) -> str | None:
     return None
 
 
+def _returned_rows(alignment: Alignment, top: Top) -> Array | None:
+    """For a detector's top that is an output, the rows that the port returns in its place, if it returns any such."""
+    net, trace, width = alignment.net, alignment.trace, alignment.values[top].shape[-1:]
+    if top not in net.outputs or top in net.inputs or not net.maker(top).definition.makes_choices:
+        return None
+    returned = [trace.tensors[name] for name in output_names(net, top, trace)]
+    fitting = [each for each in returned if each.shape[-1:] == width and sum(size != 1 for size in each.shape) <= 2]
+    return fitting[0].reshape(-1, *width).astype(np.float32) if len(fitting) == 1 else None
+
+
+def _other_rows(alignment: Alignment, culprit: Culprit) -> Iterator[str]:
+    """The rows of a detector's top that the port lacks, and those that only the port has."""
+    top, layer = culprit.top, alignment.net.maker(culprit.top).definition
+    if not layer.makes_choices:
+        return
+    theirs = alignment.read(top, culprit.view) if culprit.view else _returned_rows(alignment, top)
+    if theirs is None:
+        return
+    ours, theirs = (rows.reshape(-1, rows.shape[-1]) for rows in (alignment.values[top], theirs))
+    missing, extra = _unpaired(ours, theirs, max(1e-4, 8 * alignment.trace.precision.epsilon))
+    if not (missing or extra) and len(ours) > 1:
+        yield "the port has Caffe's rows, in another order or with small errors"
+    if missing:
+        yield f"the port lacks {len(missing)} of Caffe's rows: {_rows_in_words(ours, missing)}"
+    if extra:
+        yield f"Caffe lacks {len(extra)} of the port's rows: {_rows_in_words(theirs, extra)}"
+
+
+def _unpaired(ours: Array, theirs: Array, closeness: float) -> tuple[list[int], list[int]]:
+    """The indices of the rows in each that have no close row of their own in the other."""
+    missing, is_free = [], np.ones(len(theirs), bool)
+    for index, row in enumerate(ours):
+        close = np.flatnonzero(is_free & np.isclose(theirs, row, closeness, closeness).all(axis=1))
+        if close.size:
+            is_free[close[np.abs(theirs[close] - row).max(axis=1).argmin()]] = False
+        else:
+            missing.append(index)
+    return missing, np.flatnonzero(is_free).tolist()
+
+
+def _rows_in_words(rows: Array, indices: Sequence[int]) -> str:
+    shown = [f"row {i} [{', '.join(f'{value:.4g}' for value in rows[i])}]" for i in indices[:_MOST_ROWS_SHOWN]]
+    return ", ".join(shown) + (", ..." if len(indices) > len(shown) else "")
+
+
 def _absence(alignment: Alignment, top: Top) -> str:
     """Why the port has no version of a top to compare."""
     trace, shape = alignment.trace, list(alignment.values[top].shape)
+    if (rows := _returned_rows(alignment, top)) is not None:
+        count = plural(shape[alignment.net.maker(top).definition.rows_axis], "row")
+        return f"its top has {count}, and the port returns {len(rows)}"
     if top in alignment.net.outputs and (top in alignment.matches or not alignment.near(top)):
         shapes = " and ".join(str(list(trace.tensors[name].shape)) for name in output_names(alignment.net, top, trace))
         found = f"what the port returns, of shape {shapes}, is something else" if shapes else "the port lacks it"

@@ -16,7 +16,7 @@ from conformance.check.judge import Terms
 from conformance.errors import InputError, plural, suggestion
 from conformance.model.net import Net, Node, Top
 from conformance.model.read.model import Model
-from conformance.model.verify.feeds import each_usable, example_bottoms, make_feeds
+from conformance.model.verify.feeds import each_usable, make_feeds, seeded_scores
 from conformance.model.verify.findings import guilty_note
 from conformance.model.verify.inputs import Inputs
 from conformance.model.verify.port import only_at_other_size
@@ -120,8 +120,8 @@ class _LayerChecker:
             # A detector may find nothing in the net's own scores, which would show nothing of how it selects.
             if node.definition.makes_choices and position not in self._enlivened:
                 self._enlivened.add(position)
-                lively = {**values, **example_bottoms(net, node), **{top: values[top] for top in net.inputs}}
-                own.append(_case(net, node, f"{names[node]}[seeded-scores]", lively, self._backward))
+                for name, scores in seeded_scores(net, node, values):
+                    own.append(_case(net, node, f"{names[node]}[{name}]", {**values, **scores}, self._backward))
             for case in own:
                 cases[case.id], self.positions[case.id] = case, position
                 self.builder.cases[case.id] = replace(case, bottoms=(), blobs=())  # So that its values can be freed.

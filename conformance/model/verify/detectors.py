@@ -1,4 +1,4 @@
-"""Makes a detector find something, since an empty answer shows nothing of how a port decodes and selects its boxes."""
+"""Gives a detector seeded scores, since the net's own may show little of how a port decodes and selects its boxes."""
 
 from collections.abc import Callable, Iterable, Mapping
 
@@ -6,44 +6,52 @@ from conformance.errors import CannotRun
 from conformance.model.locate.alignment import Alignment
 from conformance.model.locate.tops import Patch
 from conformance.model.locate.trace import Layout, Trace
-from conformance.model.net import Node, Top
-from conformance.model.verify.feeds import example_bottoms
+from conformance.model.net import Net, Node, Top
+from conformance.model.verify.feeds import seeded_scores
 from conformance.schema.blobs import Array
 
 # Runs a port on its inputs, with other values in place of some of its own tensors.
 Replace = Callable[[Mapping[str, Array], Mapping[str, Array]], Trace]
 
 
-def with_lively_scores(alignment: Alignment, values: Mapping[str, Array], replace: Replace) -> Alignment | None:
-    """The alignment of a second run in which the port and the net both have seeded scores, many of them high.
+def score_sets(alignment: Alignment) -> dict[str, dict[Top, Array]]:
+    """The named sets of seeded scores for all of the net's detectors."""
+    sets: dict[str, dict[Top, Array]] = {}
+    for node in alignment.net.nodes:
+        if node.definition.makes_choices:
+            for name, scores in seeded_scores(alignment.net, node, alignment.values):
+                sets.setdefault(name, {}).update(scores)
+    return sets
 
-    It is None if the net has no detector, or if the port has no tensors that hold its scores as Caffe does.
+
+def with_scores(
+    alignment: Alignment, scores: Mapping[Top, Array], values: Mapping[str, Array], replace: Replace
+) -> Alignment | None:
+    """The alignment of a further run in which the port and the net both have these scores.
+
+    It is None if the port has no tensors that hold the scores as Caffe does.
     """
     net, trace = alignment.net, alignment.trace
     tensors: dict[str, Array] = {}
-    patches: dict[Node, Patch] = {}
-    for node in net.nodes:
-        if not node.definition.makes_choices:
-            continue
-        for bottom, scores in example_bottoms(net, node).items():
-            if bottom in net.inputs:
-                continue
-            source = _first_holder(alignment, bottom)
-            if source is None or len(net.maker(source).tops) != 1 or scores.size != alignment.values[source].size:
-                return None
-            holders = [name for name, top in alignment.explained.items() if top is source]
-            name = min(holders, key=trace.positions.__getitem__)
-            if alignment.matches[source].view.layout != Layout() or trace.quantized:
-                return None
-            tensors[name] = scores.reshape(trace.tensors[name].shape).astype(trace.tensors[name].dtype)
-            patches[net.maker(source)] = _giving(tensors[name].reshape(source.shape))
+    patches = dict(alignment.patches)
+    for bottom, seeded in scores.items():
+        source = _first_holder(alignment, bottom)
+        if source is None or len(net.maker(source).tops) != 1 or seeded.size != alignment.values[source].size:
+            return None
+        holders = [name for name, top in alignment.explained.items() if top is source]
+        name = min(holders, key=trace.positions.__getitem__)
+        if alignment.matches[source].view.layout != Layout() or trace.quantized:
+            return None
+        tensors[name] = seeded.reshape(trace.tensors[name].shape).astype(trace.tensors[name].dtype)
+        patches[net.maker(source)] = _giving(tensors[name].reshape(source.shape))
     if not tensors:
         return None
     try:
-        lively = Alignment(net, alignment.feeds, replace(values, tensors), alignment.channels_last, patches)
+        new_trace = replace(values, tensors)
     except CannotRun:
         return None
-    return None if lively.ended_at else lively
+    other = Alignment(net, alignment.feeds, new_trace, alignment.channels_last, patches, earlier=alignment)
+    return None if other.ended_at else other
 
 
 def _giving(top: Array) -> Patch:
@@ -68,4 +76,14 @@ def silent_detectors(nodes: Iterable[Node]) -> list[str]:
     return [
         f"how {node.name} decodes and selects its boxes, since it finds none on these inputs; {advice}"
         for node in nodes
+    ]
+
+
+def unseeded_detectors(net: Net) -> list[str]:
+    """What is left unchecked in a port that cannot be given seeded scores."""
+    return [
+        f"how {node.name} selects its boxes on other inputs than these, since the port cannot be given seeded scores; "
+        "a threshold, a limit or an overlap that is a little off may change no row here"
+        for node in net.nodes
+        if node.definition.makes_choices
     ]

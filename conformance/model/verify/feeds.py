@@ -1,6 +1,6 @@
 """The inputs that a model is tried on."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from conformance.cases.tensors import Recipe
 from conformance.errors import InputError, Undefined
-from conformance.layers.definition import Definition
+from conformance.layers.definition import Definition, Kind
 from conformance.model.net import Net, Node, Top, WeightsNotFinite
 from conformance.model.verify.inputs import Given, Inputs
 from conformance.schema.blobs import Array, Shape
@@ -60,6 +60,25 @@ def example_bottoms(net: Net, node: Node) -> dict[Top, Array]:
     image = net.inputs[0].shape if net.inputs else ()
     proposed = {bottom: node.definition.example_bottom(index, image) for index, bottom in enumerate(node.bottoms)}
     return {bottom: np.asarray(values, np.float32) for bottom, values in proposed.items() if values is not None}
+
+
+def seeded_scores(net: Net, node: Node, values: Mapping[Top, Array]) -> Iterator[tuple[str, dict[Top, Array]]]:
+    """Named sets of values for some bottoms of a detector, but never for the net's inputs.
+
+    The first has many high scores. The others come from `scores.py` in the layer's folder, and are made to suit the
+    other bottoms' `values`, so that each setting of the layer decides a row in one of them.
+    """
+    sets = {"seeded-scores": example_bottoms(net, node)}
+    kind: Kind | None = type(node.definition)
+    while kind and kind.fork:
+        if module := kind.fork.part(kind.type_name(), "scores"):
+            with np.errstate(all="ignore"):
+                for name, bottoms in module.score_sets(node.definition, *(values[top] for top in node.bottoms)):
+                    sets[name] = {node.bottoms[index]: scores for index, scores in bottoms.items()}
+            break
+        kind = kind.based_on
+    for name, bottoms in sets.items():
+        yield name, {top: scores for top, scores in bottoms.items() if top not in net.inputs}
 
 
 def _example_inputs(net: Net) -> dict[Top, Array]:

@@ -19,7 +19,7 @@ from conformance.model.locate.outputs import stray_outputs
 from conformance.model.locate.quantized import signal_to_noise
 from conformance.model.locate.trace import Trace
 from conformance.model.net import Net
-from conformance.model.verify.detectors import Replace, silent_detectors, with_lively_scores
+from conformance.model.verify.detectors import Replace, score_sets, silent_detectors, unseeded_detectors, with_scores
 from conformance.model.verify.feeds import Feeds, each_usable, make_feeds, resized
 from conformance.model.verify.findings import (
     Findings,
@@ -117,6 +117,8 @@ def verify_port(port: ModelPort, progress: Progress | None = None) -> Run:
         steps = [max(each, key=describe.share) for each in zip(*examiner.steps)]
         findings = Findings(steps, [*inputs.notes, _tally(steps, count), *examiner.notes])
         gaps = [*silent_detectors(examiner.silent.values()), *examiner.drowned]
+        if not examiner.has_seeded_scores:
+            unchecked += unseeded_detectors(net)
     if examiner.precision != "float32":
         notes.append(f"The port computes in {examiner.precision}, so each layer is held to what that can give.")
     results = {
@@ -179,6 +181,8 @@ class _Examiner:
         # The detectors that have not yet found anything, so that nothing shows how the port decodes and selects.
         self.silent = {i: node for i, node in enumerate(port.net.nodes) if node.definition.makes_choices}
         self.drowned: list[str] = []  # What an int8 graph's noise left unchecked, on the first input where it did.
+        self.has_seeded_scores = False  # Whether the port was compared on every set of them.
+        self._has_tried_scores = False
         self._seen: Findings | None = None  # What the first input with a fault showed.
         self._cut_short: Alignment | None = None  # That input's alignment, if the port raised on it.
 
@@ -196,13 +200,9 @@ class _Examiner:
             self._note_the_run(trace, inputs)
             alignment = finder.align(inputs.for_net(values), raw, trace, port.channels_last)
             self._judge(finder, alignment, raw, where)
-            is_first_pass = len(self.steps) == 1 and not finder.faults
-            if (
-                is_first_pass
-                and port.replace_tensors
-                and (lively := with_lively_scores(alignment, values, port.replace_tensors))
-            ):
-                self._judge(finder, lively, raw, f"{where} with seeded scores in place of the net's")
+            if finder.faults or not self._has_tried_scores:  # They have the last word on a cause.
+                self._has_tried_scores = True
+                self._examine_scores(finder, alignment, values, raw, where)
 
         with np.errstate(all="ignore"):
             done, skipped = each_usable(feeds, examine_one, first_only=not is_declared)
@@ -211,6 +211,28 @@ class _Examiner:
         if self._seen:
             self.failure = self._findings(self._seen, finder, feeds, is_declared)
         return len(done), skipped
+
+    def _examine_scores(
+        self,
+        finder: FaultFinder,
+        alignment: Alignment,
+        values: Mapping[str, Array],
+        raw: Mapping[str, Array],
+        where: str,
+    ) -> None:
+        """Compare on each set of seeded scores. After a fault in a detector, they find its cause or refute it."""
+        if not self.port.replace_tensors or self.raised or alignment.ended_at:
+            return
+        sets, compared = score_sets(alignment), 0
+        for name, scores in sets.items():
+            if not all(fault.node and fault.node.definition.makes_choices for fault in finder.faults):
+                return
+            if finder.faults:
+                alignment = finder.align(alignment.feeds, raw, alignment.trace, alignment.channels_last)
+            if seeded := with_scores(alignment, scores, values, self.port.replace_tensors):
+                self._judge(finder, seeded, raw, f"{where} with the scores {name!r} in place of the net's")
+                compared += 1
+        self.has_seeded_scores = compared == len(sets)
 
     def _findings(self, seen: Findings, finder: FaultFinder, feeds: Feeds, is_declared: bool) -> Findings:
         """What is to be reported of a port that differs from the net."""

@@ -3,6 +3,9 @@
 import math
 from dataclasses import dataclass
 
+# The numbers that people write for a confidence threshold.
+USUAL_MIN_SCORES = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8, 0.9)
+
 
 @dataclass(frozen=True)
 class Suppression:

@@ -8,6 +8,7 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_forks.mobilenet_yolo.detection.golden import candidates, decode, sigmoid, top_of
+from conformance_forks.selection.mistakes import add_threshold_mistakes
 from conformance_numpy.mistakes import Mistakes, golden, golden_as, layer_of, only_if
 
 Scoring = Callable[[Array], Array]
@@ -53,6 +54,8 @@ def add_shared_mistakes(mistake: Mistakes, scores_of: Scoring) -> None:
     @mistake("forward", "it suppresses no box; Caffe drops those that overlap a better one by nms_threshold")
     def no_suppression(call: Call) -> Outputs:
         return golden_as(call, suppression=replace(layer_of(call).suppression, threshold=2.0))
+
+    add_threshold_mistakes(mistake, "forward")
 
     @mistake("forward", "it gives no row if it finds nothing; Caffe gives a row of -1 for each image")
     def empty_top(call: Call) -> Outputs:

@@ -9,6 +9,7 @@ import numpy as np
 from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_forks.selection.golden import suppress
+from conformance_forks.selection.mistakes import add_threshold_mistakes
 from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
 
 mistake = Mistakes("DetectionOutput", "detection_output")
@@ -37,6 +38,10 @@ def by_score(rows: Array) -> Array:
 
 def usual_thresholds(call: Call, theirs: Outputs) -> list[float]:
     return [each for each in (0.5, 0.45, 0.3, 0.4, 0.6, 0.7) if abs(each - layer_of(call).suppression.threshold) > 1e-6]
+
+
+def usual_limits(call: Call, theirs: Outputs) -> list[float]:
+    return [100, 200, 50, 20, 10, 1, 400, 1000]
 
 
 @mistake("order", "it sorts each image's rows by score; Caffe orders them by label first")
@@ -103,6 +108,9 @@ def keeps_the_threshold(call: Call) -> Outputs:
     return suppressing(call, min_score=float(below))
 
 
+add_threshold_mistakes(mistake, "confidence-threshold")
+
+
 @mistake("suppression", "it adds 1 to the sides in the overlaps, as for pixels; Caffe does not")
 def overlaps_in_pixels(call: Call) -> Outputs:
     return suppressing(call, pixels=True)
@@ -138,6 +146,11 @@ def ignores_top_k(call: Call) -> Outputs:
     return suppressing(call, top_k=None)
 
 
+@mistake("top-k", "it takes each class's best scores as a top_k of {number:g} does", usual_limits)
+def another_top_k(call: Call, count: float) -> Outputs:
+    return suppressing(call, top_k=int(count))
+
+
 @mistake("eta", "it keeps the overlap threshold constant; Caffe lowers it by eta")
 def ignores_eta(call: Call) -> Outputs:
     return suppressing(call, eta=1.0)
@@ -146,6 +159,11 @@ def ignores_eta(call: Call) -> Outputs:
 @mistake("keep-top-k", "it keeps keep_top_k rows of each class; Caffe keeps so many of each image")
 def keep_top_k_for_each_class(call: Call) -> Outputs:
     return golden_as(call, keep_top_k=None)
+
+
+@mistake("keep-top-k", "it keeps as many rows of an image as a keep_top_k of {number:g} does", usual_limits)
+def another_keep_top_k(call: Call, count: float) -> Outputs:
+    return golden_as(call, keep_top_k=int(count), suppression=replace(layer_of(call).suppression, limit=int(count)))
 
 
 @mistake("nothing-found", "its top is empty if nothing is found; Caffe gives rows of -1")
