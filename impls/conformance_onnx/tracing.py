@@ -47,12 +47,13 @@ class TracedGraph:
         self._exposer = Exposer(self._model, runtime, timeout)
         self.device, self.versions = self._exposer.device, self._exposer.versions
         self._run: Run | None = None
+        self._run_with: dict[frozenset[str], Run] = {}  # By the given tensors, kept until the next ordinary run.
         self._failure: str | None = None
         self._stopped_on: list[str] = []
 
     def trace(self, feeds: Mapping[str, Array], partly: bool) -> Trace:
         """Every tensor of one run. With `partly`, a graph that fails is run as far as it goes."""
-        fed = self._typed(feeds)
+        fed, self._run_with = self._typed(feeds), {}
         try:
             self._run = self._run or self._exposer.load(self._nodes, self._shown(self._nodes))
             tensors = self._run(fed)
@@ -68,8 +69,11 @@ class TracedGraph:
 
     def trace_with(self, feeds: Mapping[str, Array], tensors: Mapping[str, Array]) -> Trace:
         """A run in which some tensors are given, and not computed."""
-        nodes = [node for node in self._nodes if tensors.keys().isdisjoint(node.output)]
-        run = self._exposer.load(nodes, self._shown(nodes), tensors)
+        given = frozenset(tensors)
+        if given not in self._run_with:
+            nodes = [node for node in self._nodes if given.isdisjoint(node.output)]
+            self._run_with = {given: self._exposer.load(nodes, self._shown(nodes), tensors)}
+        run = self._run_with[given]
         return self._as_trace(feeds, {**run({**self._typed(feeds), **tensors}), **tensors})
 
     def _typed(self, feeds: Mapping[str, Array]) -> dict[str, Array]:

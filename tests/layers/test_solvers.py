@@ -110,16 +110,18 @@ def test_a_port_that_holds_the_constants_as_decimals_passes():
 
 @pytest.mark.parametrize("mistake", mistakes.own_mistakes(kind_of("Solver")), ids=lambda mistake: mistake.name)
 def test_each_mistake_is_named_as_the_cause(mistake):
-    first = next(accepted("Solver")).call
+    def is_in_play(call):
+        return mistake.rule in map(call.definition.rule_id, ["forward", *call.definition.rules_in_play(call)])
+
+    first = next(each.call for each in accepted("Solver") if is_in_play(each.call))
     number = []
     if mistake.fit:
-        number = [1.7] if mistake.name == "another_rate" else mistake.fit(first, None)[:1]
+        number = [1.7] if mistake.name == "another_rate" else mistake.fit(first, golden(first))[:1]
     port = ArrayPort()
 
     @port.layer("Solver")
     def solver(call, *tensors):
-        layer = call.definition
-        if mistake.rule in map(layer.rule_id, ["forward", *layer.rules_in_play(call)]):
+        if is_in_play(call):
             return mistake.compute(call, *number)
         return golden(call)
 

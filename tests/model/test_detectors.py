@@ -76,6 +76,7 @@ def test_a_graph_fails_if_it_decodes_or_selects_otherwise(tmp_path, scores, old,
         (" top_k: 100", " top_k: 101", None),
         (" top_k: 100", " top_k: 50", "a top_k of 50 does"),
         ("keep_top_k: 60", "keep_top_k: 61", None),
+        ("keep_top_k: 60", "keep_top_k: -1", "ignores keep_top_k"),
         ("keep_top_k: 60", "keep_top_k: 20", "keep_top_k of 20 does"),
     ],
 )

@@ -147,7 +147,7 @@ def _returned_rows(alignment: Alignment, top: Top) -> Array | None:
 def _other_rows(alignment: Alignment, culprit: Culprit) -> Iterator[str]:
     """The rows of a detector's top that the port lacks, and those that only the port has."""
     top, layer = culprit.top, alignment.net.maker(culprit.top).definition
-    if not layer.makes_choices:
+    if not layer.makes_choices or top not in culprit.wrong:
         return
     theirs = alignment.read(top, culprit.view) if culprit.view else _returned_rows(alignment, top)
     if theirs is None:

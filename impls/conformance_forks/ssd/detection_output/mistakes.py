@@ -161,6 +161,11 @@ def keep_top_k_for_each_class(call: Call) -> Outputs:
     return golden_as(call, keep_top_k=None)
 
 
+@mistake("keep-top-k", "it ignores keep_top_k")
+def ignores_keep_top_k(call: Call) -> Outputs:
+    return golden_as(call, keep_top_k=None, suppression=replace(layer_of(call).suppression, limit=None))
+
+
 @mistake("keep-top-k", "it keeps as many rows of an image as a keep_top_k of {number:g} does", usual_limits)
 def another_keep_top_k(call: Call, count: float) -> Outputs:
     return golden_as(call, keep_top_k=int(count), suppression=replace(layer_of(call).suppression, limit=int(count)))
