@@ -4,6 +4,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-for name in ("harness", "layers", "torch_layers", "memory", "models", "training", "report"):
+for name in ("harness", "scaling", "layers", "torch_layers", "memory", "models", "training", "report"):
     print(f"\n## {name}", flush=True)
     subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py")], check=True)

@@ -7,9 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import best, header, row, time_command
+from timing import header, row, time_command
 
-import conformance
 from conformance.cases.load import select
 
 # What ONNX Runtime's users run: every node test of the onnx package.
@@ -24,13 +23,6 @@ outcome = unittest.TestResult()
 unittest.TestSuite(map(tests, names)).run(outcome)
 print("ran", outcome.testsRun)
 """
-MANY = """cases:
-  - name: many
-    matrix: {{rows: {rows}, classes: {classes}}}
-    layer: {{type: SoftmaxWithLoss}}
-    bottoms: [{{shape: [$rows, $classes], normal: {{}}}}, {{shape: [$rows], labels: {{classes: $classes}}}}]
-"""
-LARGE = "cases: [{{name: large, layer: {{type: Softmax}}, bottoms: [{{shape: [{rows}, 1024], normal: {{}}}}]}}]"
 API = "import conformance, sys; sys.exit(conformance.run('numpy', sys.argv[1:]).exit_status)"
 EMPTY = "import pytest\n@pytest.mark.parametrize('i', range({count}))\ndef test(i): pass\n"
 CLI, PYTEST = (sys.executable, "-m", "conformance"), (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider")
@@ -88,45 +80,8 @@ def interfaces():
         row(label, f"{seconds:.2f}", f"{seconds / runs[0].seconds:.1f}", f"{memory:,.0f}")
 
 
-def sizes(case_id):
-    """Print the time and memory of each command, and how they grow with many cases and with large ones."""
-    Path("2500.yaml").write_text(MANY.format(rows=list(range(5, 101, 10)), classes=list(range(1, 251))))
-    Path("25000.yaml").write_text(MANY.format(rows=list(range(1, 101)), classes=list(range(1, 251))))
-    Path("100MB.yaml").write_text(LARGE.format(rows=26214))
-    commands = {
-        "`run` (bundled cases; numpy, torch, onnx)": (*CLI, "run"),
-        "`list cases`": (*CLI, "list", "cases"),
-        "`list rules`": (*CLI, "list", "rules"),
-        "`show CASE`": (*CLI, "show", case_id),
-        "`fuzz -b numpy --cases 2000`": (*CLI, "fuzz", "-b", "numpy", "--cases", 2000, "--seed", 0),
-    }
-    for count in (2500, 25000):
-        file = f"{count}.yaml"
-        commands[f"`run`, {count:,} cases"] = (*CLI, "run", file, "-b", "numpy", "--out", count)
-        commands[f"`conformance.run`, {count:,} cases"] = (sys.executable, "-c", API, file)
-        commands[f"`report` of those {count:,}"] = (*CLI, "report", count, "--out", "again")
-    commands["pytest, 2,500 cases"] = (*PYTEST, "--conformance-backend=numpy", "2500.yaml")
-    commands["`run`, a Softmax of 100 MB"] = (*CLI, "run", "100MB.yaml", "-b", "numpy")
-    commands["`conformance.run`, the same"] = (sys.executable, "-c", API, "100MB.yaml")
-    commands["pytest, the same"] = (*PYTEST, "--conformance-backend=numpy", "100MB.yaml")
-    header("Command", "Seconds", "Peak MiB")
-    for label, command in commands.items():
-        seconds, memory, _ = time_command(*command)
-        row(label, f"{seconds:.2f}", f"{memory:,.0f}")
-
-
-def isolation():
-    """Print what it costs to run the 2,500 cases that `sizes` wrote in a worker process."""
-    here = best(lambda: conformance.run("numpy", "2500.yaml", isolate=False, jobs=1))
-    in_worker = best(lambda: conformance.run("numpy", "2500.yaml", isolate=True, jobs=1))
-    print(f"\nA worker process adds {(in_worker - here) / 2500 * 1e3:.2f} ms to a small case.")
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        case_id = select(layers=["Softmax"]).cases[0].id
-        against_onnx(case_id)
+        against_onnx(select(layers=["Softmax"]).cases[0].id)
         interfaces()
-        sizes(case_id)
-        isolation()

@@ -111,15 +111,6 @@ def vgg19():
     yield fc("fc6", last, 4096) + relu("fc6") + fc("fc7", "fc6", 4096) + relu("fc7") + fc("scores", "fc7", 1000)
 
 
-def chain(blocks):
-    """Four small layers for each block."""
-    last = "data"
-    for block in range(blocks):
-        yield normalised(f"conv{block}", last, 8, 3) + relu(f"conv{block}")
-        last = f"conv{block}"
-    yield fc("scores", last, 10)
-
-
 def write_model(folder, layers, side=224):
     """Write the prototxt, and return the paths of the model's three files by the names that the scripts use."""
     files = {role: str(Path(folder, f"net.{role}")) for role in ("prototxt", "weights", "graph")}
@@ -152,12 +143,6 @@ def main():
             row(f"ResNet-50, `verify {name}`", f"{run.seconds:.1f}", f"{run.peak_mib:,.0f}")
         run = time_script(sys.executable, POLYGRAPHY, files)
         row("ResNet-50, Polygraphy on all layers", f"{run.seconds:.1f}", f"{run.peak_mib:,.0f}")
-        for blocks in (50, 500):
-            write_model(folder, chain(blocks), side=16)
-            time_script(caffe_python(), CAFFE, files)
-            time_command(*tool, "export", *model, "-o", files["graph"])
-            run = time_command(*tool, "verify", *model, "--onnx", files["graph"], "--out", folder)
-            row(f"{4 * blocks:,} small layers, `verify --onnx`", f"{run.seconds:.1f}", f"{run.peak_mib:,.0f}")
         write_model(folder, vgg19())
         time_script(caffe_python(), CAFFE, files)  # It saves the weights.
         run = time_script(sys.executable, LOAD, files)

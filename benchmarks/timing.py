@@ -15,8 +15,11 @@ class Measurement(NamedTuple):
     output: str  # What it printed to stdout.
 
 
-def time_command(*command, **options):
-    """Run a command from a cold start and measure it, or exit if it fails. `options` go to `subprocess.Popen`."""
+def time_command(*command, expected=0, **options):
+    """Run a command from a cold start and measure it, or exit unless it ends with the `expected` status.
+
+    `options` go to `subprocess.Popen`.
+    """
     words = [str(word) for word in command]
     with tempfile.TemporaryFile("w+") as stdout, tempfile.TemporaryFile("w+") as stderr:
         began = time.perf_counter()
@@ -27,7 +30,7 @@ def time_command(*command, **options):
         stdout.seek(0)
         stderr.seek(0)
         output, errors = stdout.read(), stderr.read()
-    if status:
+    if not os.WIFEXITED(status) or os.WEXITSTATUS(status) != expected:
         raise SystemExit(f"{' '.join(words)} failed:\n{output[-2000:]}{errors[-2000:]}")
     return Measurement(seconds, usage.ru_maxrss / 1024, output)
 

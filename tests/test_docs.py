@@ -45,3 +45,10 @@ def test_the_example_ports_run(cli, write, backend, tmp_path):
     assert done.returncode == 1 and "mine breaks softmax_with_loss." in done.stdout and " xfail" in done.stdout
     for arguments in (["script.py"], ["train.py"], ["-m", "pytest", "test_port.py"]):
         subprocess.run([sys.executable, *arguments], cwd=tmp_path, check=True)
+
+
+def test_the_readmes_diagnosis_is_what_its_port_gets(cli, write, backend):
+    backend("torch")
+    write(blocks("README.md", "python")[0], "port.py")
+    shown = re.search(r"(?ms)^mine breaks .*?(?=^```)", (ROOT / "README.md").read_text(encoding="utf-8"))[0]
+    assert shown in cli("run", "-b", "port.py:port", "--layer", "SoftmaxWithLoss", "--profile", "inference").stdout

@@ -27,6 +27,9 @@ _SHRINK_SECONDS = 4.0
 _OUTSIDE = "outside the profile"
 _ROUNDING = "decided by rounding"
 _DRIFT = "with the drift of its float32 sum"
+_MAY_BE_DRIFT = (
+    "So many terms can drift that far if they are added one at a time in float32, as they do in Caffe itself."
+)
 _OVERTIME = 3.0  # How long past the time budget shrinking may go on.
 
 
@@ -47,9 +50,9 @@ def hinges_on_rounding(prepared: PreparedCase) -> bool:
         return any(narrow.distance(key, tensor_at(wide.answer, key).astype(np.float32)) > 0.5 for key in keys)
 
 
-def is_caffes_own_drift(prepared: PreparedCase, failure: Result) -> bool:
-    """Whether the real Caffe differs only in a loss or a count, by what its float32 sum can lose. No port may."""
-    if failure.backend != "caffe" or failure.check != "forward" or not failure.mismatches:
+def is_within_caffes_drift(prepared: PreparedCase, failure: Result) -> bool:
+    """Whether only a loss or a count differs, by no more than Caffe's own float32 sum can lose over so many terms."""
+    if failure.check != "forward" or not failure.mismatches:
         return False
     golden = from_golden(prepared.call)
     drifts = {f"tops[{i}]": golden.rounding(("tops", i)).caffe_drift for i in range(len(golden.answer.tops))}
@@ -178,7 +181,7 @@ class Search:
                 only_values = result.mismatches and all(m.index is not None for m in result.mismatches)
                 if only_values and hinges_on_rounding(prepared):
                     return _ROUNDING, result
-                if is_caffes_own_drift(prepared, result):
+                if result.backend == "caffe" and is_within_caffes_drift(prepared, result):  # No port may drift.
                     return _DRIFT, result
                 return "failed", result
         if results[0].status != "pass":
@@ -210,7 +213,11 @@ class Search:
             return known.get(prepared.case.id, False)
 
         explore(series, fails)
-        return self._diagnosed(pool, Finding.of(*best), series.revision)
+        finding = self._diagnosed(pool, Finding.of(*best), series.revision)
+        if not finding.result.cause and is_within_caffes_drift(*best):
+            seen = (*finding.result.observations, _MAY_BE_DRIFT)
+            return replace(finding, result=replace(finding.result, observations=seen))
+        return finding
 
     def _diagnosed(self, pool: Pool, finding: Finding, revision: str) -> Finding:
         """The finding with what the diagnosis shows of it. Its case cites the rule that is blamed, if one is."""

@@ -1,5 +1,6 @@
 """`assert_matches`: checks a user's port of a whole model against Caffe's."""
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from conformance.errors import InputError
 from conformance.model.read.load import load_model
 from conformance.model.verify.callables import verify_callable
+from conformance.model.verify.detectors import UNSEEDED
 from conformance.model.verify.inputs import read_inputs
 from conformance.results import Run
 from conformance.testing.reporting import report
@@ -44,6 +46,9 @@ def assert_matches(
     where = report(run, out)
     if run.exit_status:
         raise AssertionError("\n".join([*_explanation(run, model.name), *where])) from raised
+    for words in run.networks[0].unchecked:
+        if UNSEEDED in words:  # A passing test prints nothing, and this is more than a size that was left out.
+            warnings.warn(f"Not checked: {words}.", stacklevel=2)
     return run
 
 

@@ -119,6 +119,12 @@ class Exposer:
         for node in nodes:
             if not spoilt.isdisjoint(reads(node)):
                 spoilt.update(node.output)
+        candidates = list(reads(makers[first]))
+        while candidates:  # A tensor whose showing cures the fault is fused away, so its right values clear nothing.
+            name = candidates.pop()
+            if name in makers and name not in spoilt and _is_about(alone([name, first])[first], shown[first]):
+                spoilt.add(name)
+                candidates += reads(makers[name])
         return {name: values for name, values in shown.items() if name not in spoilt} | alone([first]) | deployed
 
 

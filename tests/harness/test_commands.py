@@ -129,4 +129,4 @@ def test_show_prints_the_parameters_that_a_port_can_read(cli, write):
     layer = "{type: Pooling, pooling_param: {kernel_size: 2, stride_h: 2, stride_w: 1}}"
     cases = write(f"cases: [{{name: a, layer: {layer}, bottoms: [{{shape: [1, 1, 4, 4], normal: {{}}}}]}}]")
     [line] = [line for line in cli("show", cases).stdout.splitlines() if line.startswith("call.definition: Pooling(")]
-    assert "stride=(2, 1)" in line and "top_shapes=[(1, 1, 2, 3)]" in line
+    assert "kernel=2, stride=1" in line and "top_shapes=[(1, 1, 2, 3)]" in line

@@ -82,6 +82,7 @@ def test_a_time_budget_ends_it(cli):
 
 
 @pytest.mark.parametrize("name", ["torch", "onnx"])
+@pytest.mark.slow
 def test_a_short_round_on_the_forks_layers_finds_no_difference(cli, backend, name):
     backend(name)
     by_fork = {}
@@ -106,6 +107,7 @@ def test_every_layer_can_be_drawn():
     ("name", "revision"),
     [pytest.param("caffe", "1.0", marks=pytest.mark.caffe), ("torch", "master"), ("onnx", "master")],
 )
+@pytest.mark.slow
 def test_a_short_seeded_round_finds_no_difference(cli, backend, name, revision):
     backend(name)
     done = cli("fuzz", "-b", name, "--revision", revision, "--cases", 2800, "--seed", 0, "--jobs", 1, "--timeout", 60)

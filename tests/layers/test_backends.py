@@ -6,13 +6,8 @@ import pytest
 import conformance
 from bundled import BVLC_LAYERS, LAYERS, accepted, cases_of, kind_of, run_cases_of
 from conformance.backends.registry import golden
-from conformance.check.expect import find_recording
 from conformance.check.prepare import prepare
-from conformance.fuzz.search import is_caffes_own_drift
-from conformance.results import Mismatch, Result
 from conformance.schema.convert import to_prototxt
-
-DRIFTING = "sigmoid_cross_entropy_loss/few-distinct-terms"
 
 
 def outcome(backend, layer, revision):
@@ -37,30 +32,18 @@ def test_every_case_passes_with_room_to_spare(backend, layer, name):
 
 @pytest.mark.caffe
 @pytest.mark.parametrize("layer", [layer for layer in BVLC_LAYERS if not kind_of(layer).master_only])
+@pytest.mark.slow
 def test_live_caffe_gives_the_recorded_answers(backend, layer):
     cases = [case for case in cases_of(layer) if case.revision != "master"]
     for_master = {case.id for case in cases if prepare(case, "1.0").call.revision == "master"}
     results = [result for result in outcome(backend("caffe"), layer, "1.0") if result.case not in for_master]
     assert results
-    drifting = [result for result in results if (result.case, result.check) == (DRIFTING, "forward")]
-    for result in drifting:
-        assert is_caffes_own_drift(prepare(next(case for case in cases if case.id == DRIFTING), "1.0"), result)
-    assert_all_pass(result for result in results if result not in drifting)
-
-
-def test_caffes_drift_is_recorded_and_excuses_no_port():
-    prepared = prepare(next(case for case in cases_of("SigmoidCrossEntropyLoss") if case.id == DRIFTING), "1.0")
-    assert find_recording(prepared).tensors["tops", 0].kind == "drifted"
-
-    def is_excused(name, factor):
-        mismatch = Mismatch("tops[0]", [], [], 1, [], 1000.0, 1000.0 * factor)
-        return is_caffes_own_drift(prepared, Result(DRIFTING, name, "forward", "fail", mismatches=(mismatch,)))
-
-    assert is_excused("caffe", 1.0005) and not is_excused("caffe", 1.01) and not is_excused("port", 1.0005)
+    assert_all_pass(results)
 
 
 @pytest.mark.parametrize("precision", ["float64", "float16", "bfloat16"])
 @pytest.mark.parametrize("layer", LAYERS)
+@pytest.mark.slow
 def test_torch_conforms_in_other_precisions(backend, layer, precision):
     port = type(backend("torch"))(precision=precision)
     results = outcome(port, layer, "master" if kind_of(layer).master_only else "1.0")
@@ -92,6 +75,7 @@ def test_torch_module_keeps_the_dtype_and_the_device(backend, layer):
 
 
 @pytest.mark.parametrize("layer", LAYERS)
+@pytest.mark.slow
 def test_exported_onnx_graphs_pass_as_a_port(backend, layer):
     """The `onnx` backend feeds a graph its constants. These hold them, and declare their shapes."""
     backend("onnx")

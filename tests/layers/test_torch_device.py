@@ -86,6 +86,7 @@ class DevicePort(conformance_torch.TorchPort):
 
 
 @pytest.mark.parametrize("layer", LAYERS)
+@pytest.mark.slow
 def test_every_case_passes_on_another_device(layer):
     port = DevicePort(kind_of(layer).type_name(), lambda call, *tensors: run_layer(call.definition, *tensors))
     results = list(run_cases_of(layer, port, "master"))

@@ -188,6 +188,7 @@ def assert_trains_like_the_golden(function, module, call):
 
 
 @pytest.mark.parametrize(("example", "phase"), in_phases("TRAIN", "TEST"), ids=str)
+@pytest.mark.slow
 def test_a_layer_compiles_to_one_graph_with_caffes_gradients(example, phase):
     module = module_of(example, phase)
     compiled = torch.compile(module, fullgraph=example.type != "Filter", backend="aot_eager")
@@ -195,6 +196,7 @@ def test_a_layer_compiles_to_one_graph_with_caffes_gradients(example, phase):
 
 
 @pytest.mark.parametrize(("example", "phase"), in_phases("TEST", "TRAIN"), ids=str)
+@pytest.mark.slow
 def test_a_layer_exports_with_a_free_batch(example, phase):
     module, batch = module_of(example, phase), torch.export.Dim("batch")
     free = tuple({shape.index(N): batch} if N in shape else None for shape in example.shapes)
@@ -211,6 +213,7 @@ def test_a_layer_exports_with_a_free_batch(example, phase):
 
 
 @pytest.mark.parametrize("layer", FORK_LAYERS)
+@pytest.mark.slow
 def test_a_forks_layer_compiles_and_exports(layer):
     """On its first and last cases with finite values. Only a layer whose size follows the values may break a graph."""
     calls = [each.call for each in accepted(layer) if all(np.isfinite(x).all() for x in each.call.bottoms)]

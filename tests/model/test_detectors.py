@@ -93,7 +93,8 @@ def test_a_graph_with_another_setting_fails_and_gets_no_other_number(tmp_path, s
 def test_the_verdict_says_whether_selection_was_compared_on_seeded_scores(tmp_path):
     files, graph = save(tmp_path, SSD, weights_of(tmp_path, "ordinary")), tmp_path / "net.onnx"
     net = load_model(*files).net()
-    [unchecked] = assert_matches(lambda x: net.forward({"data": x}), *files, fixed_size=True).networks[0].unchecked
+    with pytest.warns(UserWarning, match="Not checked: how boxes selects"):
+        [unchecked] = assert_matches(lambda x: net.forward({"data": x}), *files, fixed_size=True).networks[0].unchecked
     assert "how boxes selects its boxes on other inputs than these" in unchecked
     export_graph(load_model(*files), graph)
     assert not verify_graph(load_model(*files), graph, fixed_size=True).networks[0].unchecked

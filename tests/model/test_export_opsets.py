@@ -33,6 +33,7 @@ def port_for(opset, dynamic):
 
 
 @pytest.mark.parametrize("name", LAYERS)
+@pytest.mark.slow
 def test_every_layer_passes_its_cases_at_other_opsets(name):
     from conformance_onnx.opsets import HIGHEST
 

@@ -34,6 +34,7 @@ def listed_cases(entries):
 
 
 @pytest.mark.parametrize("layer", LAYERS)
+@pytest.mark.slow
 def test_inference_graphs_pass_the_whole_profile_and_fail_nothing_outside_it(backend, layer):
     port, results = backend("onnx-inference"), []
     for revision, profile in (("1.0", "strict"), ("master", "inference")):
@@ -62,6 +63,7 @@ def test_the_weights_are_folded_into_the_graph(backend):
 
 
 @pytest.mark.parametrize("runtime", FILES)
+@pytest.mark.slow
 def test_an_engine_fails_only_as_its_file_says(backend, runtime):
     version = backend(f"onnx-inference@{runtime}").versions[runtime]
     files = [name for release, name in FILES[runtime].items() if version.startswith(release)]

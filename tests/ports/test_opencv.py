@@ -36,6 +36,7 @@ def whole_run(opencv, tmp_path_factory):
     return done, json.loads((out / "results.json").read_text())
 
 
+@pytest.mark.slow
 def test_the_expected_failures_are_complete_and_none_is_stale(whole_run):
     done, run = whole_run
     assert done.returncode == 0, done.stdout + done.stderr

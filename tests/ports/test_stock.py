@@ -28,6 +28,7 @@ def run_with_its_file(backend, name, out, *arguments):
 
 
 @pytest.mark.parametrize("name", ["torch-stock", "onnx-stock"])
+@pytest.mark.slow
 def test_a_stock_port_fails_only_as_its_file_says(backend, name, tmp_path):
     results = run_with_its_file(backend, name, tmp_path)
     blamed = {result.get("rule") for result in results}

@@ -24,6 +24,7 @@ def test_a_wrong_port_is_caught(port):
 
 
 @each([port for port in PORTS if not port.rule])
+@pytest.mark.slow
 def test_a_faithful_port_is_not_accused(port):
     run = conformance.run(port.backend(), layers=[port.layer], revision=port.revision, profile=port.profile)
     assert [f"{r.case} {r.check}: {r.message}" for r in run.results if r.status not in ("pass", "unsupported")] == []

@@ -1,8 +1,8 @@
 """Gathers the evidence about a backend's layers, and writes what it shows into the failing results."""
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from conformance.backends.registry import known_mistakes
@@ -14,7 +14,8 @@ from conformance.check.diagnose.experiments import repeat, where_it_starts
 from conformance.check.diagnose.observed import Observed
 from conformance.check.diagnose.showcases import shown_rules
 from conformance.check.diagnose.suspect import Suspect
-from conformance.check.judge import CaseResults, Terms
+from conformance.check.judge import SMALL_CASE, CaseResults, Terms
+from conformance.check.prepare import prepare
 from conformance.layers.definition import Kind
 from conformance.layers.mistake import Mistake
 from conformance.layers.tolerance import PRECISIONS
@@ -88,13 +89,8 @@ class Diagnoser:
         return explained
 
     def _investigate(self, layer: Kind, known: list[Observed]) -> _LayerFaults:
-        """Run those of the layer's bundled cases that have not been run, and see what they show together."""
-        cases = {case.id: case for case in bundled_cases(layer, self._terms.revision) if not case.expects_rejection}
-        evidence = {each.case.id: each for each in known if each.case.id in cases and is_bundled(each.case)}
-        missing = [case for case in cases.values() if case.id not in evidence]
-        for outcome in ask(self._host, missing, self._terms):
-            evidence[outcome.case] = self._observed(cases[outcome.case], outcome)
-        everything = [evidence[case] for case in cases if case in evidence]
+        """See what the layer's bundled cases show together."""
+        everything, is_complete = self._evidence(layer, known)
         small = [each for each in everything if each.is_small]
         mistakes = known_mistakes(layer)
         causes = confirmed_causes(small, mistakes)
@@ -103,10 +99,35 @@ class Diagnoser:
         left = [each for each in everything if each.answer and not is_explained(each, causes)]
         causes += cause_on_one_path(left, small, mistakes)
         rules: dict[CheckName, dict[str, bool]] = {}
-        if len(everything) == len(cases):
+        if is_complete:
             rules["forward"] = shown_rules(_open_checks(everything, causes, "forward"))
             rules["backward"] = shown_rules(_open_checks(everything, causes, "backward"))
         return _LayerFaults(mistakes, causes, rules)
+
+    def _evidence(self, layer: Kind, known: list[Observed]) -> tuple[list[Observed], bool]:
+        """The results of the layer's bundled cases, which are run unless they are known, and whether all answered.
+
+        A large case is left out if the small ones show that it is bound to fail. It would tell nothing new, and a
+        port that mixes up its axes can take gigabytes over it.
+        """
+        cases = {case.id: case for case in bundled_cases(layer, self._terms.revision) if not case.expects_rejection}
+        found = {each.case.id: each for each in known if each.case.id in cases and is_bundled(each.case)}
+
+        def run(wanted: Iterable[str]) -> None:
+            for outcome in ask(self._host, [cases[case] for case in wanted if case not in found], self._terms):
+                found[outcome.case] = self._observed(cases[outcome.case], outcome)
+
+        large: dict[str, Sequence[str]] = {}  # For each such case, the rules in play in its forward check.
+        for case in () if layer.may_be_random else cases.values():
+            if case.id not in found or not found[case.id].is_small:
+                prepared = prepare(case, self._terms.revision)
+                if prepared.size > SMALL_CASE:
+                    large[case.id] = prepared.rules_in_play.get("forward", ())
+        run(case for case in cases if case not in large)
+        failing = _mostly_failing_rules([each for case, each in found.items() if case not in large])
+        wanted = [case for case in cases if failing.isdisjoint(large.get(case, ()))]
+        run(case for case in wanted if case in large)
+        return [found[case] for case in wanted if case in found], all(case in found for case in wanted)
 
     def _fetch_answer(self, observed: Observed) -> None:
         """Ask for the wrong answer to a large case, which a run does not keep."""
@@ -126,6 +147,16 @@ class Diagnoser:
             seen = (repeated,) if repeated else tuple(where_it_starts(self._host, case, failure, self._terms))
             observed[case.id] = tuple(replace(r, observations=seen) if r is failure else r for r in explained[case.id])
         return observed
+
+
+def _mostly_failing_rules(evidence: Sequence[Observed]) -> set[str]:
+    """The rules that are in play in several forward checks, of which more than three quarters fail."""
+    checks, failures = Counter[str](), Counter[str]()
+    for observed in evidence:
+        if (result := observed.results.get("forward")) and result.status != "unsupported":
+            checks.update(result.rules)
+            failures.update(result.rules if result.failure else ())
+    return {rule for rule, count in checks.items() if count >= 3 and failures[rule] > 0.75 * count}
 
 
 def _large(observations: Sequence[Observed]) -> list[Observed]:

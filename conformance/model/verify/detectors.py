@@ -10,6 +10,8 @@ from conformance.model.net import Net, Node, Top
 from conformance.model.verify.feeds import seeded_scores
 from conformance.schema.blobs import Array
 
+UNSEEDED = "since the port cannot be given seeded scores"
+
 # Runs a port on its inputs, with other values in place of some of its own tensors.
 Replace = Callable[[Mapping[str, Array], Mapping[str, Array]], Trace]
 
@@ -82,7 +84,7 @@ def silent_detectors(nodes: Iterable[Node]) -> list[str]:
 def unseeded_detectors(net: Net) -> list[str]:
     """What is left unchecked in a port that cannot be given seeded scores."""
     return [
-        f"how {node.name} selects its boxes on other inputs than these, since the port cannot be given seeded scores; "
+        f"how {node.name} selects its boxes on other inputs than these, {UNSEEDED}; "
         "a threshold, a limit or an overlap that is a little off may change no row here"
         for node in net.nodes
         if node.definition.makes_choices
