@@ -48,7 +48,7 @@ class Finding:
         return replace(case, path=path)
 
 
-class Findings:
+class DistinctFailures:
     """A failure is an old one again if it has the same status, and the rules in play that the old one needs."""
 
     def __init__(self) -> None:

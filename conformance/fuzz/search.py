@@ -14,7 +14,7 @@ from conformance.check.judge import CaseResults, Terms
 from conformance.check.prepare import PreparedCase
 from conformance.errors import Rejected, Undefined
 from conformance.fuzz.examples import Enough, Series, explore
-from conformance.fuzz.findings import Finding, Findings
+from conformance.fuzz.findings import DistinctFailures, Finding
 from conformance.layers.definition import Kind
 from conformance.results import FAILURES, BackendInfo, Profile, Result, Run
 from conformance.results.expected_failures import Excuses
@@ -79,7 +79,7 @@ class Search:
     ) -> None:
         self.pools, self.profile, self.expected, self.limit = pools, profile, expected, limit
         self.deadline = time.monotonic() + seconds
-        self.findings = Findings()
+        self.findings = DistinctFailures()
         self.counts: dict[str, Counter[str]] = {pool.info.name: Counter() for pool in pools}
         self.drawn = 0
         self._diagnosers: dict[tuple[Pool, str], Diagnoser] = {}

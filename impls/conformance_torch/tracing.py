@@ -12,7 +12,7 @@ from conformance_torch.observing import float_tensors, in_mode, snapshot
 from conformance_torch.precision import full_float32
 
 
-class Recording(TorchFunctionMode):
+class OperatorRecorder(TorchFunctionMode):
     """Adds the result of each operator to `tensors`, and notes where in the module it is computed."""
 
     def __init__(self, tensors: dict[str, Array]) -> None:

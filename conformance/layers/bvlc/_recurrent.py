@@ -13,7 +13,7 @@ from conformance.layers.tolerance import CEILING, FLT_EPSILON, Rounding, all_fin
 from conformance.schema.blobs import Array, Shape
 
 
-class Inputs(NamedTuple):
+class RecurrentOperands(NamedTuple):
     """The bottoms and blobs by name, in any backend's tensors. What the layer lacks is None or empty."""
 
     x: Any
@@ -37,12 +37,12 @@ def _gain(weight: Array) -> float:
     return math.sqrt(float(np.square(np.nan_to_num(weight, posinf=0, neginf=0), dtype=np.float64).sum(1).mean()))
 
 
-def _output_gain(given: Inputs) -> float:
+def _output_gain(given: RecurrentOperands) -> float:
     """The gain of RNN's output weights, and at least 1."""
     return max(1, _gain(given.output_blobs[0])) if given.output_blobs else 1
 
 
-def _state_size(given: Inputs) -> float:
+def _state_size(given: RecurrentOperands) -> float:
     """A bound on the state that a step is given."""
     return max(1, largest(given.cont)) * max([1, *map(largest, given.states)])
 
@@ -95,13 +95,13 @@ class Recurrent(Definition):
     def continues_last_call(self, bottoms: Sequence[Array]) -> bool:
         return not self.exposed and bool(bottoms[1][0].any())
 
-    def named(self, *tensors: Any) -> Inputs:
+    def named(self, *tensors: Any) -> RecurrentOperands:
         """Name the bottoms and the blobs that follow them."""
         (x, cont, *states), (x_weight, bias, *blobs) = tensors[: len(self.shapes)], tensors[len(self.shapes) :]
         static, static_weight = (states.pop(0), blobs.pop(0)) if self.has_static else (None, None)
-        return Inputs(x, cont, static, states, x_weight, bias, static_weight, blobs[0], blobs[1:])
+        return RecurrentOperands(x, cont, static, states, x_weight, bias, static_weight, blobs[0], blobs[1:])
 
-    def _has_entered(self, given: Inputs, test: Any) -> Array:
+    def _has_entered(self, given: RecurrentOperands, test: Any) -> Array:
         """For each step and stream, whether `test` holds of any value that has entered it by then."""
         marks = test(given.x).reshape(self.steps, self.streams, -1).any(2) | test(given.cont)
         if self.has_static:
@@ -171,20 +171,20 @@ class Recurrent(Definition):
         reach = self._reach(given, call.top_diffs[0], output, index) if call.top_diffs and output != "tops" else 1.0
         return Rounding(16, largest(getattr(answer, output)[index]) + reach * min(1 / 8, 16 / steps), steps)
 
-    def _gate_size(self, given: Inputs) -> float:
+    def _gate_size(self, given: RecurrentOperands) -> float:
         """The size of the sums that enter a gate."""
         size = sum_rounding(given.x_weight.shape[1], given.x, given.x_weight).size
         if self.has_static:
             size += sum_rounding(given.static_weight.shape[1], given.static, given.static_weight).size
         return size + largest(given.bias) + _state_size(given) * _gain(given.hidden_weight)
 
-    def _growth(self, given: Inputs) -> float:
+    def _growth(self, given: RecurrentOperands) -> float:
         """How many times larger the errors of all steps are at the end than the error of one step."""
         through_cell = 0.5 if self.state_count > 1 else 0.0
         factor = largest(given.cont[1:]) * max(_gain(given.hidden_weight) * self.slope, through_cell)
         return math.sqrt(np.minimum(np.float64(factor) ** (2 * np.arange(self.steps)), 1e6).sum())
 
-    def _reach(self, given: Inputs, diff: Array, output: str, index: int) -> float:
+    def _reach(self, given: RecurrentOperands, diff: Array, output: str, index: int) -> float:
         """What an error of 1 in a gate does to one of the gradients."""
         reach = largest(diff) * _state_size(given) * _output_gain(given)
         if (output, index) == ("bottom_diffs", 0):

@@ -19,7 +19,7 @@ from conformance.results import Mismatch, Step
 
 
 @dataclass(eq=False)
-class Fault:
+class LayerFault:
     """What is wrong with one layer, or with one input if `node` is None."""
 
     step: Step
@@ -39,7 +39,7 @@ class Fault:
 
 def fault_of_input(
     alignment: Alignment, culprit: Culprit, top: Top, convention: Convention, under_convention: Alignment
-) -> Fault:
+) -> LayerFault:
     first = alignment.net.maker(culprit.chain[0])
     cause = f"the port computes the model on its input {convention.words() or 'as it is'}"
     if under_convention.trace.may_be_transposed:
@@ -47,10 +47,10 @@ def fault_of_input(
     differs = describe.mismatch(alignment, culprit)
     lines = [f"it first shows in {first.name}", *([str(differs)] if differs else [])]
     step = Step(top.name, "Input", top.name, "fail", case=top.name)
-    return Fault(step, None, lines, differs, cause, convention=convention)
+    return LayerFault(step, None, lines, differs, cause, convention=convention)
 
 
-def diagnose(alignment: Alignment, culprit: Culprit) -> tuple[Fault, Cause | None, Mapping[Node, Patch]]:
+def diagnose(alignment: Alignment, culprit: Culprit) -> tuple[LayerFault, Cause | None, Mapping[Node, Patch]]:
     """The fault, the mistake that causes it if one does, and the patches with which the golden has the fault too."""
     if culprit.cause:
         return _fault(alignment, culprit, culprit.cause), None, {}
@@ -74,7 +74,7 @@ def diagnose(alignment: Alignment, culprit: Culprit) -> tuple[Fault, Cause | Non
     return fault, None, _adopting(alignment, *version) if version else {}
 
 
-def _fault_with_cause(alignment: Alignment, culprit: Culprit, causes: Sequence[Cause]) -> Fault:
+def _fault_with_cause(alignment: Alignment, culprit: Culprit, causes: Sequence[Cause]) -> LayerFault:
     """The fault that the first cause explains, with a line on those that fit as well."""
     cause, view = causes[0], causes[0].match.view
     has_caffes_size = alignment.trace.tensors[view.name].size == alignment.values[cause.top].size
@@ -85,7 +85,7 @@ def _fault_with_cause(alignment: Alignment, culprit: Culprit, causes: Sequence[C
     return fault
 
 
-def _fault_of_output(alignment: Alignment, culprit: Culprit) -> Fault:
+def _fault_of_output(alignment: Alignment, culprit: Culprit) -> LayerFault:
     """The fault of a port that shows nothing but its outputs, so that no layer can be blamed."""
     top = alignment.wrong_outputs[0]
     view = next(iter(alignment.offered(top)), None)
@@ -103,12 +103,12 @@ def _ending_at(alignment: Alignment, culprit: Culprit, top: Top, view: View | No
     return replace(culprit, group=tuple(map(alignment.net.maker, tops)), top=top, view=view)
 
 
-def _fault(alignment: Alignment, culprit: Culprit, cause: str | None, node: Node | None = None) -> Fault:
+def _fault(alignment: Alignment, culprit: Culprit, cause: str | None, node: Node | None = None) -> LayerFault:
     node = node or culprit.guilty
     differs = describe.mismatch(alignment, culprit)
     lines = list(describe.reasons(alignment, culprit, node, differs))
     place = describe.place(alignment, node, culprit.view.name if culprit.view else culprit.tensor)
-    return Fault(
+    return LayerFault(
         describe.guilty_step(alignment, node, culprit),
         node,
         lines,

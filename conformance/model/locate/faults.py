@@ -12,7 +12,7 @@ from conformance.model.convention import Convention
 from conformance.model.locate.alignment import Alignment
 from conformance.model.locate.blame import blame
 from conformance.model.locate.causes import Cause
-from conformance.model.locate.diagnose import Fault, diagnose, fault_of_input
+from conformance.model.locate.diagnose import LayerFault, diagnose, fault_of_input
 from conformance.model.locate.explain import Culprit
 from conformance.model.locate.few_bits import overflow, underflow
 from conformance.model.locate.input_fault import input_fault
@@ -29,7 +29,7 @@ def first_culprit(alignment: Alignment) -> Culprit | None:
     return overflow(alignment, blamed) or underflow(alignment, blamed) or blamed
 
 
-def _doubt(culprit: Culprit, fault: Fault) -> tuple[int, ...]:
+def _doubt(culprit: Culprit, fault: LayerFault) -> tuple[int, ...]:
     """Sorts the sightings of one fault: one that shows in the values first, then one with a cause, in fewer layers."""
     return not culprit.wrong, not fault.cause, len({fit.node for fit in culprit.fits}), not fault.mismatch
 
@@ -39,15 +39,15 @@ class FaultFinder:
 
     def __init__(self, net: Net) -> None:
         self.net, self.is_complete = net, True
-        self._faults: list[Fault] = []
+        self._faults: list[LayerFault] = []
         self._patches: dict[Node, Patch] = {}  # Those that are mistakes, and so hold for any input.
-        self._owners: dict[Node, Fault] = {}  # For each patched layer, the fault whose cause it has.
+        self._owners: dict[Node, LayerFault] = {}  # For each patched layer, the fault whose cause it has.
         self._conventions: dict[str, Convention] = {}
         self._is_transposed = False
-        self._outdated: list[Fault] = []  # Those without a cause, before which a cause has since turned up.
+        self._outdated: list[LayerFault] = []  # Those without a cause, before which a cause has since turned up.
 
     @property
-    def faults(self) -> list[Fault]:
+    def faults(self) -> list[LayerFault]:
         """In the net's order."""
         return sorted(self._faults, key=lambda fault: self.net.positions[fault.node] if fault.node else -1)
 
@@ -112,7 +112,7 @@ class FaultFinder:
         self._faults.append(replace(fault_of_input(alignment, culprit, *found), where=where))
         return under_convention, first_culprit(under_convention)
 
-    def _add(self, fault: Fault, cause: Cause | None) -> None:
+    def _add(self, fault: LayerFault, cause: Cause | None) -> None:
         """A cause that turns up a second time is taken to hold in the type's later layers, until one refutes it."""
         if cause is None:
             self._keep_if_clearer(fault)
@@ -131,12 +131,12 @@ class FaultFinder:
         self._patches |= dict.fromkeys(nodes, cause.patch())
         self._owners |= dict.fromkeys(nodes, fault)
 
-    def _keep_if_clearer(self, fault: Fault) -> None:
+    def _keep_if_clearer(self, fault: LayerFault) -> None:
         """Put a fault in the place of those in the same layers, unless one of them says as much."""
         if not any(old.region & fault.region and old.doubt <= fault.doubt for old in self._faults):
             self._faults = [old for old in self._faults if not old.region & fault.region] + [fault]
 
-    def _merge(self, known: Fault, new: Fault, position: int) -> Fault:
+    def _merge(self, known: LayerFault, new: LayerFault, position: int) -> LayerFault:
         """Of two faults with one cause, keep and return the earlier in the net. `position` is that of the new one."""
         self._faults = [old for old in self._faults if old is known or not old.region & new.region]
         if known.node is None or self.net.positions[known.node] <= position:

@@ -19,9 +19,9 @@ from conformance.model.read.model import Model
 from conformance.model.verify.feeds import each_usable, make_feeds, seeded_scores
 from conformance.model.verify.findings import guilty_note
 from conformance.model.verify.inputs import Inputs
-from conformance.model.verify.port import only_at_other_size
 from conformance.model.verify.sizes import other_sizes
 from conformance.model.verify.transforms import omitting, with_raw_shapes
+from conformance.model.verify.verdict import only_at_other_size
 from conformance.results import BAD, Network, Result, Run, Step
 from conformance.results.conclusion import conclude
 from conformance.running.builder import RunBuilder

@@ -17,9 +17,10 @@ from conformance.model.train.fault import TrainingFault
 from conformance.model.train.gradients import check_gradients
 from conformance.model.verify.feeds import first_feed
 from conformance.model.verify.inputs import Inputs
-from conformance.model.verify.port import ModelPort, choose_port, verify_port
+from conformance.model.verify.port import ModelPort, choose_port
 from conformance.model.verify.sizes import other_sizes
 from conformance.model.verify.transforms import caffes_transforms, set_up_each, ways_to_feed
+from conformance.model.verify.verdict import verify_port
 from conformance.results import BackendInfo, Run
 from conformance.schema.blobs import Array
 
@@ -75,7 +76,9 @@ def _trace(port: Callable[..., Any], feeds: Mapping[str, Array], training: bool)
     tensors = {f"input {name}": values for name, values in feeds.items()}
     arguments = [values.copy() for values in feeds.values()]
     recording = (
-        load_entry_point("conformance.frameworks", "torch").Recording(tensors) if "torch" in sys.modules else None
+        load_entry_point("conformance.frameworks", "torch").OperatorRecorder(tensors)
+        if "torch" in sys.modules
+        else None
     )
     error = None
     try:

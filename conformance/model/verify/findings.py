@@ -11,7 +11,7 @@ from conformance.errors import plural
 from conformance.model.convention import Convention
 from conformance.model.locate import describe
 from conformance.model.locate.alignment import Alignment
-from conformance.model.locate.diagnose import Fault
+from conformance.model.locate.diagnose import LayerFault
 from conformance.model.locate.explain import Culprit
 from conformance.model.locate.faults import MOST_FAULTS, FaultFinder
 from conformance.model.net import Node, Top
@@ -30,7 +30,7 @@ class Findings:
     failures: list[Result] = field(default_factory=list)
     cases: dict[str, CaseInfo] = field(default_factory=dict)
 
-    def add(self, fault: Fault, port: str, note: str) -> None:
+    def add(self, fault: LayerFault, port: str, note: str) -> None:
         name, rules = fault.step.layer, (fault.rule,) if fault.rule else ()
         result = Result(
             name,
@@ -103,7 +103,7 @@ def with_faults(seen: Findings, finder: FaultFinder, port: str, transforms: Mapp
     return findings
 
 
-def ends_before_any_fault(first: Fault, alignment: Alignment) -> bool:
+def ends_before_any_fault(first: LayerFault, alignment: Alignment) -> bool:
     """For a port that has raised: whether nothing shows that it had even begun its first missing layer."""
     if first.cause or first.node is None:
         return False
@@ -114,7 +114,7 @@ def ends_before_any_fault(first: Fault, alignment: Alignment) -> bool:
     return version in trace.tensors and not all(trace.follows(version, bottom) for bottom in bottoms)
 
 
-def of_early_end(seen: Findings, first_missing: Fault) -> Findings:
+def of_early_end(seen: Findings, first_missing: LayerFault) -> Findings:
     """The findings of such a port. That layer is not guilty, since what stopped the port may lie in another branch."""
     steps = [
         step if step.status == "pass" else Step(step.layer, step.type, step.blob, "unmatched") for step in seen.steps
@@ -140,7 +140,7 @@ def of_random_port(seen: Findings, port: str, place: str | None) -> Findings:
     return Findings(steps, [note], [result])
 
 
-def fault_note(fault: Fault, is_first: bool, transforms: Mapping[str, Convention]) -> str:
+def fault_note(fault: LayerFault, is_first: bool, transforms: Mapping[str, Convention]) -> str:
     step = fault.step
     if not fault.is_located:
         return f"The output {step.blob!r} differs. The port shows too few of its tensors to say from which layer."
@@ -183,5 +183,5 @@ def of_stray_output(alignment: Alignment, top: Top, name: str, port: str, where:
     guilty = Step(node.name, node.type, top.name, "fail", matched=name, case=node.name)
     steps = [guilty if each is node else describe.step(alignment, each) for each in alignment.net.nodes]
     findings = Findings(steps, list(describe.output_notes(alignment)))
-    findings.add(Fault(guilty, node, lines, differs, where=where), port, f"The port's output {name!r} is wrong.")
+    findings.add(LayerFault(guilty, node, lines, differs, where=where), port, f"The port's output {name!r} is wrong.")
     return findings

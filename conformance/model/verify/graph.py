@@ -11,7 +11,7 @@ import numpy as np
 from conformance.backends.registry import load_entry_point
 from conformance.errors import CannotRun, InputError
 from conformance.model.convention import Convention
-from conformance.model.locate.diagnose import Fault
+from conformance.model.locate.diagnose import LayerFault
 from conformance.model.locate.trace import Trace
 from conformance.model.net import Net
 from conformance.model.read.caffemodel import MAX_BYTES
@@ -20,9 +20,10 @@ from conformance.model.read.prototxt import read_model_file
 from conformance.model.verify.feeds import Feeds, in_types, make_feeds
 from conformance.model.verify.findings import Findings, fault_note
 from conformance.model.verify.inputs import Inputs
-from conformance.model.verify.port import ModelPort, choose_port, verify_port
+from conformance.model.verify.port import ModelPort, choose_port
 from conformance.model.verify.sizes import other_sizes
 from conformance.model.verify.transforms import caffes_transforms, set_up_each, ways_to_feed
+from conformance.model.verify.verdict import verify_port
 from conformance.results import BackendInfo, Result, Run, Status, Step
 from conformance.running.builder import environment
 from conformance.running.runner import Progress
@@ -136,7 +137,7 @@ def _failing_at_the_input(run: Run, name: str) -> Run:
     convention, step = Convention(transposed=True), Step(name, "Input", name, "fail", case=name)
     cause = f"the port computes the model on its input {convention.words()}"
     lines = ["it takes the height and the width in each other's place"]
-    fault = Fault(step, None, lines, cause=cause, convention=convention, where="on every input")
+    fault = LayerFault(step, None, lines, cause=cause, convention=convention, where="on every input")
     findings, network = Findings([], []), run.networks[0]
     findings.add(fault, network.backend, fault_note(fault, True, {}))
     return replace(

@@ -38,15 +38,15 @@ class CoordinateMap(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Blob:
+class BlobOrigin:
     """A blob, with the layer that first makes it and that layer's first bottom. An input has neither."""
 
     layer: Message | None = None
-    parent: Blob | None = None
+    parent: BlobOrigin | None = None
 
-    def lineage(self) -> Iterator[Blob]:
+    def lineage(self) -> Iterator[BlobOrigin]:
         """The blob itself, and then its ancestors."""
-        blob: Blob | None = self
+        blob: BlobOrigin | None = self
         while blob:
             yield blob
             blob = blob.parent
@@ -57,21 +57,21 @@ def reread(layers: Sequence[Message]) -> list[Message]:
 
     Every other entry is the object that was given. Raises `Rejected` where HED cannot align a Crop's bottoms.
     """
-    blobs: dict[str, Blob] = {}
+    blobs: dict[str, BlobOrigin] = {}
     result = []
     for given in layers:
-        layer, bottoms = given, [blobs.setdefault(name, Blob()) for name in given.bottom]
+        layer, bottoms = given, [blobs.setdefault(name, BlobOrigin()) for name in given.bottom]
         if given.type == "Crop" and len(bottoms) == 2 and not given.HasField("crop_param"):
             layer = _with_offsets(given, *bottoms)
         for index, name in enumerate(layer.top):
             in_place = index < len(bottoms) and name == layer.bottom[index]
             if not in_place:  # HED looks through a layer that runs in place, of whatever type.
-                blobs[name] = Blob(layer, bottoms[0]) if bottoms else Blob()
+                blobs[name] = BlobOrigin(layer, bottoms[0]) if bottoms else BlobOrigin()
         result.append(layer)
     return result
 
 
-def _with_offsets(crop: Message, bottom: Blob, reference: Blob) -> Message:
+def _with_offsets(crop: Message, bottom: BlobOrigin, reference: BlobOrigin) -> Message:
     try:
         with np.errstate(all="ignore"):
             offsets = [_offset(bottom, reference, side) for side in range(len(SIDES))]
@@ -85,7 +85,7 @@ def _with_offsets(crop: Message, bottom: Blob, reference: Blob) -> Message:
     return changed
 
 
-def _offset(bottom: Blob, reference: Blob, side: int) -> int:
+def _offset(bottom: BlobOrigin, reference: BlobOrigin, side: int) -> int:
     """Where the crop starts along one of `SIDES`."""
     passed = set(bottom.lineage())
     ancestor = next((blob for blob in reference.lineage() if blob in passed), None)
@@ -105,7 +105,7 @@ def _offset(bottom: Blob, reference: Blob, side: int) -> int:
     return int(offset)
 
 
-def _map_from(ancestor: Blob, descendant: Blob, side: int) -> CoordinateMap:
+def _map_from(ancestor: BlobOrigin, descendant: BlobOrigin, side: int) -> CoordinateMap:
     whole = CoordinateMap()
     for blob in descendant.lineage():
         if blob is ancestor:

@@ -9,13 +9,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from conformance.layers.bvlc._recurrent import Inputs, Recurrent
+from conformance.layers.bvlc._recurrent import Recurrent, RecurrentOperands
 from conformance.schema.blobs import Array
 
 Step = tuple[list[Array], Callable[..., list[Array]]]  # Some results, and the function from their diffs to gradients.
 
 
-def unroll(layer: Recurrent, given: Inputs, step: Callable[..., Step]) -> Step:
+def unroll(layer: Recurrent, given: RecurrentOperands, step: Callable[..., Step]) -> Step:
     """The h of all steps followed by any exposed states, and a function from the diff of those h to the gradients.
 
     `step(gates, cont, *other_states)` takes the states other than h, and returns all the new states. Its function takes

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from conformance.layers.bvlc._recurrent import Inputs, Recurrent
+from conformance.layers.bvlc._recurrent import Recurrent, RecurrentOperands
 from conformance_onnx.graph import Graph, Value
 
 StepPass = tuple[list[Value], Callable[..., list[Value]]]  # A `Pass` that always has a backward function.
@@ -13,7 +13,7 @@ def weight_gradient(g: Graph, diff: Value, inputs: Value) -> Value:
     return g.Gemm(g.Flatten(diff, axis=-1), g.Flatten(inputs, axis=-1), transA=1)
 
 
-def unroll(g: Graph, layer: Recurrent, given: Inputs, step: Callable[..., StepPass]) -> StepPass:
+def unroll(g: Graph, layer: Recurrent, given: RecurrentOperands, step: Callable[..., StepPass]) -> StepPass:
     """Every step's h and then the exposed states, and a function from the diff of those h to the gradients.
 
     `step(g, gates, cont, *states other than h)` gives the new states, and a function from their diffs to
