@@ -97,6 +97,8 @@ def model_commands(layers):
         text += normalised(f"conv{block}", last, 8, 3) + relu(f"conv{block}")
         last = f"conv{block}"
     text += fc("scores", last, 10)
+    # With each batch's own statistics, the gradients of so deep a chain would overflow.
+    text = text.replace('type: "BatchNorm"', 'type: "BatchNorm" batch_norm_param { use_global_stats: true }')
     label = layer("Input", "label", "", params="input_param { shape { dim: 2 } }")
     Path("deploy.prototxt").write_text(text + layer("Softmax", "prob", "scores"))
     Path("train.prototxt").write_text(text + label + layer("SoftmaxWithLoss", "loss", "scores label"))

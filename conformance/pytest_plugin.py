@@ -97,12 +97,20 @@ class _Results:
         for run in self.asserted:
             if report.failed or not run.exit_status:  # A test that expects its port to fail has the last word.
                 messages.append(self.session().report_of_assertion(run, item.nodeid))
+        if report.failed and self._ended_without_a_verdict(call):
+            messages.append(self.session().report_of_assertion(None, item.nodeid))
         self.asserted = []
         if messages and hasattr(self.config, "workerinput"):
             report.conformance_message = self.session().packed(messages)
         elif messages:
             report.conformance_message = None
             self.session().add(messages)
+
+    def _ended_without_a_verdict(self, call: pytest.CallInfo[None]) -> bool:
+        """Whether one of our assertions has raised for bad input or for the user's own code, in a session's report."""
+        if not (call.excinfo and self.config.getoption("conformance_out")) or any(r.exit_status for r in self.asserted):
+            return False
+        return any(entry.name in ("assert_matches", "assert_trains_like") for entry in call.excinfo.traceback)
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         if getattr(report, "conformance_message", None) and not hasattr(self.config, "workerinput"):

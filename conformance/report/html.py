@@ -3,7 +3,7 @@
 import hashlib
 import json
 from base64 import b64encode
-from dataclasses import replace
+from dataclasses import fields
 from html import escape
 from pathlib import Path
 from string import Template
@@ -11,7 +11,14 @@ from typing import Any
 
 from conformance.check.evidence import LEVELS
 from conformance.errors import plural
-from conformance.report.overview import failure_groups, fault_lines, other_notes, selection, worst_value_in_words
+from conformance.report.overview import (
+    backend_outcome,
+    failure_groups,
+    fault_lines,
+    other_notes,
+    seen_in_words,
+    selection,
+)
 from conformance.results import BAD, FAILURES, PROFILES, BackendInfo, Network, Result, Run, profile_includes
 from conformance.results.changes import Comparison
 from conformance.results.verdict import backend_verdict, profile_checked, profile_met, run_verdict
@@ -61,9 +68,14 @@ def _hash(source: str) -> str:
     return "sha256-" + b64encode(hashlib.sha256(source.encode()).digest()).decode()
 
 
+def _fields(record: Any) -> dict[str, Any]:
+    """Every field of a record. One that was read from a file lacks those with defaults in its `vars`."""
+    return {field.name: getattr(record, field.name) for field in fields(record)}
+
+
 def _json(value: Any) -> str:
     """JSON in ASCII that cannot end the element that holds it."""
-    text = json.dumps(value, default=vars, separators=(",", ":"), allow_nan=False)
+    text = json.dumps(value, default=_fields, separators=(",", ":"), allow_nan=False)
     return text.replace("<", r"\u003c").replace(">", r"\u003e")
 
 
@@ -78,9 +90,9 @@ def _overview(run: Run, comparison: Comparison | None, rows: "_Rows") -> dict[st
         "comparison": comparison and comparison.remarks,
         "notes": other_notes(run),
         "backends": [_backend(run, backend) for backend in run.backends],
-        "networks": [_network(run, network, rows) for network in run.networks],
+        "networks": sorted((_network(run, each, rows) for each in run.networks), key=lambda each: not each["faults"]),
         "groups": [
-            vars(group) | {"expected": group.expected, "failures": [[b, len(g)] for b, g in group.failures.items()]}
+            _fields(group) | {"expected": group.expected, "failures": [[b, len(g)] for b, g in group.failures.items()]}
             for group in rows.groups
         ],
         "revision": run.revision,
@@ -102,28 +114,18 @@ def _outcome(run: Run, comparison: Comparison | None) -> str:
 
 
 def _backend(run: Run, backend: BackendInfo) -> dict[str, Any]:
-    """A backend with its own verdict, which is that of a run of it alone."""
-    alone = replace(run, results=tuple(run.results_of(backend.name)), backends=(backend,))
-    if any(result.status in BAD for result in alone.results):
-        outcome = ("fail", "does not conform")
-    elif alone.passed_nothing():
-        outcome = ("fail", "computed nothing correctly")
-    elif alone.exit_status:
-        outcome = ("unsupported", "cannot run" if backend.unavailable else "not shown to conform")
-    else:
-        outcome = ("pass", "conforms")
-    verdict = backend_verdict(alone, backend)
-    return vars(backend) | {"outcome": outcome, "verdict": verdict, "profiles": _profiles(alone, backend)}
+    verdict = {"outcome": backend_outcome(run, backend), "verdict": backend_verdict(run, backend)}
+    return _fields(backend) | verdict | {"profiles": _profiles(run, backend)}
 
 
 def _profiles(run: Run, backend: BackendInfo) -> list[tuple[str, str, str]]:
-    """For each profile, a status and the words that say how near the run's only backend is to meeting it."""
+    """For each profile, a status and the words that say how near the backend is to meeting it."""
     checked, met = profile_checked(run, backend), profile_met(run, backend)
     if checked is None:
         return []
     ladder: list[tuple[str, str, str]] = []
     for profile in PROFILES:
-        within = [r for r in run.results if r.profile and profile_includes(profile, r.profile)]
+        within = [r for r in run.results_of(backend.name) if r.profile and profile_includes(profile, r.profile)]
         lacking = {r.layer for r in within if r.status in FAILURES or r.lacks}
         if met and profile_includes(met, profile):
             ladder.append((profile, "pass", ""))
@@ -140,12 +142,16 @@ def _network(run: Run, network: Network, rows: "_Rows") -> dict[str, Any]:
         {
             "position": rows.positions[id(fault)],
             "lines": fault_lines(network, fault),
-            "worst": worst_value_in_words(fault),
+            "seen": seen_in_words(fault),
         }
         for fault in run.faults_of(network)
     ]
     first = network.first_wrong_step
-    return vars(network) | {"extent": network.extent, "faults": faults, "guilty": first and network.steps.index(first)}
+    return _fields(network) | {
+        "extent": network.extent,
+        "faults": faults,
+        "guilty": first and network.steps.index(first),
+    }
 
 
 class _Rows:

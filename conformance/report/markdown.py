@@ -9,11 +9,12 @@ from conformance.errors import plural
 from conformance.files import printable
 from conformance.report.overview import (
     FailureGroup,
+    backend_outcome,
     failure_groups,
     fault_lines,
     other_notes,
+    seen_in_words,
     selection,
-    worst_value_in_words,
 )
 from conformance.results import BAD, STATUSES, BackendInfo, Result, Run
 from conformance.results.changes import KINDS, Comparison
@@ -81,7 +82,7 @@ def _networks(run: Run) -> Iterator[str]:
         yield f"## {_text(title)} on {_text(network.backend)}"
         for number, fault in enumerate(run.faults_of(network)[:_CHANGES], 1):
             heading, *lines = fault_lines(network, fault)
-            sentences = [f"{heading.rstrip('.')}.", *lines, worst_value_in_words(fault)]
+            sentences = [f"{heading.rstrip('.')}.", *lines, seen_in_words(fault)]
             yield f"Fault {number}. {' '.join(map(_text, sentences))}".strip()
         if tally := Counter(step.status for step in network.steps):
             yield f"{network.extent}: {', '.join(f'{n:,} {_text(status)}' for status, n in tally.items())}."
@@ -100,9 +101,11 @@ def _backends(run: Run) -> Iterator[str]:
     ]
     yield "## Backends"
     yield from _table(("Backend", "Checks", *statuses, "Precision, device, versions"), rows)
-    verdicts = [[_text(b.name), " ".join(map(_text, said))] for b in run.backends if (said := backend_verdict(run, b))]
-    if verdicts:
-        yield from _table(("Backend", "Verdict"), verdicts)
+    verdicts = []
+    for backend in run.backends:
+        sentences = [f"{backend_outcome(run, backend)[1].capitalize()}.", *backend_verdict(run, backend)]
+        verdicts.append([_text(backend.name), " ".join(map(_text, sentences))])
+    yield from _table(("Backend", "Verdict"), verdicts)
 
 
 def _cell(results: list[Result], backend: BackendInfo) -> str:

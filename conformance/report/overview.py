@@ -1,10 +1,10 @@
 """What the renderers all say of a run."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from conformance.layers.fork import installed_forks
-from conformance.results import BAD, FAILURES, Network, Result, Run
+from conformance.results import BAD, FAILURES, BackendInfo, Network, Result, Run, Status
 from conformance.results.broken_rules import broken_rules
 
 _SOURCE = "https://github.com/{}/blob/"
@@ -76,11 +76,24 @@ def _named(causes: dict[str, list[str]]) -> tuple[str, ...]:
     return tuple(f"{', '.join(names)}: {cause}" for cause, names in backends.items())
 
 
-def worst_value_in_words(failure: Result) -> str:
-    """How wrong a failure's worst value is, in the same measure wherever it is told. Empty if it has none."""
+def backend_outcome(run: Run, backend: BackendInfo) -> tuple[Status, str]:
+    """The verdict that a run of one backend alone would have, as the status that it resembles and a few words."""
+    alone = replace(run, results=tuple(run.results_of(backend.name)), backends=(backend,))
+    if any(result.status in BAD for result in alone.results):
+        return "fail", "does not conform"
+    if alone.passed_nothing():
+        return "fail", "computed nothing correctly"
+    if alone.exit_status:
+        return "unsupported", "cannot run" if backend.unavailable else "not shown to conform"
+    return "pass", "conforms"
+
+
+def seen_in_words(failure: Result) -> str:
+    """What a fault's note leaves out: its worst value, in the measure of the failure itself, or else its message."""
     mismatch = failure.mismatches[0] if failure.mismatches else None
     if mismatch is None or mismatch.index is None:
-        return ""
+        first_line = (failure.message or "").partition("\n")[0]
+        return "" if first_line in (failure.note or "") else first_line
     words = f"At {mismatch.index} Caffe has {mismatch.expected} and the port {mismatch.actual}"
     if isinstance(mismatch.share, float):
         words += f", which is {mismatch.share:,g} times the ±{mismatch.allowed:.3g} that is allowed there"
@@ -93,7 +106,7 @@ def fault_lines(network: Network, fault: Result) -> list[str]:
         return [line.strip() for line in fault.note.split("\n")]
     step = next((step for step in network.steps if step.case == fault.case and step.status in FAILURES), None)
     if step is None:
-        return [(fault.message or fault.status).partition("\n")[0]]
+        return [f"{fault.case}: {fault.status}"]
     return [f"{'First guilty layer' if step is network.first_wrong_step else 'Also wrong'}: {step.layer} ({step.type})"]
 
 

@@ -78,7 +78,10 @@ class Comparison:
         """`source` is the file that `old` was read from."""
         before = {result.identity: result.status for result in old.results}
         now = {result.identity for result in new.results}
-        vanished = [Result(r.case, r.backend, r.check, ABSENT, r.layer) for r in old.results if r.identity not in now]
+        # A model's layer has no result if it is fused or lies behind a fault, which is no regression of its own.
+        of_models = {network.backend for network in new.networks}
+        gone = [result for result in old.results if result.identity not in now and result.backend not in of_models]
+        vanished = [Result(r.case, r.backend, r.check, ABSENT, r.layer) for r in gone]
         pairs = ((result, before.get(result.identity, ABSENT)) for result in (*new.results, *vanished))
         changes = tuple(Change(kind, result, was) for result, was in pairs if (kind := _kind(was, result.status)))
         has_gaps = any(backend.gaps for backend in new.backends) or bool(new.passed_nothing())

@@ -109,11 +109,19 @@ def union(runs: Sequence[Run]) -> Run:
         cases=_case_infos(runs),
         rules={rule: text for run in runs for rule, text in run.rules.items()},
         expected_failures=tuple(dict.fromkeys(entry for run in runs for entry in run.expected_failures)),
-        notes=tuple(dict.fromkeys(note for run in runs for note in run.notes)),
+        notes=tuple(dict.fromkeys(note for run in runs for note in _attributed_notes(run))),
         seconds=round(sum(run.seconds for run in runs), 2),
         networks=tuple(networks.values()),
         case_files=tuple(dict.fromkeys(file for run in runs for file in run.case_files)),
     )
+
+
+def _attributed_notes(run: Run) -> list[str]:
+    """A model's notes under the name of its port, since they will stand among those of others."""
+    if len(run.networks) != 1 or len(run.backends) != 1:
+        return list(run.notes)
+    of_faults = {result.note for result in run.results}
+    return [note if note in of_faults else f"{run.backends[0].name}: {note}" for note in run.notes]
 
 
 def _case_infos(runs: Sequence[Run]) -> dict[str, CaseInfo]:

@@ -59,10 +59,11 @@ def _explanation(run: Run, model: str) -> list[str]:
     faults = [failure.note for failure in failures if failure.note]
     if any(failure.check == "backward" for failure in failures):
         return [f"{port.name} does not have the gradients of the model {model}.", *faults]
+    untold = [failure for failure in failures if not any(str(failure.message) in note for note in run.notes)]
     return [
         f"{port.name} is not {'shown to be ' if port.gaps else ''}the model {model}.",
         *(f"Not checked: {gap}." for gap in port.gaps),
         *faults,
         *(note for note in run.notes if note not in faults),
-        *(f"{failure.case}: {failure.message}" for failure in failures),
+        *(f"{failure.case}: {failure.message}" for failure in untold),
     ]

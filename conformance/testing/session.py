@@ -33,7 +33,7 @@ class AssertionReport:
     """The run of one `assert_matches` or `assert_trains_like`."""
 
     test: str
-    run: Run
+    run: Run | None  # None if it raised before it had a verdict.
 
 
 Report = ItemReport | AssertionReport
@@ -72,8 +72,8 @@ class SessionResults:
         return ItemReport(key, len(suite.checks), check.position, check.result, check.info, outline)
 
     @staticmethod
-    def report_of_assertion(run: Run, test: str) -> AssertionReport:
-        return AssertionReport(test, run.with_rerun(shlex.join(["pytest", test])))
+    def report_of_assertion(run: Run | None, test: str) -> AssertionReport:
+        return AssertionReport(test, run and run.with_rerun(shlex.join(["pytest", test])))
 
     def add(self, reports: list[Report]) -> None:
         for report in reports:
@@ -106,6 +106,12 @@ class SessionResults:
         """Each under the names of its port and its test, because several tests may check ports of one class."""
         runs, taken = [], Counter[str]()
         for report in sorted(self._assertions, key=lambda report: report.test):
+            if report.run is None:
+                revision = next((each.run.revision for each in self._assertions if each.run), "1.0")
+                runs.append(
+                    Run((), revision=revision, complete=False, notes=(f"{report.test} ended without a verdict.",))
+                )
+                continue
             name = f"{report.run.backends[0].name} in {report.test.rpartition('::')[2]}"
             taken[name] += 1
             name = name if taken[name] == 1 else f"{name} ({taken[name]})"

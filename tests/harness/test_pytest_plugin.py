@@ -160,9 +160,15 @@ def test_checks_of_whole_models_go_into_the_sessions_report(pytester, options):
         def test_wrong_on_purpose():
             with pytest.raises(AssertionError):
                 check(abs)
+
+        def test_mistyped():
+            assert_matches(abs, "no.prototxt", "net.caffemodel")
         """
     )
-    pytester.runpytest_subprocess("--conformance-out", "out", *options).assert_outcomes(passed=2, failed=1)
+    session = ("--conformance-out", "out", *options, "-k")
+    pytester.runpytest_subprocess(*session, "right or mistyped").assert_outcomes(passed=1, failed=1)
+    assert run_verdict(read_results(pytester.path / "out")).startswith("Incomplete")
+    pytester.runpytest_subprocess(*session, "not mistyped").assert_outcomes(passed=2, failed=1)
     run = read_results(pytester.path / "out")
     statuses = {result.backend: result.status for result in run.results}
     assert statuses == {"<lambda> in test_right": "pass", "<lambda> in test_wrong": "fail"}

@@ -9,6 +9,7 @@ import pytest
 
 import conformance
 from conformance.report import write_report
+from conformance.report.load import read_results
 from conformance.results import BackendInfo, CaseInfo, Mismatch, Network, Result, Run, Step
 from conformance_numpy import NumpyBackend
 from report.browsers import Chromium, Firefox
@@ -162,7 +163,10 @@ def show(chromium, tmp_path):
     """Opens a run's report. Any error, dialog or request for something else fails the test."""
     pages, complaints = [], []
 
-    def open_page(run=None, fragment="", **options):
+    def open_page(run=None, fragment="", reread=True, **options):
+        if run:  # As `conformance report` has it: saved and read again.
+            write_report(run, tmp_path)
+            run = read_results(tmp_path) if reread else run
         url = (write_report(run, tmp_path) if run else tmp_path / "reports/latest/index.html").as_uri()
         pages.append(page := chromium.new_page(offline=True, **options))
         for event in ("pageerror", "console", "dialog"):

@@ -102,7 +102,8 @@ def test_filters_and_search_live_in_the_address(show, red):
     assert set(listed(page)) == {"relu"}
     page.get_by_role("link", name="Clear").click()
     assert len(listed(page)) == 26
-    assert "No check matches" in show(red, "#layer=Nonesuch&open=%").locator("#list").inner_text()
+    for fragment in ("#layer=Nonesuch&open=%", "#q=nonesuch"):
+        assert "No check matches" in show(red, fragment).locator("#list").inner_text()
 
 
 @browser
@@ -154,7 +155,7 @@ def test_a_model_shows_its_error_layer_by_layer(show, model):
 @browser
 def test_text_stays_text(show, hostile):
     def walk(run):
-        page = show(run)
+        page = show(run, reread=False)
         page.locator(".chart svg").wait_for()
         page.locator("#rules .tally a").last.click()
         assert opened(page).locator(".command code").count() == 1

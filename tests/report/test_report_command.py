@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from conformance.report import write_report
+from conformance.report import render_html, write_report
 from conformance.report.load import read_results
+from conformance.results.changes import Comparison
 
 
 def test_it_merges_files_and_folders_and_exits_as_the_run_would(cli, write, run_of, tmp_path):
@@ -76,3 +77,14 @@ def test_a_comparison_names_the_earlier_run_and_the_rules_that_changed(cli, writ
     for text in done.stdout, (tmp_path / "reports/latest/summary.md").read_text():
         assert "The earlier run: old.json, 2026-01-02T03:04:05Z." in text
         assert "Fixed rules on port: relu.a.\n" in text and "Newly broken rules on port: relu.d.\n" in text
+
+
+def test_saved_results_give_the_same_page_as_the_run_did(red, model, tmp_path):
+    for run in red, model:
+        page = write_report(run, tmp_path).read_text(encoding="utf-8")
+        assert render_html(read_results(tmp_path)) == page
+
+
+def test_the_layers_behind_a_models_fault_are_no_regressions(model, run_of):
+    [change] = Comparison.of(run_of(conv="pass", pool="pass", fc="pass"), model).changes
+    assert (change.kind, change.result.case) == ("regression", "pool")

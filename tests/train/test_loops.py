@@ -356,3 +356,11 @@ def test_clipping_is_compared_even_if_the_seeded_gradients_are_too_small_for_it(
     else:
         message = failure(port, step, *paths, function=assert_trains_like)
         assert "multiplied by" in message and "clip" in message.partition("Cause:")[2]
+
+
+def test_a_solvers_mistake_is_not_given_as_the_cause_of_wrong_gradients(tmp_path):
+    def total(losses):
+        return losses["loss"] ** 2 + 0.3 * losses["side_loss"] ** 3
+
+    first, _, apart = failure(tmp_path, total=total, rescales=False).partition("Apart from that")
+    assert "step 1 " in first and "outside the momentum" not in first and "outside the momentum" in apart

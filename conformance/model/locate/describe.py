@@ -47,6 +47,8 @@ def _top_step(alignment: Alignment, node: Node, top: Top, wrong: Collection[Top]
     blank = Step(node.name, node.type, top.name, "unmatched")
     if top in wrong:
         view = next((view for view in alignment.unexplained(top) if view.distance < 1), None)
+        if view is None and alignment.trace.failure:  # The port has not got this far.
+            return blank
         return _differing(alignment, replace(blank, status="downstream"), top, view)
     if match := alignment.matches.get(top):
         error, allowed = (_rounded(size / (alignment.peaks[top] or 1.0)) for size in (match.error, match.allowed))

@@ -96,7 +96,9 @@ class LoopCheck:
 
         before, after = self._read(start), self._read(self._state)
         right = [sums.right.get(blob.key, np.zeros_like(blob.start)) for blob in self._blobs]
-        self.largest_norm = max(self.largest_norm, math.hypot(*(float(np.linalg.norm(diff)) for diff in right)))
+        self.largest_norm = max(
+            self.largest_norm, math.hypot(*(float(np.linalg.norm(diff.astype(np.float64))) for diff in right))
+        )
         seen = [  # A frozen blob's gradient does no harm unless the blob moves.
             sums.theirs.get(blob.key, diff) if blob.lr_mult or not np.array_equal(old, new) else diff
             for blob, diff, old, new in zip(self._blobs, right, before, after)
@@ -121,9 +123,12 @@ class LoopCheck:
             if share > 1 and not causes:
                 given = "Even from the loop's own gradients, no" if self._wrong_gradients else "No"
                 seen.append(f"{given} known mistake in a solver gives these updates.")
-            faults.insert(
-                0, TrainingFault("updates", [self._in_words(*self._first_wrong), *seen], gradient_causes + causes)
-            )
+            seen.insert(0, self._in_words(*self._first_wrong))
+            if self._wrong_gradients and causes:  # The solver's mistakes may have no part in that step.
+                apart = "Apart from that, the loop's updates are not what Caffe's solver makes of its own gradients."
+                faults[:0] = [TrainingFault("updates", seen, gradient_causes), TrainingFault("solver", [apart], causes)]
+            else:
+                faults.insert(0, TrainingFault("updates", seen, gradient_causes + causes))
         elif causes:
             drift = f"Over {plural(self.count, 'update')} the blobs drift from Caffe's by more than rounding."
             faults.insert(0, TrainingFault("updates", [drift], causes))

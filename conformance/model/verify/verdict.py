@@ -96,9 +96,10 @@ def _as_run(examiner: Examiner, coverage: _Coverage) -> Run:
     results |= {failure.case: failure for failure in findings.failures}
     raised = []
     if examiner.raised:
-        note = "The port does not run to its end."
-        raised.append(Result(name, name, "forward", "error", "model", message=examiner.raised, note=note))
+        note = "The port does not run to its end.\n  Seen: " + examiner.raised.partition("\n")[0]
         findings.notes.append(note)
+        own_fault = None if findings.failures else note  # After a guilty layer it is no further fault.
+        raised.append(Result(name, name, "forward", "error", "model", message=examiner.raised, note=own_fault))
     return Run(
         (*results.values(), *raised),
         (replace(port.info, precision=examiner.precision, gaps=tuple(gaps)),),

@@ -45,7 +45,11 @@ function checkRow(check, open) {
     check.status === "pass" ? h("span.margin", note) : h("span.note", note),
   );
   const row = h("details.check", { "data-key": key }, summary);
-  const build = () => row.childElementCount === 1 && row.append(checkBody(check));
+  const build = () => {
+    if (row.childElementCount > 1) return;
+    row.append(checkBody(check));
+    requestAnimationFrame(() => row.querySelectorAll("mark.worst").forEach(centreSideways));
+  };
   row.addEventListener("toggle", () => {
     if (row.open) build();
     if (row.isConnected) noteOpen(key, row.open);
@@ -85,7 +89,7 @@ function showChecks(count = PAGE) {
   const missing = view.open.filter((key) => !opened.some((check) => keyOf(check) === key));
   put("missing", missing.length > 0 && `The address opens ${missing.join(" and ")}, but this report has no such check.`);
   const filtered = [...controls.keys()].filter((key) => view[key]).map((key) => `${key === "q" ? "text" : key} ${view[key]}`);
-  put("count", filtered.length ? `${whole(found.length)} of ${whole(checks.length)}: ${filtered.join(", ")}` : whole(checks.length));
+  put("count", filtered.length ? `${whole(found.length)} of ${whole(checks.length)}: ${filtered.join(", ")}` : whole(held.length));
   byId("clear").hidden = !filtered.length;
   put("list", !matching.length && h("p.quiet", "No check matches."));
   listMore(count + elsewhere.length);

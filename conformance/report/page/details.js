@@ -17,7 +17,8 @@ function command(text) {
 }
 
 function otherBackends(check) {
-  const others = checks.filter((c) => c.case === check.case && c.check === check.check && c.backend !== check.backend);
+  // Two models may each have a layer of one name, so only the cases of a suite are known to be the same.
+  const others = (suiteChecks.includes(check) ? suiteChecks : []).filter((c) => c.case === check.case && c.check === check.check && c.backend !== check.backend);
   const links = others.map((other) =>
     link("", viewOf(other), { title: other.status }, badge(other.status, other.backend)),
   );
@@ -51,6 +52,7 @@ function checkBody(check) {
   const about = facts([
     ["Profile", check.profile],
     ["Why this case", info?.why],
+    ["Now", check.status === "absent" && "This run does not hold the check."],
     ["Before", check.before && badge(check.before)],
     ["Expected to fail", check.reason && `${check.reason}${check.observed && ` (${check.observed})`}`],
     ["Expected answer from", check.origin],

@@ -2,7 +2,7 @@
 
 let isTyping = false; // The latest entry was made by the search box, whose further letters may replace it.
 
-const rowOf = (key) => [...byId("list").children].find((row) => row.dataset.key === key);
+const rowOf = (key) => [...document.querySelectorAll(".check")].find((row) => row.dataset.key === key);
 const viewLinks = () => [...document.querySelectorAll("[data-view]")];
 
 /** Starts a new entry. `from` is the link or the control that leads to it. */

@@ -68,12 +68,13 @@ function errorChart(network, width) {
 function stepTable(network) {
   const optional = (title, cell) => network.steps.some((step) => cell(step) !== null) && [title, cell];
   const columns = [
+    ["Status", (step) => badge(step.status, look(step.status).words)],
     optional("Iteration", (step) => step.iteration),
+    ["Error", (step) => brief(step.error)],
+    ["Allowed", (step) => brief(step.allowed)],
     ["Type", (step) => step.type],
     ["Blob", (step) => step.blob],
     optional("Compared with", (step) => step.matched),
-    ["Error", (step) => brief(step.error)],
-    ["Allowed", (step) => brief(step.allowed)],
     optional("Signal to noise, dB", (step) => step.snr),
     optional("Clipped", (step) => step.clipped && `${brief(100 * step.clipped)}%`),
   ].filter(Boolean);
@@ -84,22 +85,21 @@ function stepTable(network) {
       h("td.quiet", i + 1),
       h("th", { scope: "row" }, view ? link("", view, step.layer) : step.layer),
       columns.map(([, cell]) => h("td", cell(step))),
-      h("td", badge(step.status, look(step.status).words)),
     );
   });
   const body = h("tbody", rows);
   moveWithArrows(body, "tr");
-  return h("div.scroll", { tabindex: 0 }, h("table.plain", headRow(["", "Layer", ...columns.map(([title]) => title), "Status"]), body));
+  return h("div.scroll", { tabindex: 0 }, h("table.plain", headRow(["", "Layer", ...columns.map(([title]) => title)]), body));
 }
 
-function faultCard({ position, lines: [title, ...lines], worst }) {
+function faultCard({ position, lines: [title, ...lines], seen }) {
   const check = checks[position];
   const paragraphs = lines.map((line) => {
     const [, label, words] = line.match(/^(Cause|Seen|In the port): (.*)/s) ?? [];
     return label ? labelled(label, words) : h("p", line);
   });
   const fix = groupOfRule.get(check.rule)?.fix;
-  return h("article.rule.fault", h("p.title", link("", viewOf(check), title)), paragraphs, fix && labelled("Fix", fix), worst && labelled("Seen", worst));
+  return h("article.rule.fault", h("p.title", link("", viewOf(check), title)), paragraphs, fix && labelled("Fix", fix), seen && labelled("Seen", seen));
 }
 
 function chartLegend({ steps }) {
@@ -109,7 +109,9 @@ function chartLegend({ steps }) {
     h("span", `The error of the worst value, ${inShares ? "in tolerances" : "divided by the largest value of its blob"}, on a log scale:`),
     h("span.good", "● passes"),
     h("span.bad", "▲ differs"),
-    steps.some(({ status }) => status === "downstream") && h("span.known", "▲ differs after a guilty layer"),
+    steps.some(({ status }) => status === "downstream") && h("span.known", "▲ differs downstream"),
+    steps.some(({ status }) => look(status).tone === "broken") && h("span.broken", "▲ gave no answer"),
+    steps.some(({ error, allowed, status }) => error === null && allowed !== null && wentWrong(status)) && h("span", "At the very top: no finite error."),
     h("span", "╌╌ allowed"),
   );
 }

@@ -3,8 +3,8 @@
 function showVerdict() {
   byId("verdict").className = run.outcome;
   const selection = run.selection.length > 60 ? "a selection of the cases" : run.selection;
-  const extents = [suiteChecks.length > 0 && plural(suiteChecks.length, "check"), run.networks.length === 1 && run.networks[0].extent];
-  put("stamp", present([extents, selection, run.environment.date?.replace("T", " ").replace("Z", " UTC")]).join(" · "));
+  const extent = suiteBackends.length ? plural(held.length, "check") : run.networks.length === 1 && run.networks[0].extent;
+  put("stamp", present([extent, selection, run.environment.date?.replace("T", " ").replace("Z", " UTC")]).join(" · "));
   const changes = distinct(checks.map((check) => check.change)).filter(Boolean);
   const compared = run.comparison && [
     h("li.tally", h("b", run.verdict), changes.map((change) => link(".chip", { change }, `Show each ${change}`))),

@@ -106,3 +106,9 @@ function mismatchPart(mismatch) {
   const figures = evidence.histogram && [h("div.figures", histogram(evidence.histogram), maps), key];
   return part(title, worst, h("div.beside", tables), figures);
 }
+
+/** On a narrow screen a table of values scrolls, and starts at its worst one. */
+function centreSideways(mark) {
+  const frame = mark.closest(".scroll");
+  frame.scrollLeft += mark.getBoundingClientRect().left - frame.getBoundingClientRect().left - frame.clientWidth / 3;
+}
