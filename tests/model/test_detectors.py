@@ -8,6 +8,7 @@ from conformance.model import load_model
 from conformance.model.verify.export import export_graph
 from conformance.model.verify.graph import verify_graph
 from conformance.testing import assert_matches
+from conformance_forks.ssd.detection_output import onnx as ssd_onnx
 from model.nets import conv, data, layer, save, seeded_weights, write
 
 
@@ -88,6 +89,55 @@ def test_a_graph_with_another_setting_fails_and_gets_no_other_number(tmp_path, s
     [failure] = [result for result in run.results if result.failure]
     assert failure.case == "boxes"
     assert cause in failure.cause if cause else failure.cause is None
+
+
+def failures_of_edited_graph(folder):
+    """The guilty layers and their causes, as `export` finds them in its own graph after a test has patched it."""
+    run = export_graph(load_model(*save(folder, SSD, weights_of(folder, "ordinary"))), folder / "net.onnx")
+    return [(result.case, result.cause) for result in run.results if result.failure]
+
+
+def test_a_graph_that_clips_its_decoded_boxes_has_that_fault_alone(tmp_path, monkeypatch):
+    decode = ssd_onnx.decode
+    monkeypatch.setattr(ssd_onnx, "decode", lambda g, *others: g.Clip(decode(g, *others), 0.0, 1.0))
+    cause = "it clips the boxes to the image before suppression; SSD never clips them"
+    assert failures_of_edited_graph(tmp_path) == [("boxes", cause)]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [lambda g, boxes: g.Clip(boxes, 0.0, 1.0), lambda g, boxes: boxes + np.float32([0, 0, 1, 1]) / 24],
+    ids=["clipped", "one-more-pixel"],
+)
+def test_other_boxes_in_the_overlaps_blame_no_earlier_layer_and_no_threshold(tmp_path, monkeypatch, change):
+    suppress = ssd_onnx.suppress
+    monkeypatch.setattr(ssd_onnx, "suppress", lambda g, boxes, *others: suppress(g, change(g, boxes), *others))
+    assert failures_of_edited_graph(tmp_path) == [("boxes", None)]
+
+
+def test_a_wrong_tensor_within_the_detector_does_not_put_the_blame_on_its_bottom(tmp_path, monkeypatch):
+    select = ssd_onnx.select
+
+    def without_the_last_row(g, layer, boxes, scores):
+        return g.Slice(select(g, layer, boxes * 1.001, scores), [0], [-1], [2])
+
+    monkeypatch.setattr(ssd_onnx, "select", without_the_last_row)
+    assert failures_of_edited_graph(tmp_path) == [("boxes", None)]
+
+
+def test_a_cause_that_fits_only_the_last_input_is_not_named(tmp_path):
+    weights = weights_of(tmp_path, "ordinary")
+    first, last = (
+        load_model(*save(tmp_path, SSD.replace("nms_threshold: 0.45", f"nms_threshold: {each}"), weights, "port")).net()
+        for each in (0.05, 0.3)
+    )
+
+    def port(x):
+        return (last if np.abs(x).max() < 0.5 else first).forward({"data": x})
+
+    with pytest.raises(AssertionError) as raised:
+        assert_matches(port, *save(tmp_path, SSD, weights), fixed_size=True)
+    assert "Cause" not in str(raised.value)
 
 
 def test_the_verdict_says_whether_selection_was_compared_on_seeded_scores(tmp_path):

@@ -70,6 +70,8 @@ class Alignment:
         self.returned: dict[Top, str] = {}  # The port's output for each of the net's that it has right.
         self.changed: set[Node] = set()  # The layers whose patch makes a difference.
         self.ended_at: Node | None = None  # The layer that could not be computed from what the patches give.
+        # The tops that another run on the same input has shown to be right, so that this one blames none of them.
+        self.cleared: frozenset[Top] = earlier.cleared if earlier else frozenset()
         self._after: dict[Top, int] = {}  # The position of the last tensor that each top is known to follow from.
         self._products: dict[Top, int] = {}  # How many sums of products lie between the last matches and each top.
         self._bounds: dict[Top, Tolerance] = {}  # Each top's tolerance, with one number for all its values.

@@ -50,11 +50,13 @@ def fault_of_input(
     return LayerFault(step, None, lines, differs, cause, convention=convention)
 
 
-def diagnose(alignment: Alignment, culprit: Culprit) -> tuple[LayerFault, Cause | None, Mapping[Node, Patch]]:
+def diagnose(
+    alignment: Alignment, culprit: Culprit, tries_mistakes: bool = True
+) -> tuple[LayerFault, Cause | None, Mapping[Node, Patch]]:
     """The fault, the mistake that causes it if one does, and the patches with which the golden has the fault too."""
     if culprit.cause:
         return _fault(alignment, culprit, culprit.cause), None, {}
-    causes = find_causes(alignment, culprit) if culprit.wrong else []
+    causes = find_causes(alignment, culprit) if culprit.wrong and tries_mistakes else []
     if causes:
         cause = causes[0]
         return _fault_with_cause(alignment, culprit, causes), cause, dict.fromkeys(cause.nodes, cause.patch())

@@ -44,6 +44,7 @@ class FaultFinder:
         self._owners: dict[Node, LayerFault] = {}  # For each patched layer, the fault whose cause it has.
         self._conventions: dict[str, Convention] = {}
         self._is_transposed = False
+        self._tries_mistakes = True
         self._outdated: list[LayerFault] = []  # Those without a cause, before which a cause has since turned up.
 
     @property
@@ -69,7 +70,7 @@ class FaultFinder:
         for _ in range(2 * MOST_FAULTS):
             if culprit is None or len(self._faults) >= MOST_FAULTS:
                 break
-            fault, cause, repair = diagnose(alignment, culprit)
+            fault, cause, repair = diagnose(alignment, culprit, self._tries_mistakes)
             involved = cause.nodes if cause else [*fault.region, *map(self.net.maker, culprit.chain)]
             if refuted := self._patches.keys() & involved:
                 self._withdraw(min(refuted, key=self.net.positions.__getitem__))
@@ -97,6 +98,14 @@ class FaultFinder:
         self._faults, self._outdated = kept, []
         self.is_complete |= has_dropped
         return has_dropped
+
+    def close_search(self) -> bool:
+        """Look for no further causes. If a detector has one, try the inputs again, so that each of them can refute it.
+
+        Many mistakes give a detector the same rows on one input, so its cause may fit none but the last that was tried.
+        """
+        self._tries_mistakes = False
+        return any(fault.cause and fault.node and fault.node.definition.makes_choices for fault in self._faults)
 
     def _add_input_fault(
         self, alignment: Alignment, culprit: Culprit, raw: Mapping[str, Array], where: str

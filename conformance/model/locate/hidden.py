@@ -33,6 +33,8 @@ def first_hidden_fault(alignment: Alignment, confirmed: set[Top]) -> Top | None:
     uses_another = _port_goes_its_own_way if alignment.trace.has_few_bits else _port_uses_another_version
     for node in alignment.net.nodes:
         for top in node.tops:
+            if top in alignment.cleared:
+                continue
             # A layer without weights that changes nothing, such as Dropout, needs no tensor of its own.
             if top in alignment.matches and alignment.matches[top].reused and not node.blobs:
                 continue
@@ -60,14 +62,22 @@ def falsely_matched_bottom(alignment: Alignment, node: Node) -> tuple[Top, View]
 
     If a port halves a tensor where Caffe has a Dropout, the tensor before the halving matches the Dropout's top,
     and the next layer seems to be the first wrong one. But that layer is right on what it is really given.
+    A replacement that changes none of the layer's tops shows nothing, since any tensor would then do.
     """
     for bottom in node.bottoms:
-        if bottom in alignment.net.inputs or bottom not in alignment.matches:
+        if bottom in alignment.net.inputs or bottom in alignment.cleared or bottom not in alignment.matches:
             continue
         for candidate in _candidates(alignment, bottom, np.inf):
-            if port_continues_from(alignment, bottom, alignment.read(bottom, candidate), candidate):
+            start = alignment.read(bottom, candidate)
+            if port_continues_from(alignment, bottom, start, candidate) and _changes(alignment, node, bottom, start):
                 return bottom, candidate
     return None
+
+
+def _changes(alignment: Alignment, node: Node, bottom: Top, value: Array) -> bool:
+    """Whether a layer gives other tops when one of its bottoms has this value."""
+    before, after = alignment.compute(node, {}), alignment.compute(node, {bottom: value})
+    return any(top not in before or not np.array_equal(before[top][0], after[top][0]) for top in after)
 
 
 def _is_hidden_by_saturation(alignment: Alignment, top: Top, reader: Node) -> bool:

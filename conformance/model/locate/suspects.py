@@ -45,7 +45,7 @@ def suspect_layers(alignment: Alignment, culprit: Culprit) -> list[Node]:
             suspects.append(node)
             if count == _MOST_UNSEEN or (not is_opaque(alignment) and any(map(alignment.unexplained, node.tops))):
                 break
-    return [node for node in dict.fromkeys(suspects) if node.tops]
+    return [node for node in dict.fromkeys(suspects) if node.tops and not alignment.cleared.issuperset(node.tops)]
 
 
 def _makers_of_constants(net: Net, readers: Sequence[Node], constants: set[Top]) -> Iterator[Node]:

@@ -31,7 +31,8 @@ def with_scores(
 ) -> Alignment | None:
     """The alignment of a further run in which the port and the net both have these scores.
 
-    It is None if the port has no tensors that hold the scores as Caffe does.
+    It is None if the port has no tensors that hold the scores as Caffe does. The tops before the detectors that the
+    ordinary run has matched are cleared in it.
     """
     net, trace = alignment.net, alignment.trace
     tensors: dict[str, Array] = {}
@@ -53,6 +54,8 @@ def with_scores(
     except CannotRun:
         return None
     other = Alignment(net, alignment.feeds, new_trace, alignment.channels_last, patches, earlier=alignment)
+    later = net.downstream([node for node in net.nodes if node.definition.makes_choices])
+    other.cleared = frozenset(alignment.matches).difference(top for node in later for top in node.tops)
     return None if other.ended_at else other
 
 

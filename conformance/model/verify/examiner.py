@@ -77,6 +77,8 @@ class Examiner:
             done, skipped = each_usable(feeds, examine_one, first_only=not is_declared)
             if finder.forget_outdated():
                 each_usable(feeds, examine_one, first_only=not is_declared)
+            if finder.close_search():
+                each_usable(feeds, examine_one, first_only=not is_declared)
         if self._seen:
             self.failure = self._findings(self._seen, finder, feeds, is_declared)
         return len(done), skipped

@@ -10,6 +10,7 @@ from conformance import Call, Outputs
 from conformance.schema.blobs import Array
 from conformance_forks.selection.golden import suppress
 from conformance_forks.selection.mistakes import add_threshold_mistakes
+from conformance_forks.ssd.detection_output.golden import decode, select
 from conformance_numpy.mistakes import Mistakes, golden, golden_as, golden_with, layer_of, only_if
 
 mistake = Mistakes("DetectionOutput", "detection_output")
@@ -52,6 +53,14 @@ def sorted_by_score(call: Call) -> Outputs:
 @mistake("forward", "it clips the boxes to the image; SSD does not")
 def clips_the_boxes(call: Call) -> Outputs:
     return golden_as(call, clips=True)
+
+
+@mistake("forward", "it clips the boxes to the image before suppression; SSD never clips them")
+def clips_before_suppression(call: Call) -> Outputs:
+    layer, (offsets, scores, priors, *others) = layer_of(call), call.bottoms
+    only_if(not layer.clips and not others)  # The layers that are based on this one may clip, or have a first stage.
+    boxes = decode(layer, layer.read_offsets(offsets), *layer.read_priors(priors))
+    return Outputs([select(layer, boxes.clip(0, 1), layer.read_scores(scores))])
 
 
 @mistake("forward", "it pads the top with zeros to keep_top_k rows for each image; Caffe's has only the detections")
