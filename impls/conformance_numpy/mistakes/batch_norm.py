@@ -40,6 +40,15 @@ def with_stored(call: Call, mean: Array, variance: Array, **attributes: Any) -> 
     return golden_as(replace(call, blobs=[mean, variance, np.ones_like(call.blobs[2])]), **attributes)
 
 
+def with_eps_outside(call: Call, eps: float) -> Outputs:
+    """The layer with this eps added to the root of the variance, and none under the root."""
+    layer = layer_of(call)
+    if layer.use_global_stats:
+        mean, variance = stored(call)
+        return with_stored(call, mean, (np.sqrt(variance) + eps) ** 2, eps=0)
+    return normalized(call, layer.folded, lambda v: np.sqrt(v) + eps, lambda v: 1 + eps / np.sqrt(v))
+
+
 def with_mode(call: Call, use_global_stats: bool | None) -> Outputs:
     answer = variation(call, setting("batch_norm_param", use_global_stats=use_global_stats))
     return replace(answer, blobs=answer.blobs or call.blobs)
@@ -106,11 +115,7 @@ def ignores_eps(call: Call) -> Outputs:
 
 @mistake("eps-inside-root", "it adds eps to the root of the variance; Caffe adds it before taking the root")
 def eps_outside_the_root(call: Call) -> Outputs:
-    layer = layer_of(call)
-    if layer.use_global_stats:
-        mean, variance = stored(call)
-        return with_stored(call, mean, (np.sqrt(variance) + layer.eps) ** 2, eps=0)
-    return normalized(call, layer.folded, lambda v: np.sqrt(v) + layer.eps, lambda v: 1 + layer.eps / np.sqrt(v))
+    return with_eps_outside(call, layer_of(call).eps)
 
 
 @mistake("weight", "it adds eps before it divides the variance by the third blob; Caffe adds it afterwards")
@@ -121,6 +126,15 @@ def eps_before_the_weight(call: Call) -> Outputs:
 @mistake("forward", "it computes as if eps were {number:g}; Caffe uses the layer's, 1e-05 by default", fit_eps)
 def another_eps(call: Call, eps: float) -> Outputs:
     return golden_as(call, eps=eps)
+
+
+@mistake(
+    "forward",
+    "it adds {number:g} to the root of the variance; Caffe adds the layer's eps before taking the root",
+    usual(1e-3, 1e-4, 1e-5, 1e-6),
+)
+def another_eps_outside_the_root(call: Call, eps: float) -> Outputs:
+    return with_eps_outside(call, eps)
 
 
 @mistake(
