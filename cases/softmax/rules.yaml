@@ -37,6 +37,11 @@ rules:
     says: The maximum is subtracted first, so finite scores of any size give finite probabilities.
     fix: Subtract the maximum before exp. Do not clip the scores, and start the maximum at the first score, not at 0.
     source: src/caffe/layers/softmax_layer.cpp
+  - id: softmax.close-huge-scores
+    level: edge
+    says: Only the differences between the scores count, even where all are in the millions, as in a row that is masked whole.
+    fix: Subtract the maximum from the scores first. Do not add it to a logarithm, as logsumexp does, where it swallows the rest.
+    source: src/caffe/layers/softmax_layer.cpp
   - id: softmax.max-per-position
     level: core
     says: Each position subtracts its own maximum, so far larger scores elsewhere do not affect it.

@@ -116,11 +116,15 @@ class Watched:
             stack.enter_context(torch.enable_grad())
             yield recording
 
-    def run_step(self, step: Any, inputs: Sequence[Any]) -> Recording:
-        """Call the body of a training loop once."""
+    def run_step(self, step: Any, inputs: Sequence[Any], gain: float) -> Recording:
+        """Call the body of a training loop once. It gets its gradients times `gain`, and the recording without."""
         arguments = [self.as_tensor(values) for values in inputs]
-        with self._recording() as recording, _Recorder(recording):
-            step(*arguments)
+        with self._recording() as recording, ExitStack() as stack:
+            for tensor in set(self._tensors().values()):
+                if tensor.requires_grad and gain != 1:
+                    stack.enter_context(tensor.register_hook(lambda diff: None if diff is None else diff * gain))
+            with _Recorder(recording):
+                step(*arguments)
         return recording
 
     @contextmanager

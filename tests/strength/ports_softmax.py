@@ -159,7 +159,8 @@ for port in (Softmax, Loss):
     faithful("in_undeclared_float64", dtype=np.float64)
     faithful("sums_in_sequence", sum=lambda p, x: in_sequence(x))
     faithful("sums_backwards", sum=lambda p, x: in_sequence(x[:, ::-1]))
-    faithful("through_log_sum_exp", probabilities=through_log_sum_exp)
+    faithful("through_log_sum_exp", profile="training", probabilities=through_log_sum_exp)
+    wrong("close-huge-scores", "through_log_sum_exp_under_strict", probabilities=through_log_sum_exp)
     faithful("exp2_times_reciprocal", probabilities=times_reciprocal)
     faithful("flushes_denormals", probabilities=then(lambda prob: flushed(prob, FLT_MIN)))
 
@@ -300,7 +301,11 @@ wrong("loss-weight", "weight_0_means_unset", weight=lambda p: Loss.weight(p) or 
 wrong("label-batch", "takes_flat_labels", accepts="label-batch")
 wrong("second-top", "returns_the_probabilities", accepts="second-top")
 faithful("capped_log_softmax", losses=capped_at(CAP))
-faithful("log_sum_exp_less_the_score", losses=lambda p, x, q, y: np.minimum(log_sum_exp(x)[:, 0] - x[y], CAP))
+faithful(
+    "log_sum_exp_less_the_score",
+    profile="training",
+    losses=lambda p, x, q, y: np.minimum(log_sum_exp(x)[:, 0] - x[y], CAP),
+)
 faithful("divides_each_position", loss=lambda p, losses, counted: in_sequence(losses / p.divisor(counted))[0])
 faithful("in_float16", precision="float16", loss=loss_then(lambda p, x: half(x)), stored=lambda p, g: half(g))
 faithful("in_bfloat16", precision="bfloat16", loss=loss_then(lambda p, x: bfloat(x)), stored=lambda p, g: bfloat(g))

@@ -52,8 +52,8 @@ class Steps:
         PORTS.append(cls.port(name, rule, steps, revision=revision))
 
     @classmethod
-    def faithful(cls, name, revision="1.0", precision="float32", **steps):
-        PORTS.append(cls.port(name, None, steps, revision=revision, precision=precision))
+    def faithful(cls, name, revision="1.0", precision="float32", profile="strict", **steps):
+        PORTS.append(cls.port(name, None, steps, revision=revision, precision=precision, profile=profile))
 
     def answer(self):
         try:

@@ -228,6 +228,7 @@ def test_batches_are_accumulated(tmp_path, divisor, every, words):
         losses = port(x, y)
         ((losses["loss"] + 0.3 * losses["side_loss"]) / divisor).backward()
         if next(count) % every == 0:
+            nn.utils.clip_grad_norm_(port.parameters(), 1000 / divisor)
             optimizer.step()
             optimizer.zero_grad()
 
@@ -336,31 +337,38 @@ def test_seeded_batches_have_every_class_and_the_ignored_label(tmp_path, fault):
         assert "6 updates" in assert_trains_like(tensors, step, *paths)
 
 
-@pytest.mark.parametrize("clips", [True, False])
-def test_clipping_is_compared_even_if_the_seeded_gradients_are_too_small_for_it(tmp_path, clips):
-    *paths, weights = files(tmp_path, f"{FIXED} clip_gradients: 10", LINEAR)
-    port = nn.Linear(6, 3)
-    port.weight.data, port.bias.data = map(torch.tensor, weights["fc"])
-    biases = {"params": [port.bias], "lr": 0.1, "weight_decay": 0}
-    optimizer = torch.optim.SGD([{"params": [port.weight]}, biases], 0.05, 0.9, weight_decay=0.0005)
+def clipping_loop(folder, limit, clip):
+    """A loop on the net with BatchNorm, whose gradients no scaling of the input would enlarge."""
+    *paths, weights = files(folder, f"{FIXED} {limit}")
+    port = Port(weights)
+    optimizer = torch.optim.SGD(groups(port, 0.05), 0.05, 0.9, weight_decay=0.0005)
+    optimizer.register_step_pre_hook(lambda *_: clip(list(port.parameters())) and None)
+    return assert_trains_like(port, body(port, optimizer), *paths)
 
-    def step(x, y):
-        optimizer.zero_grad()
-        F.cross_entropy(port(x), y).backward()
-        nn.utils.clip_grad_norm_(port.parameters(), 10 if clips else np.inf)
-        optimizer.step()
 
-    if clips:
-        with warnings.catch_warnings(action="error"):
-            assert_trains_like(port, step, *paths)
-    else:
-        message = failure(port, step, *paths, function=assert_trains_like)
-        assert "multiplied by" in message and "clip" in message.partition("Cause:")[2]
+@pytest.mark.filterwarnings("error:Clipping was not compared")
+def test_a_loop_that_clips_as_caffe_does_passes(tmp_path):
+    assert "6 updates" in clipping_loop(
+        tmp_path, "clip_gradients: 35", lambda blobs: nn.utils.clip_grad_norm_(blobs, 35)
+    )
+
+
+@pytest.mark.parametrize(
+    ("limit", "clip", "cause"),
+    [
+        ("clip_gradients: 35", lambda blobs: None, "it does not clip"),
+        ("clip_gradients: 35", lambda blobs: nn.utils.clip_grad_norm_(blobs, 50), "it clips at a norm of 50;"),
+        ("", lambda blobs: nn.utils.clip_grad_norm_(blobs, 40), "it clips at a norm of 40; the solver does not clip"),
+    ],
+)
+def test_clipping_is_compared_although_the_seeded_gradients_are_too_small_for_it(tmp_path, limit, clip, cause):
+    message = failure(tmp_path, limit, clip, function=clipping_loop)
+    assert "gradients were multiplied by" in message and f"Cause: {cause}" in message
 
 
 def test_a_solvers_mistake_is_not_given_as_the_cause_of_wrong_gradients(tmp_path):
     def total(losses):
-        return losses["loss"] ** 2 + 0.3 * losses["side_loss"] ** 3
+        return 2 * losses["loss"] + 0.3 * losses["side_loss"]
 
     first, _, apart = failure(tmp_path, total=total, rescales=False).partition("Apart from that")
     assert "step 1 " in first and "outside the momentum" not in first and "outside the momentum" in apart

@@ -56,6 +56,9 @@ def softmax_rules(scores: Array, axis: int) -> Iterator[str]:
         finite = peaks[np.isfinite(peaks)].astype(np.float64)
         if finite.max() - finite.min() > 60:
             yield "max-per-position"
+        near_the_peak = (np.expand_dims(peaks, axis) - scores < 10).sum(axis)
+        if ((np.abs(peaks) >= 1e5) & (near_the_peak > 1)).any():
+            yield "close-huge-scores"
 
 
 def layout_rules(shape: Shape, stated_axis: int) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from conformance.backends.registry import load_entry_point
-from conformance.errors import InputError, plural
+from conformance.errors import plural
 from conformance.layers.solver_settings import SolverSettings
 from conformance.model.train.fault import TrainingFault
 from conformance.model.train.loop import Batch, LoopCheck
@@ -17,7 +17,7 @@ from conformance.model.train.schedule import rate_drops, schedule_fault
 
 _STEPS = 6
 _MOST_STEPS = 24  # It runs up to this many to get past the rate's first drop.
-_FACTORS = (4, 16, 64, 256)  # For the inputs, if the gradients do not reach clip_gradients by themselves.
+_UNCLIPPED_NORM = 200.0  # Above the limits that people leave in a loop by mistake.
 _CLEARLY = 1.05  # Gradients must exceed clip_gradients by this factor for a loop that does not clip to show.
 _AROUND_DROP = 3  # The updates after a skip: one at the old rate, and two at the new.
 
@@ -45,11 +45,7 @@ def find_faults(
         wrong_schedule = schedule_fault(check.file.settings(), rates)
     else:
         wrong_schedule = _run_with_scheduler(check, batches, count, scheduler, iterations)
-    factor = _run_until_clipped(check, batches)
     faults = check.faults()
-    if factor and check.has_wrong_update:
-        enlarged = f"That step's first input was multiplied by {factor}, so that its gradients reach clip_gradients."
-        faults[0].seen = [*faults[0].seen, enlarged]
     return [*faults, wrong_schedule] if wrong_schedule else faults
 
 
@@ -63,54 +59,36 @@ def _run_with_scheduler(
     """
     framework, settings = load_entry_point("conformance.frameworks", "torch-training"), check.file.settings()
     copy = framework.copy_of(scheduler)
-    if not _run(check, batches, count):
+    drops = rate_drops(settings)
+    drops_later = bool(drops) and drops[0] >= count
+    if not _run(check, batches, count, is_the_end=not drops_later):
         return None
     stride = (scheduler.last_epoch - copy.last_epoch) // count  # How often the loop steps it for each update.
     rates = framework.advance(copy, iterations * stride or 1)
     fault = schedule_fault(settings, np.array(rates[::stride] if stride else rates * iterations))
     if fault and stride != 1:
         fault.seen = [*fault.seen, f"The loop steps the scheduler {plural(stride, 'time')} for each update."]
-    drops = rate_drops(settings)
-    if drops and drops[0] >= count and not fault:
+    if drops_later and not fault:
         _skip_to_drop(check, drops)
         framework.advance(scheduler, check.skipped * stride)
         _run(check, batches, _AROUND_DROP)
     return fault
 
 
-def _run(check: LoopCheck, batches: Iterator[Batch], count: int) -> bool:
-    iter_size = check.file.settings().iter_size
-    return all(check.run_update(list(islice(batches, iter_size))) for _ in range(count))
+def _run(check: LoopCheck, batches: Iterator[Batch], count: int, is_the_end: bool = True) -> bool:
+    """Run some updates. The last has gradients that are large enough to show whether the loop clips, and how.
 
-
-def _has_not_clipped(check: LoopCheck) -> bool:
-    """Whether the solver clips, and no update so far would have shown a loop that does not."""
-    return check.largest_norm <= _CLEARLY * check.file.param.clip_gradients
-
-
-def _run_until_clipped(check: LoopCheck, batches: Iterator[Batch]) -> int | None:
-    """Run updates on ever larger inputs until Caffe clips one. Returns the last factor, if any was needed."""
-    settings, used = check.file.settings(), None
-    for factor in _FACTORS:
-        has_ended = settings.lr_policy == "poly" and check.count + check.skipped >= settings.max_iter
-        if check.has_wrong_update or has_ended or not _has_not_clipped(check):
-            break
-        enlarged = [_enlarged(batch, factor) for batch in islice(batches, settings.iter_size)]
-        try:
-            if None in enlarged or not check.run_update(list(filter(None, enlarged))):
-                break
-        except InputError:  # Caffe has no answer to such values.
-            break
-        used = factor
-    return used
-
-
-def _enlarged(batch: Batch, factor: int) -> Batch | None:
-    """The batch with its first input multiplied, unless that is no array of floats."""
-    (name, values), (first, *others) = next(iter(batch.feeds.items())), batch.arguments
-    if "float" not in str(getattr(first, "dtype", "")):
-        return None
-    return Batch({**batch.feeds, name: values * np.float32(factor)}, [first * factor, *others])
+    For a solver that does not clip, that update is so large that none may follow it.
+    """
+    settings = check.file.settings()
+    if settings.clip_gradients >= 0:
+        norm = 4 * settings.iter_size * settings.clip_gradients  # So that the batches' mean is clipped too.
+    else:
+        norm = _UNCLIPPED_NORM * settings.iter_size if is_the_end else 0.0
+    for number in range(1, count + 1):
+        if not check.run_update(list(islice(batches, settings.iter_size)), norm if number == count else 0.0):
+            return False
+    return True
 
 
 def _skip_to_drop(check: LoopCheck, drops: Sequence[int]) -> None:
@@ -131,7 +109,7 @@ def caveats(check: LoopCheck, drops: Sequence[int]) -> Iterator[str]:
             f"No update was compared after the rate's first drop, at iteration {drops[0]}, where the momentum of a "
             "torch.optim.SGD would depart from Caffe's. If the loop steps a scheduler, give it as scheduler=."
         )
-    if _has_not_clipped(check):
+    if check.largest_norm <= _CLEARLY * check.file.param.clip_gradients:
         yield (
             f"Clipping was not compared, since the norm of the gradients reached only {check.largest_norm:.3g} and "
             f"clip_gradients is {check.file.param.clip_gradients:g}. Give batches= on which it is exceeded."

@@ -70,6 +70,8 @@ class LoopCheck:
         self.steps: list[Step] = []  # One for each update so far.
         self._has_run = False
         self.largest_norm = 0.0  # Of all diffs of an update, which is what `clip_gradients` limits.
+        self._amplifiable_norm = 0.0  # That of the last update, if autograd gave the loop just Caffe's gradients.
+        self._gains: list[float] = []  # What each update's gradients were multiplied by.
         self._first_wrong: tuple[int, list[UpdateError]] | None = None  # A position among the steps, and its blobs.
         self._wrong_gradients: WrongGradients | None = None
         self._other_faults: dict[str, TrainingFault] = {}  # The first of each topic.
@@ -78,27 +80,31 @@ class LoopCheck:
     def blob_count(self) -> int:
         return len(self._blobs)
 
-    @property
-    def has_wrong_update(self) -> bool:
-        return self._first_wrong is not None
+    def run_update(self, batches: Sequence[Batch], least_norm: float = 0.0) -> bool:
+        """Returns False if the values have run away after a fault, so that no further update can be compared.
 
-    def run_update(self, batches: Sequence[Batch]) -> bool:
-        """Returns False if the values have run away after a fault, so that no further update can be compared."""
-        start, sums = self._state, _Sums({}, {}, {})
+        The gradients are multiplied on both sides, if that is possible and needed to bring their norm to `least_norm`.
+        """
+        start, sums, gain = self._state, _Sums({}, {}, {}), 1.0
+        if 0 < self._amplifiable_norm < least_norm:
+            gain = 2.0 ** math.ceil(math.log2(least_norm / self._amplifiable_norm))  # A power of 2 rounds nothing.
         try:
             for number, batch in enumerate(batches):
-                self._run_batch(batch, sums, start, is_last=number == len(batches) - 1)
+                self._run_batch(batch, sums, start, gain, is_last=number == len(batches) - 1)
         except Undefined as reason:
             if self._first_wrong:
                 return False
             place = f"{self._training.model.path}: at iteration {self.count + self.skipped}"
             raise InputError(f"{place}, Caffe has no answer: {reason}; give batches= that suit the net") from None
 
+        for diffs in sums.right, sums.allowed, sums.theirs:
+            diffs.update({key: diff * np.float32(gain) for key, diff in diffs.items() if gain != 1})
         before, after = self._read(start), self._read(self._state)
         right = [sums.right.get(blob.key, np.zeros_like(blob.start)) for blob in self._blobs]
-        self.largest_norm = max(
-            self.largest_norm, math.hypot(*(float(np.linalg.norm(diff.astype(np.float64))) for diff in right))
-        )
+        norm = math.hypot(*(float(np.linalg.norm(diff.astype(np.float64))) for diff in right))
+        self.largest_norm = max(self.largest_norm, norm)
+        self._amplifiable_norm = norm / gain if sums.are_comparable and sums.are_right else 0.0
+        self._gains.append(gain)
         seen = [  # A frozen blob's gradient does no harm unless the blob moves.
             sums.theirs.get(blob.key, diff) if blob.lr_mult or not np.array_equal(old, new) else diff
             for blob, diff, old, new in zip(self._blobs, right, before, after)
@@ -157,9 +163,9 @@ class LoopCheck:
     def _read(self, state: Mapping[str, Array]) -> list[Array]:
         return [self._pairing.pairs[blob].read(state) for blob in self._blobs]
 
-    def _run_batch(self, batch: Batch, sums: _Sums, start: Mapping[str, Array], is_last: bool) -> None:
+    def _run_batch(self, batch: Batch, sums: _Sums, start: Mapping[str, Array], gain: float, is_last: bool) -> None:
         training, before = self._training, self._read(start)
-        recording = self._port.run_step(self._step, batch.arguments)
+        recording = self._port.run_step(self._step, batch.arguments, gain)
         self._state = self._port.state()
         if not is_last and not all(map(np.array_equal, before, self._read(self._state))):
             batches = plural(self.file.settings().iter_size, "batch", "batches")
@@ -274,5 +280,9 @@ class LoopCheck:
             f"{first.differing:,} of {blob.start.size:,} values differ; at {list(first.index)} Caffe adds "
             f"{first.caffe_change:.6g} and the loop {first.port_change:.6g}, allowed ±{first.allowed:.2g}."
         )
+        if self._gains[position] != 1:
+            text += (
+                f"\nThat step's gradients were multiplied by {self._gains[position]:g} on both sides, to test clipping."
+            )
         more = f" and {len(others) - 8} more" if len(others) > 8 else ""
         return f"{text}\nAlso wrong at that step: {', '.join(others[:8])}{more}." if others else text

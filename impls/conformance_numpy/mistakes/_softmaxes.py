@@ -67,6 +67,15 @@ def add_softmax_mistakes(mistake: Mistakes, answer_from: FromProbabilities) -> N
     def no_shift_in_float64(call: Call) -> Outputs:
         return answer_from(call, shifted_softmax(call, np.zeros(1, np.float64)))
 
+    @mistake(
+        "close-huge-scores",
+        "it subtracts the scores' logsumexp, which rounds off; Caffe subtracts the maximum and divides",
+    )
+    def subtracts_logsumexp(call: Call) -> Outputs:
+        scores = scores_of(call)
+        logsumexp = scores.max(axis=1, keepdims=True) + np.log(exponentials(scores)[1])
+        return answer_from(call, np.exp(scores - logsumexp))
+
     @mistake("max-per-position", "it subtracts one maximum for the whole blob; Caffe subtracts each position's own")
     def one_maximum(call: Call) -> Outputs:
         return answer_from(call, shifted_softmax(call, call.bottoms[0].max()))
