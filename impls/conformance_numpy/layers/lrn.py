@@ -35,7 +35,9 @@ def window_sums(layer: LRN, values: Array) -> Array:
 
 
 def run(layer: LRN, x: Array) -> Pass:
-    scale = window_sums(layer, x * x) * layer.weight + layer.k  # The weight is alpha / n.
+    sums = window_sums(layer, x * x)
+    # The weight is alpha / n. Within a channel Caffe averages first, which decides whether a scale cancels to just 0.
+    scale = (sums / layer.size**2 * layer.alpha if layer.within_channel else sums * layer.weight) + layer.k
     factor = raised(scale, -layer.beta)
     top = x * factor
 

@@ -1,6 +1,6 @@
-"""Caffe's own float32 sums drift. The fuzzer tells that from a difference, and holds a port to the exact sum.
+"""Recorded cases that fuzzing found, in which Caffe's own rounding decides the answer.
 
-The recorded case is not among the bundled ones, since the real Caffe fails it.
+They are not among the bundled ones, since a faithful port may round otherwise.
 """
 
 from pathlib import Path
@@ -12,9 +12,9 @@ import conformance
 from conformance.cases.load import select
 from conformance.check.expect import find_recording
 from conformance.check.prepare import prepare
-from conformance.fuzz.search import is_within_caffes_drift
+from conformance.fuzz.search import hinges_on_rounding, is_within_caffes_drift
 
-CASES = Path(__file__).with_name("drift") / "cases.yaml"
+CASES = Path(__file__).with_name("rounding") / "drift.yaml"
 
 
 @pytest.fixture(scope="module")
@@ -43,3 +43,10 @@ def test_a_port_that_sums_as_caffe_does_fails_and_a_wrong_one_is_not_taken_for_i
 
     forward = conformance.run(port, CASES).results[0]
     assert forward.status == "fail" and is_within_caffes_drift(prepared, forward) == may_be_drift
+
+
+def test_the_golden_has_caffes_answer_where_an_lrn_scale_cancels_and_holds_no_port_to_it():
+    path = CASES.with_name("lrn.yaml")
+    forward = conformance.run("numpy", path).results[0]
+    assert forward.status == "pass" and "recording" in forward.origin
+    assert hinges_on_rounding(prepare(select([path]).cases[0], "1.0"))
