@@ -3,6 +3,7 @@
 import math
 import multiprocessing
 import os
+import pickle
 import sys
 import time
 from collections import deque
@@ -24,6 +25,7 @@ from conformance.running import worker
 from conformance.running.output import OutputReader
 
 _BATCH = 512  # Neighbours share a recording, imports and often a graph, so they are best left to one worker.
+_BATCH_VALUES = 1 << 18  # A model's layers come with their values, and a longer message costs more for each byte.
 _LONG_BATCH = 48  # A worker with more cases than this ahead of it will not run out of them in a moment.
 _PATIENCE = 180.0  # On top of the timeout, for loading a backend and for the harness's own work on a case.
 _FRAMEWORKS = ("torch", "onnxruntime", "cv2", "jax", "tensorflow", "openvino")
@@ -163,10 +165,15 @@ class Pool:
     def _send_batch(self, idle: _Worker) -> None:
         count = min(len(self._waiting), self._batch_limit, 1 + len(self._waiting) // (4 * len(self._workers)))
         self._batch_limit = min(2 * self._batch_limit, _BATCH)
-        idle.batch = deque(self._waiting.popleft() for _ in range(count))
+        idle.batch, values = deque(), 0
+        while len(idle.batch) < count and values < _BATCH_VALUES:
+            idle.batch.append(case := self._waiting.popleft())
+            values += sum(
+                math.prod(each.shape) for each in (*case.bottoms, *(case.blobs or ())) if each.kind == "values"
+            )
         if idle.batch:
             with suppress(OSError):  # It has died, which listening will show.
-                idle.pipe.send((self._terms, list(idle.batch)))
+                idle.pipe.send_bytes(pickle.dumps((self._terms, list(idle.batch)), 5))  # It copies no array twice.
             idle.heard = time.monotonic()
 
     def _listen(self) -> Iterator[CaseResults]:
