@@ -133,7 +133,7 @@ def _profiles(run: Run, backend: BackendInfo) -> list[tuple[str, str, str]]:
             ladder.append((profile, "unsupported", "not checked"))
         else:
             status = "fail" if any(r.status in FAILURES for r in within) else "unsupported"
-            ladder.append((profile, status, f"not in {plural(len(lacking), 'layer')}" if lacking else "not met"))
+            ladder.append((profile, status, f"missed in {plural(len(lacking), 'layer')}" if lacking else "not met"))
     return ladder
 
 

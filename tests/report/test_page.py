@@ -50,7 +50,7 @@ def test_the_first_screen_gives_the_verdict(show, red):
     assert page.locator(".outcome").all_inner_texts() == ["✓ conforms", "✕ does not conform"]
     right, wrong = page.locator(".backend").all()
     assert right.locator(".profiles a").all_inner_texts() == ["✓ inference", "✓ training", "✓ strict"]
-    assert wrong.locator(".profiles a").first.inner_text() == "✕ inference: not in 1 layer"
+    assert wrong.locator(".profiles a").first.inner_text() == "✕ inference: missed in 1 layer"
     assert wrong.locator(".statuses a").all_inner_texts() == ["✓ 4 passed", "○ 2 unsupported", "✕ 7 failed"]
     assert page.get_by_label("Softmax backward on Port: 3 failed, 2 passed").text_content() == "✕\u202f3/5"
     fix = page.locator("#rules").get_by_text(red.rules["softmax.axis"]["fix"]).bounding_box()

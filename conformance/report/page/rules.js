@@ -1,7 +1,7 @@
 // The broken rules, and the failures that no rule explains.
 
 const LEVELS =
-  "A core rule changes results on ordinary inputs. An edge rule concerns only NaN, infinities, degenerate sizes, " +
+  "A core rule changes results on ordinary inputs. An edge rule concerns only extreme values, degenerate sizes, " +
   "refusals or a bug of Caffe's, and counts only under the profile strict.";
 const WITHOUT_RULE = new Map([
   ["crash", "The backend's process died or left."],
