@@ -89,6 +89,7 @@ def test_each_mistake_has_a_name_a_rule_and_words(layer):
         assert ("{number" in mistake.words) == bool(mistake.fit), mistake.name
 
 
+@pytest.mark.slow
 def test_each_mistake_shows_and_no_two_are_the_same(layer):
     assert own_mistakes(layer)
     assert [mistake.name for mistake in own_mistakes(layer) if not wrong_answers(layer, mistake)] == []

@@ -56,6 +56,7 @@ def test_a_tie_rule_that_is_wrong_only_past_top_1(cli, write, tmp_path):
 
 
 @pytest.mark.parametrize("layer", ["Convolution", "InnerProduct"])
+@pytest.mark.slow
 def test_a_remainder_lost_past_16_channels_is_found_and_shrunk_to_17(cli, write, tmp_path, layer):
     write(PORT, "port.py")
     done = cli("fuzz", "-b", "port.py:LosesRemainder", "--layer", layer, "--cases", 300, "--seed", 1, "--out", "found")

@@ -182,6 +182,7 @@ def test_a_bug_is_no_refusal_and_the_text_is_kept(write, refusal, status, text):
 
 @pytest.mark.parametrize("factor", [1.04, 0.96])
 @pytest.mark.parametrize("layer", ["Softmax", "SoftmaxWithLoss", "Accuracy", "ReLU", "Convolution", "LSTM"])
+@pytest.mark.slow
 def test_a_bfloat16_port_may_not_be_biased(layer, factor):
     def biased(call):
         outputs = golden(call)

@@ -92,6 +92,7 @@ def test_record_stores_caffes_answers_and_reports_what_it_contradicts(cli, write
 
 
 @pytest.mark.caffe
+@pytest.mark.slow
 def test_no_port_is_asked_to_copy_the_drift_of_caffes_sums(cli, write, backend):
     backend("caffe")
     write("""

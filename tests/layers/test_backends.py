@@ -52,6 +52,7 @@ def test_torch_conforms_in_other_precisions(backend, layer, precision):
 
 
 @pytest.mark.parametrize("layer", LAYERS)
+@pytest.mark.slow
 def test_torch_module_keeps_the_dtype_and_the_device(backend, layer):
     backend("torch")
     import torch
@@ -89,6 +90,7 @@ def test_exported_onnx_graphs_pass_as_a_port(backend, layer):
 
 
 @pytest.mark.parametrize("layer", LAYERS)
+@pytest.mark.slow
 def test_onnx_graphs_are_standard_and_hold_no_input_values(backend, layer):
     backend("onnx")
     import onnx

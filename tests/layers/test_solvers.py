@@ -109,6 +109,7 @@ def test_a_port_that_holds_the_constants_as_decimals_passes():
 
 
 @pytest.mark.parametrize("mistake", mistakes.own_mistakes(kind_of("Solver")), ids=lambda mistake: mistake.name)
+@pytest.mark.slow
 def test_each_mistake_is_named_as_the_cause(mistake):
     def is_in_play(call):
         return mistake.rule in map(call.definition.rule_id, ["forward", *call.definition.rules_in_play(call)])

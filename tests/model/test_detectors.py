@@ -82,6 +82,7 @@ def test_a_graph_fails_if_it_decodes_or_selects_otherwise(tmp_path, scores, old,
     ],
 )
 @pytest.mark.parametrize("scores", ["ordinary", "silent"])
+@pytest.mark.slow
 def test_a_graph_with_another_setting_fails_and_gets_no_other_number(tmp_path, scores, old, new, cause):
     weights, graph = weights_of(tmp_path, scores), tmp_path / "net.onnx"
     export_graph(load_model(*save(tmp_path, SSD.replace(old, new), weights, "port")), graph)

@@ -102,6 +102,7 @@ def sizes_checked(model, sizes):
 
 @pytest.mark.parametrize("method", ["MAX", "AVE", "mask"])
 @pytest.mark.parametrize("mode", ["CEIL", "FLOOR"])
+@pytest.mark.slow
 def test_one_pooling_graph_is_exact_at_every_size(tmp_path, method, mode):
     random, checked = np.random.default_rng(1), 0
     sides = [(k, s, p) for k, s in itertools.product(range(1, 6), repeat=2) for p in range(k)]

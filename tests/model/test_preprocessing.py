@@ -66,6 +66,7 @@ def test_an_image_becomes_what_caffes_image_layer_gives(backend, tmp_path, trans
 
 
 @pytest.mark.parametrize(("transform", "image_param"), TRANSFORMS[1:3])
+@pytest.mark.slow
 def test_export_must_be_told_and_verify_says_which(cli, tmp_path, transform, image_param):
     files, raw, prepared, net = model_files(tmp_path, transform, image_param)
     export = ("export", *files, "--input", "image.png", "-o", "net.onnx")

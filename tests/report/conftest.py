@@ -131,7 +131,7 @@ def chromium():
         yield playwright.chromium.launch(executable_path=program)
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
+@pytest.fixture(scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)])
 def either_browser(request, tmp_path_factory):
     if request.param == "chromium":
         yield Chromium(request.getfixturevalue("chromium").new_page(offline=True))

@@ -17,6 +17,7 @@ def each(ports):
 
 
 @each([port for port in PORTS if port.kind != "faithful"])
+@pytest.mark.slow
 def test_a_wrong_port_is_caught_by_its_values(port):
     profile = "strict" if port.name in BREAK_AN_EDGE_RULE else "training"
     failure = first_failure(backend_of(port), port.layer, profile=profile)
