@@ -2,7 +2,8 @@ from importlib.util import find_spec
 
 import pytest
 
-collect_ignore = [] if find_spec("torch") else ["test_gradients.py", "test_loops.py", "test_net.py"]
+_NEED_TORCH = ["test_gradients.py", "test_loops.py", "test_net.py", "test_wrong_numbers.py"]
+collect_ignore = [] if find_spec("torch") else _NEED_TORCH
 
 
 @pytest.fixture
