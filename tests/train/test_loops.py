@@ -357,7 +357,11 @@ def test_a_loop_that_clips_as_caffe_does_passes(tmp_path):
     ("limit", "clip", "cause"),
     [
         ("clip_gradients: 35", lambda blobs: None, "it does not clip"),
-        ("clip_gradients: 35", lambda blobs: nn.utils.clip_grad_norm_(blobs, 50), "it clips at a norm of 50;"),
+        (
+            "clip_gradients: 35",
+            lambda blobs: nn.utils.clip_grad_norm_(blobs, 50),
+            "it clips as a clip_gradients of 50 does",
+        ),
         ("", lambda blobs: nn.utils.clip_grad_norm_(blobs, 40), "it clips at a norm of 40; the solver does not clip"),
     ],
 )
@@ -372,3 +376,19 @@ def test_a_solvers_mistake_is_not_given_as_the_cause_of_wrong_gradients(tmp_path
 
     first, _, apart = failure(tmp_path, total=total, rescales=False).partition("Apart from that")
     assert "step 1 " in first and "outside the momentum" not in first and "outside the momentum" in apart
+
+
+def test_clipping_the_mean_of_the_batches_is_named_and_not_the_limit_that_it_amounts_to(tmp_path):
+    *paths, weights = files(tmp_path, f"{FIXED} iter_size: 2 clip_gradients: 10")
+    port, count = Port(weights), iter(range(1, 99))
+    optimizer = torch.optim.SGD(groups(port, 0.05), 0.05, 0.9, weight_decay=0.0005)
+
+    def step(x, y):
+        losses = port(x, y)
+        ((losses["loss"] + 0.3 * losses["side_loss"]) / 2).backward()
+        if next(count) % 2 == 0:
+            nn.utils.clip_grad_norm_(port.parameters(), 10)
+            optimizer.step()
+            optimizer.zero_grad()
+
+    assert "Cause: it clips after dividing by iter_size" in failure(port, step, *paths, function=assert_trains_like)

@@ -108,21 +108,6 @@ def no_clipping(call: Call) -> Outputs:
     return with_settings(call, clip_gradients=-1)
 
 
-_LIMITS = (1, 0.25, 0.5, 2, 3, 5, 10, 20, 35, 40, 50, 100)
-
-
-@mistake("clip", "it clips at a norm of {number:g}; Caffe takes clip_gradients", fitted("clip_gradients", *_LIMITS))
-def another_limit(call: Call, limit: float) -> Outputs:
-    only_if(settings_of(call).clip_gradients > 0)
-    return with_settings(call, clip_gradients=limit)
-
-
-@mistake("forward", "it clips at a norm of {number:g}; the solver does not clip", fitted("clip_gradients", *_LIMITS))
-def adds_clipping(call: Call, limit: float) -> Outputs:
-    only_if(settings_of(call).clip_gradients < 0)
-    return with_settings(call, clip_gradients=limit * settings_of(call).iter_size)
-
-
 @mistake("clip", "it clips each blob's diff by its own norm; Caffe takes one norm over all blobs")
 def clips_each_blob(call: Call) -> Outputs:
     return clipped_by(call, lambda s, diffs: [clip(s, [g])[0] for g in diffs])
@@ -168,3 +153,23 @@ def norm_without_frozen_blobs(call: Call) -> Outputs:
         return clip(s, [g if mult else np.zeros_like(g) for g, mult in zip(diffs, layer_of(call).lr_mults)])
 
     return clipped_by(call, clip_the_others)
+
+
+# These come last, so that a mistake with a name is preferred to the number that it amounts to.
+_LIMITS = (1, 0.25, 0.5, 2, 3, 5, 10, 20, 35, 40, 50, 100)
+
+
+@mistake(
+    "clip",
+    "it clips as a clip_gradients of {number:g} does; Caffe takes the solver's",
+    fitted("clip_gradients", *_LIMITS),
+)
+def another_limit(call: Call, limit: float) -> Outputs:
+    only_if(settings_of(call).clip_gradients > 0)
+    return with_settings(call, clip_gradients=limit)
+
+
+@mistake("forward", "it clips at a norm of {number:g}; the solver does not clip", fitted("clip_gradients", *_LIMITS))
+def adds_clipping(call: Call, limit: float) -> Outputs:
+    only_if(settings_of(call).clip_gradients < 0)
+    return with_settings(call, clip_gradients=limit * settings_of(call).iter_size)
