@@ -112,10 +112,8 @@ def _caffes_answer(prepared: PreparedCase, check: CheckName, expected: Expectati
     """The fields that show what a backend should have returned where it returned nothing."""
     if fault.status == "unsupported":
         return {}
-    keys = prepared.compared(check)
-    changed = [key for key in keys if key[0] != "blobs" or prepared.call.definition.updates_blobs]
-    answer = tuple(excerpt(f"{output}[{i}]", expected.tensor((output, i))) for output, i in changed[:4])
-    return {"caffes_answer": answer, "origin": _origin(prepared, expected, keys)}
+    answer = tuple(excerpt(f"{output}[{i}]", expected.tensor((output, i))) for output, i in prepared.shown(check)[:4])
+    return {"caffes_answer": answer, "origin": _origin(prepared, expected, prepared.compared(check))}
 
 
 def _caffes_rejection(prepared: PreparedCase, fault: Fault) -> Fields:

@@ -84,6 +84,10 @@ class PreparedCase:
         nulls = {(output, i) for output, given in self.case.expect.items() for i, x in enumerate(given) if x is None}
         return [key for key in self.computed(check) if key not in nulls]
 
+    def shown(self, check: str) -> list[tuple[str, int]]:
+        """Those of the compared tensors that a reader is shown as Caffe's answer: all but blobs that never change."""
+        return [key for key in self.compared(check) if key[0] != "blobs" or self.call.definition.updates_blobs]
+
     @cached_property
     def rules_in_play(self) -> dict[str, tuple[str, ...]]:
         """For each check, the rules that could make it fail: first those that the case cites, then the rest."""

@@ -48,9 +48,8 @@ def _lines(prepared: "PreparedCase") -> Iterator[str]:
         yield "\nSome builds of Caffe reject this, and a port may too."
     origin = f"the case file and {expected.origin}" if expected.stated else expected.origin
     yield f"\n{'One possible answer' if call.definition.is_random else 'Expected'}, from {origin}:"
-    for key in (key for check in prepared.checks for key in prepared.compared(check)):
-        if key[0] != "blobs" or call.definition.updates_blobs:
-            yield _tensor(f"{key[0]}[{key[1]}]", expected.tensor(key))
+    for key in (key for check in prepared.checks for key in prepared.shown(check)):
+        yield _tensor(f"{key[0]}[{key[1]}]", expected.tensor(key))
 
 
 @click.command("show")

@@ -124,8 +124,9 @@ def _profiles(run: Run, backend: BackendInfo) -> list[tuple[str, str, str]]:
     if checked is None:
         return []
     ladder: list[tuple[str, str, str]] = []
+    results = run.results_of(backend.name)
     for profile in PROFILES:
-        within = [r for r in run.results_of(backend.name) if r.profile and profile_includes(profile, r.profile)]
+        within = [r for r in results if r.profile and profile_includes(profile, r.profile)]
         lacking = {r.layer for r in within if r.status in FAILURES or r.lacks}
         if met and profile_includes(met, profile):
             ladder.append((profile, "pass", ""))

@@ -256,8 +256,11 @@ class Run:
         if told := [failure for failure in failures if failure.note]:
             return told
         wrong_cases = {step.case for step in network.steps if step.status in FAILURES}
-        by_case = {failure.case: failure for failure in reversed(failures) if failure.case in wrong_cases}
-        return list(by_case.values())[::-1] or failures
+        first_of_case: dict[str, Result] = {}
+        for failure in failures:
+            if failure.case in wrong_cases:
+                first_of_case.setdefault(failure.case, failure)
+        return list(first_of_case.values()) or failures
 
     @property
     def has_only_networks(self) -> bool:

@@ -38,12 +38,18 @@ class BrokenRule:
         return [cause for cause, _ in counts.most_common()]
 
 
+def failures_by_rule(results: Iterable[Result]) -> dict[tuple[str, str], list[Result]]:
+    """The failures that are blamed on a rule, by backend and rule."""
+    failures = defaultdict(list)
+    for result in results:
+        if result.rule:
+            failures[result.backend, result.rule].append(result)
+    return dict(failures)
+
+
 def broken_rules(run: Run) -> list[BrokenRule]:
     """Each backend's broken rules: unexpected before expected, core before edge, then by their failures."""
-    groups: dict[tuple[str, str], list[Result]] = defaultdict(list)
-    for result in run.results:
-        if result.rule:
-            groups[result.backend, result.rule].append(result)
+    groups = failures_by_rule(run.results)
 
     def clarity(failure: Result) -> tuple[bool, bool, int, int, bool, int]:
         """A small case with a cause, in which no other broken rule is in play, shows a rule best."""

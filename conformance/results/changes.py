@@ -1,12 +1,11 @@
 """What changed between an earlier run and this one."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from conformance.errors import plural
 from conformance.results import FAILURES, Result, Run
+from conformance.results.broken_rules import failures_by_rule
 
 ABSENT: Any = "absent"  # In place of a status, for a check that a run does not hold.
 KINDS = {"regression": "Regressions", "new failure": "New failures", "fix": "Fixes"}
@@ -28,23 +27,14 @@ def _kind(before: str, after: str) -> str | None:
     return "new failure" if after in FAILURES and before not in FAILURES else None
 
 
-def _blamed(results: Iterable[Result]) -> dict[tuple[str, str], list[Result]]:
-    """The failures that are blamed on a rule, by backend and rule."""
-    failures = defaultdict(list)
-    for result in results:
-        if result.rule:
-            failures[result.backend, result.rule].append(result)
-    return dict(failures)
-
-
 def _fixed_rules(old: Run, new: Run) -> tuple[tuple[str, str], ...]:
     """The rules that are no longer blamed, if each of their failures now passes or shows another rule's fault.
 
     A check that is merely absent, unsupported or unexplained does not show that its rule was fixed.
     """
-    now, still_blamed = {result.identity: result for result in new.results}, _blamed(new.results)
+    now, still_blamed = {result.identity: result for result in new.results}, failures_by_rule(new.results)
     fixed = []
-    for key, failures in _blamed(old.results).items():
+    for key, failures in failures_by_rule(old.results).items():
         later = [now[failure.identity] for failure in failures if failure.identity in now]
         passes = sum(result.status in _PASSES for result in later)
         otherwise_explained = sum(bool(result.rule) for result in later)
@@ -86,8 +76,8 @@ class Comparison:
         changes = tuple(Change(kind, result, was) for result, was in pairs if (kind := _kind(was, result.status)))
         has_gaps = any(backend.gaps for backend in new.backends) or bool(new.passed_nothing())
         conclusive = new.complete and bool(new.results) and new.exit_status != 2 and not has_gaps
-        worse = _blamed(change.result for change in changes if change.kind != "fix")
-        blamed_before = _blamed(old.results)
+        worse = failures_by_rule(change.result for change in changes if change.kind != "fix")
+        blamed_before = failures_by_rule(old.results)
         newly_broken = tuple(each for each in worse if each not in blamed_before)
         return cls(changes, conclusive, _which_run(old, new, source), _fixed_rules(old, new), newly_broken)
 

@@ -119,7 +119,10 @@ class Diagnoser:
 
         large: dict[str, Sequence[str]] = {}  # For each such case, the rules in play in its forward check.
         for case in () if layer.may_be_random else cases.values():
-            if case.id not in found or not found[case.id].is_small:
+            forward = found[case.id].results.get("forward") if case.id in found else None
+            if forward and forward.rules and forward.size > SMALL_CASE:  # Its values need not be made again.
+                large[case.id] = forward.rules
+            elif case.id not in found or not found[case.id].is_small:
                 prepared = prepare(case, self._terms.revision)
                 if prepared.size > SMALL_CASE:
                     large[case.id] = prepared.rules_in_play.get("forward", ())
